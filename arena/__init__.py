@@ -1,0 +1,67 @@
+"""poker-arena: a poker tournament simulator for bots."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+# Each name is imported when first used, so that `arena --help` and a plain bot stay light.
+_HOMES = {
+    "Action": "bot.action",
+    "Agent": "bot.agent",
+    "BotError": "errors",
+    "Card": "bot.card",
+    "InputError": "errors",
+    "View": "bot.view",
+    "compiled": "seats.compiled",
+    "equity": "analysis.equity",
+    "icm": "analysis.icm",
+    "list_agents": "seats.registry",
+    "list_configs": "config.load",
+    "run": "experiments.run",
+    "verify": "history.verify",
+}
+
+__all__ = [
+    "Action",
+    "Agent",
+    "BotError",
+    "Card",
+    "InputError",
+    "View",
+    "compiled",
+    "equity",
+    "helpers",
+    "icm",
+    "list_agents",
+    "list_configs",
+    "run",
+    "verify",
+]
+
+if TYPE_CHECKING:
+    from arena import helpers
+    from arena.analysis.equity import equity
+    from arena.analysis.icm import icm
+    from arena.bot.action import Action
+    from arena.bot.agent import Agent
+    from arena.bot.card import Card
+    from arena.bot.view import View
+    from arena.config.load import list_configs
+    from arena.errors import BotError, InputError
+    from arena.experiments.run import run
+    from arena.history.verify import verify
+    from arena.seats.compiled import compiled
+    from arena.seats.registry import list_agents
+else:
+
+    def __getattr__(name: str) -> Any:
+        if name in ("helpers", "envs"):
+            return import_module(f"arena.{name}")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'arena' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"arena.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,0 +1,73 @@
+"""What a bot can do, and the one integer that carries it into the kernel."""
+
+import numbers
+from collections.abc import Iterable
+
+from arena.bot.card import Card, cards_in, mask_of, spell
+
+# Bits 61 and 62 say what sort of action it is. The rest hold an amount or a mask of cards.
+# Small integers are no action at all, so a bot that fails or returns a bare number is at fault.
+PAYLOAD = (1 << 61) - 1
+PLAIN, RAISE_TO, DISCARD = 1 << 61, 2 << 61, 3 << 61
+FOLD, CALL, ALL_IN = PLAIN + 1, PLAIN + 2, PLAIN + 3
+NO_ACTION = 0
+HUGE = 1 << 59  # more than any stack; amounts are clipped to plus or minus this
+
+
+class ActionType(type):
+    """Lets the compiler recognise `Action`, so that compiled bots can use it too."""
+
+
+class Action(metaclass=ActionType):
+    """A bot's decision. Make one with `fold`, `call`, `raise_to`, `all_in` or `discard`."""
+
+    __slots__ = ("_code",)
+
+    def __init__(self, code: int) -> None:
+        self._code = code
+
+    @staticmethod
+    def fold() -> "Action":
+        return _FOLD
+
+    @staticmethod
+    def call() -> "Action":
+        """Call the bet, or check when there is none."""
+        return _CALL
+
+    @staticmethod
+    def all_in() -> "Action":
+        """Bet the most that the rules allow, or call if raising is not allowed."""
+        return _ALL_IN
+
+    @staticmethod
+    def raise_to(total: float) -> "Action":
+        """Bet or raise, so as to have `total` chips in front of you on this street."""
+        if type(total) is not int and (not isinstance(total, numbers.Real) or total % 1 != 0):
+            raise ValueError(f"raise_to needs a whole number of chips, not {total!r}")
+        return Action(RAISE_TO | max(-HUGE, min(int(total), HUGE)) & PAYLOAD)
+
+    @staticmethod
+    def discard(cards: str | int | Card | Iterable[Card | str] = ()) -> "Action":
+        """Throw these cards away and draw as many. With none, stand pat."""
+        if isinstance(cards, int | numbers.Integral):
+            return Action(DISCARD | int(cards) & PAYLOAD)
+        return Action(DISCARD | mask_of([cards] if isinstance(cards, Card) else cards))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Action) and self._code == other._code
+
+    def __hash__(self) -> int:
+        return hash(self._code)
+
+    def __repr__(self) -> str:
+        sort, payload = self._code & ~PAYLOAD, self._code & PAYLOAD
+        if sort == RAISE_TO:
+            return f"Action.raise_to({payload if payload <= HUGE else payload - PAYLOAD - 1})"
+        if sort == DISCARD:
+            return f"Action.discard({spell(cards_in(payload))!r})"
+        names = {FOLD: "Action.fold()", CALL: "Action.call()", ALL_IN: "Action.all_in()"}
+        return names.get(self._code, f"{self._code} (not an Action)")
+
+
+_FOLD, _CALL, _ALL_IN = Action(FOLD), Action(CALL), Action(ALL_IN)

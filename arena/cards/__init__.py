@@ -1,0 +1,1 @@
+"""Dealing streams, rankings, equity and ranges."""

@@ -1,0 +1,129 @@
+"""Ordinary high hands, from a mask of cards.
+
+A hand's value is `category << 26 | main ranks << 13 | kickers`, each set of ranks as a 13-bit
+mask, so the better hand is the larger number. Any number of cards from one to nine will do.
+"""
+
+from arena.bot.card import ALL_RANKS, SUIT_BITS
+from arena.intrinsics import count_bits, highest_bit
+from arena.jit import kernel
+
+CATEGORIES = (
+    "high card",
+    "one pair",
+    "two pair",
+    "three of a kind",
+    "straight",
+    "flush",
+    "full house",
+    "four of a kind",
+    "straight flush",
+    "five of a kind",
+)
+(
+    HIGH_CARD,
+    ONE_PAIR,
+    TWO_PAIR,
+    THREE_OF_A_KIND,
+    STRAIGHT,
+    FLUSH,
+    FULL_HOUSE,
+    FOUR_OF_A_KIND,
+    STRAIGHT_FLUSH,
+    FIVE_OF_A_KIND,
+) = range(10)
+
+RANK_BITS = 13
+CATEGORY_SHIFT = 2 * RANK_BITS
+ACE = 1 << 12
+
+
+@kernel
+def value_of(category: int, main: int, kickers: int) -> int:
+    return category << CATEGORY_SHIFT | main << RANK_BITS | kickers
+
+
+@kernel
+def category_of(value: int) -> int:
+    return value >> CATEGORY_SHIFT & 15
+
+
+@kernel
+def main_ranks(value: int) -> int:
+    return value >> RANK_BITS & ALL_RANKS
+
+
+@kernel
+def suit_ranks(cards: int, suit: int) -> int:
+    return cards >> (suit * SUIT_BITS) & ALL_RANKS
+
+
+@kernel
+def ranks_held(cards: int) -> tuple[int, int, int, int]:
+    """The ranks held at least once, twice, three times and four times."""
+    clubs, diamonds = suit_ranks(cards, 0), suit_ranks(cards, 1)
+    hearts, spades = suit_ranks(cards, 2), suit_ranks(cards, 3)
+    either_minor, both_minors = clubs | diamonds, clubs & diamonds
+    either_major, both_majors = hearts | spades, hearts & spades
+    return (
+        either_minor | either_major,
+        both_minors | both_majors | either_minor & either_major,
+        both_minors & either_major | both_majors & either_minor,
+        both_minors & both_majors,
+    )
+
+
+@kernel
+def top(ranks: int) -> int:
+    """The highest rank in a mask, or nothing."""
+    return ranks & (1 << highest_bit(ranks | 1))
+
+
+@kernel
+def top_few(ranks: int, count: int) -> int:
+    rest = ranks
+    for _ in range(count):
+        rest ^= top(rest)
+    return ranks ^ rest
+
+
+@kernel
+def straight_top(ranks: int) -> int:
+    """The top card of the best straight, or nothing. The ace also plays below the deuce."""
+    run = ranks << 1 | ranks >> 12
+    return top((run & run << 1 & run << 2 & run << 3 & run << 4) >> 1)
+
+
+@kernel
+def rank_by_pairs(cards: int) -> int:
+    """The best hand if straights and flushes do not count."""
+    ranks, pairs, trips, quads = ranks_held(cards)
+    if trips:
+        if quads:
+            return value_of(FOUR_OF_A_KIND, top(quads), top(ranks ^ top(quads)))
+        if pairs != top(trips):
+            return value_of(FULL_HOUSE, top(trips), top(pairs ^ top(trips)))
+        return value_of(THREE_OF_A_KIND, trips, top_few(ranks ^ trips, 2))
+    # No pair, one pair and two pair are about as common as each other, so a branch between them
+    # would be mispredicted: work out all three.
+    pairs = top_few(pairs, 2)
+    category = count_bits(pairs)
+    one = top(ranks ^ pairs)
+    three = one | top_few(ranks ^ pairs ^ one, 2)
+    five = three | top_few(ranks ^ pairs ^ three, 2)
+    kickers = one if category == TWO_PAIR else three if category == ONE_PAIR else five
+    return value_of(category, pairs, kickers)
+
+
+@kernel
+def rank_high(cards: int) -> int:
+    value = rank_by_pairs(cards)
+    straight = straight_top(ranks_held(cards)[0])
+    value = max(value, value_of(STRAIGHT, straight, 0) if straight else 0)
+    for suit in range(4):
+        suited = suit_ranks(cards, suit)
+        if count_bits(suited) >= 5:
+            if straight_top(suited):
+                return value_of(STRAIGHT_FLUSH, straight_top(suited), 0)
+            return max(value, value_of(FLUSH, 0, top_few(suited, 5)))
+    return value

@@ -1,0 +1,110 @@
+"""Ranges of starting hands, written as players write them: `AKs,TT+,A5s-A2s`."""
+
+import csv
+import re
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from arena.bot.card import RANKS, SUITS, Card, mask_of
+from arena.errors import InputError, brief
+
+COMBOS = 1326
+ANY_HAND = ("random", "any", "*")
+EXAMPLES = "write hands like AA, AKs, AKo, TT+, ATs+, 22-66, A5s-A2s, AsKd, 15% or random"
+
+_CLASS = f"([{RANKS}])([{RANKS}])([SO]?)"
+
+
+@cache
+def preflop_table() -> list[list[str]]:
+    """A header, then the 169 hands, best first. `scripts/preflop_table.py` says how it is made."""
+    with Path(__file__).with_name("preflop.csv").open(newline="", encoding="ascii") as file:
+        return list(csv.reader(file))
+
+
+def combos(high: int, low: int, suited: str) -> set[int]:
+    """The masks of a class of hands. Ranks count from 0; `suited` is S, O or empty for both."""
+    pairs = product(SUITS, SUITS)
+    return {
+        Card(high + 2, a).bit | Card(low + 2, b).bit
+        for a, b in pairs
+        if (a != b and suited != "S") or (a == b and suited != "O" and high != low)
+    }
+
+
+def _hand_class(text: str) -> tuple[int, int, str]:
+    found = re.fullmatch(_CLASS, text)
+    if not found or (found[1] == found[2] and found[3]):
+        raise ValueError(text)
+    low, high = sorted((RANKS.index(found[1]), RANKS.index(found[2])))
+    return high, low, found[3]
+
+
+def _classes(term: str) -> list[tuple[int, int, str]]:
+    if "-" in term:
+        bottom, upper = sorted(map(_hand_class, term.split("-", 1)))
+        (high, low, suited), steps = bottom, range(upper[1] - bottom[1] + 1)
+        if suited == upper[2] and high - low == upper[0] - upper[1]:
+            return [(high + i, low + i, suited) for i in steps]
+        if suited == upper[2] and high == upper[0] > upper[1]:
+            return [(high, low + i, suited) for i in steps]
+        raise ValueError(term)
+    high, low, suited = _hand_class(term.removesuffix("+"))
+    if not term.endswith("+"):
+        return [(high, low, suited)]
+    if high == low:
+        return [(rank, rank, "") for rank in range(low, len(RANKS))]
+    return [(high, kicker, suited) for kicker in range(low, high)]
+
+
+def _best(percent: float) -> set[int]:
+    if not 0 < percent <= 100:
+        raise ValueError(percent)
+    hands: set[int] = set()
+    for name, *_ in preflop_table()[1:]:
+        if len(hands) >= percent / 100 * COMBOS:
+            break
+        hands |= combos(*_hand_class(name.upper()))
+    return hands
+
+
+def _term(text: str) -> set[int]:
+    term = text.upper().replace("10", "T")
+    if text.lower() in ANY_HAND:
+        return {0}
+    if re.fullmatch(f"([{RANKS}X][CDHS])+", term):
+        return {mask_of(term)}
+    try:
+        if text.endswith("%"):
+            return _best(float(text[:-1]))
+        return set().union(*(combos(*hand) for hand in _classes(term)))
+    except ValueError:
+        raise InputError(f"{brief(text)} is not a hand or a range; {EXAMPLES}") from None
+
+
+def parse_range(text: str) -> list[int]:
+    """The masks of the hands in a range. Cards that a mask lacks are any: `random` is [0]."""
+    terms = [re.sub(r"\s", "", term) for term in text.split(",") if term.strip()]
+    if not terms:
+        raise InputError(f"the range {brief(text)} is empty; {EXAMPLES}")
+    return sorted(set().union(*map(_term, terms)))
+
+
+@cache
+def range_rows(text: str) -> Any:
+    """A two-card range for quick look-up: row i is the mask of the cards that go with card i."""
+    rows = np.zeros(64, np.int64)
+    for hand in parse_range(text):
+        cards = [i for i in range(64) if hand >> i & 1]
+        if len(cards) > 2:
+            raise InputError(f"the range {brief(text)} has a hand of more than two cards")
+        if not cards:
+            rows[:] = -1
+        for card in cards:
+            rows[card] |= hand ^ 1 << card if len(cards) == 2 else -1
+    rows.flags.writeable = False
+    return rows

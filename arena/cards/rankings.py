@@ -1,0 +1,113 @@
+"""A player's hand under a game's rules, whichever ranking the game uses."""
+
+from arena.bot.layout import Rules
+from arena.cards.high import rank_high
+from arena.cards.low import (
+    next_subset,
+    rank_ace_to_five,
+    rank_badugi,
+    rank_deuce_to_seven,
+    rank_eight_or_better,
+)
+from arena.cards.wild import rank_wild
+from arena.intrinsics import count_bits, lowest_bit, scratch
+from arena.jit import kernel
+
+RANKINGS = (
+    "none",
+    "high",
+    "short-deck",
+    "short-deck-trips",
+    "ace-to-five",
+    "eight-or-better",
+    "deuce-to-seven",
+    "badugi",
+)
+(
+    NO_RANKING,
+    HIGH,
+    SHORT_DECK,
+    SHORT_DECK_TRIPS,
+    ACE_TO_FIVE,
+    EIGHT_OR_BETTER,
+    DEUCE_TO_SEVEN,
+    BADUGI,
+) = range(8)
+
+MOST_CARDS = 9  # in one player's hand and the board together, where any five may play
+board_subsets = scratch(int, 70)  # eight cards, four at a time
+
+
+@kernel
+def is_high(ranking: int) -> bool:
+    return ranking <= SHORT_DECK_TRIPS
+
+
+@kernel
+def rank_cards(ranking: int, wild: int, cards: int) -> int:
+    """The best hand in `cards`, of which those in the mask `wild` are wild."""
+    if ranking == HIGH and wild == 0:
+        return rank_high(cards)
+    if is_high(ranking):
+        wilds = count_bits(cards & wild)
+        return rank_wild(cards & ~wild, wilds, ranking != HIGH, ranking == SHORT_DECK_TRIPS)
+    if ranking == ACE_TO_FIVE:
+        return rank_ace_to_five(cards)
+    if ranking == EIGHT_OR_BETTER:
+        return rank_eight_or_better(cards)
+    if ranking == DEUCE_TO_SEVEN:
+        return rank_deuce_to_seven(cards)
+    return rank_badugi(cards)
+
+
+@kernel
+def rank_exactly(rules: Rules, ranking: int, hole: int, board: int) -> int:
+    """As in Omaha: exactly `use_hole` cards from the hand, and the rest from the board."""
+    from_hole = min(rules.use_hole, count_bits(hole))
+    from_board = min(5 - rules.use_hole, count_bits(board))
+    shared, count = board_subsets(), 0
+    subset = next_subset(0, board, from_board)
+    while subset or count == 0:
+        shared[count] = subset
+        subset, count = next_subset(subset, board, from_board), count + 1
+    best = 0
+    own = next_subset(0, hole, from_hole)
+    while own:
+        for i in range(count):
+            best = max(best, rank_cards(ranking, rules.wild, own | shared[i]))
+        own = next_subset(own, hole, from_hole)
+    return best
+
+
+@kernel(apart=True)
+def rank_any_game(rules: Rules, ranking: int, hole: int, board: int) -> int:
+    if rules.use_hole:
+        return rank_exactly(rules, ranking, hole, board)
+    return rank_cards(ranking, rules.wild, hole | board)
+
+
+@kernel
+def rank_hand(rules: Rules, ranking: int, hole: int, board: int) -> int:
+    """The value of a player's cards with the board. Larger is better; 0 does not qualify."""
+    if ranking == HIGH and rules.wild == 0 and rules.use_hole == 0:
+        return rank_high(hole | board)
+    return rank_any_game(rules, ranking, hole, board)
+
+
+@kernel
+def highest_card(cards: int, ace_low: bool) -> int:
+    """A number that orders single cards: by rank, then spades, hearts, diamonds, clubs."""
+    best = -1
+    while cards:
+        card = lowest_bit(cards)
+        cards &= cards - 1
+        rank, suit = card & 15, card >> 4
+        if ace_low and rank == 12:
+            rank = -1
+        best = max(best, 4 * (rank + 1) + suit)
+    return best
+
+
+@kernel
+def ace_is_low(ranking: int) -> bool:
+    return ranking == ACE_TO_FIVE or ranking == EIGHT_OR_BETTER or ranking == BADUGI

@@ -1,0 +1,109 @@
+"""How good a starting hand is, in any game: a rough score, and where it stands among all scores."""
+
+import numpy as np
+
+from arena.bot.card import ALL_RANKS
+from arena.bot.layout import QUANTILES, Dice, Rules
+from arena.bot.records import Array, new
+from arena.cards.drawing import choose_discards, draws_after
+from arena.cards.high import (
+    HIGH_CARD,
+    category_of,
+    main_ranks,
+    rank_by_pairs,
+    ranks_held,
+    suit_ranks,
+)
+from arena.cards.low import aces_low, next_subset
+from arena.cards.preflop import holdem_percentile
+from arena.cards.rankings import BADUGI, ace_is_low, is_high, rank_cards
+from arena.cards.streams import roll_cards
+from arena.intrinsics import count_bits, highest_bit, lowest_bit
+from arena.jit import kernel
+
+CALIBRATION_HANDS = 8000
+
+
+@kernel
+def score_for_flop(rules: Rules, cards: int) -> int:
+    """The best two cards as a hold'em hand, and a little for how well the other pairs work."""
+    best, total, count = 0.0, 0.0, 0
+    two = next_subset(0, cards, min(2, count_bits(cards)))
+    while two:
+        quality = 1.0 if two & rules.wild else (1 - holdem_percentile(two)) ** 3
+        best, total, count = max(best, quality), total + quality, count + 1
+        two = next_subset(two, cards, 2)
+    return int(500 * best + 500 * total / count) + 500 * count_bits(cards & rules.wild)
+
+
+@kernel
+def score_for_high(rules: Rules, cards: int) -> int:
+    """Pairs and better by rank. Cards that all draw to a flush or a straight rate a middle pair."""
+    value = rank_cards(rules.ranking, rules.wild, cards)
+    category = category_of(value)
+    ranks = ranks_held(cards)[0]
+    if category != HIGH_CARD:
+        return 500 * category + 35 * highest_bit(main_ranks(value) | 1) + highest_bit(ranks | 1)
+    high, needed = highest_bit(ranks), max(min(count_bits(cards), 4), 3)
+    for suit in range(4):
+        if count_bits(suit_ranks(cards, suit)) >= needed:
+            return 600 + 10 * high
+    for bottom in range(10):
+        if count_bits(ranks >> bottom & (1 << needed) - 1) == needed:
+            return 500 + 10 * bottom
+    return 25 * high + highest_bit(ranks ^ 1 << high | 1)
+
+
+@kernel
+def score_for_low(ranking: int, cards: int) -> int:
+    """Each different low rank counts, the lower the more."""
+    ranks = ranks_held(aces_low(cards) if ace_is_low(ranking) else cards)[0]
+    score = 0
+    for _ in range(5):
+        if ranks:
+            rank = lowest_bit(ranks)
+            score += 250 - 12 * rank if rank <= 7 else 130 - 10 * rank
+            ranks &= ranks - 1
+    return score
+
+
+@kernel(apart=True)
+def starting_score(rules: Rules, cards: int) -> int:
+    if not is_high(rules.ranking):
+        if rules.last_draw:
+            cards ^= choose_discards(rules, cards, 0, draws_after(rules, 0))
+        return score_for_low(rules.ranking, cards)
+    high = score_for_flop(rules, cards) if rules.board_cards else score_for_high(rules, cards)
+    if not rules.low_ranking:
+        return high
+    # Hands that can win both ways are the best.
+    low = score_for_low(rules.low_ranking, cards) * 1000 // (235 * min(count_bits(cards), 5))
+    return max(high, low) + min(high, low) // 2
+
+
+@kernel
+def starting_percentile(rules: Rules, cards: int) -> float:
+    """The share of starting hands that score as well or better."""
+    score, scores = starting_score(rules, cards), rules.start_scores
+    for i in range(QUANTILES, 0, -1):
+        if score > scores[i - 1]:
+            part = min((score - scores[i - 1]) / max(scores[i] - scores[i - 1], 1), 1.0)
+            return max(1 - (i - 1 + part) / QUANTILES, 0.001)
+    return 1.0
+
+
+@kernel
+def sample_scores(rules: Rules, dice: Dice, scores: Array[int]) -> None:
+    street = rules.streets[0]
+    for i in range(len(scores)):
+        scores[i] = starting_score(rules, roll_cards(dice, rules.deck, street.down + street.up))
+
+
+def calibrate(rules: Rules) -> None:
+    """Set `rules.start_scores`. The sample is always the same one."""
+    scores = np.zeros(CALIBRATION_HANDS, np.int64)
+    sample_scores(rules, new(Dice), scores)
+    # The rare monsters would stretch the top step, and make every other good hand look ordinary.
+    shares = np.minimum(np.linspace(0, 1, QUANTILES + 1), 0.995)
+    for i, score in enumerate(np.quantile(scores, shares, method="lower")):
+        rules.start_scores[i] = score

@@ -1,0 +1,89 @@
+"""Random numbers: Philox for everything that decides a result, and cheap dice for sampling."""
+
+import hashlib
+
+import numpy as np
+
+from arena.bot.layout import Dice
+from arena.bot.records import Record
+from arena.intrinsics import high_product
+from arena.jit import kernel
+
+U64 = np.uint64
+Words = tuple[U64, U64, U64, U64]
+
+# Philox4x64-10: Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3".
+PHILOX_ROUNDS = 10
+MULTIPLIERS = (U64(0xD2E7470EE14C6C93), U64(0xCA5A826395121157))
+KEY_STEPS = (U64(0x9E3779B97F4A7C15), U64(0xBB67AE8584CAA73B))
+
+# SplitMix64: Steele, Lea and Flood, "Fast splittable pseudorandom number generators".
+DICE_STEP = U64(0x9E3779B97F4A7C15)
+MIXERS = (U64(0xBF58476D1CE4E5B9), U64(0x94D049BB133111EB))
+
+
+class Key(Record):
+    low: U64
+    high: U64
+
+
+def key_for(seed: int, purpose: str) -> tuple[int, int]:
+    """A 128-bit key. The key for one purpose says nothing of the seed, nor of another's."""
+    digest = hashlib.sha256(f"{purpose}:{seed}".encode()).digest()
+    return int.from_bytes(digest[:8], "little"), int.from_bytes(digest[8:16], "little")
+
+
+@kernel
+def philox(key: Key, first: int, second: int, third: int, fourth: int) -> Words:
+    """256 random bits that depend only on the key and four counters."""
+    a, b, c, d = U64(first), U64(second), U64(third), U64(fourth)
+    low, high = key.low, key.high
+    for _ in range(PHILOX_ROUNDS):
+        a, b, c, d = (
+            high_product(MULTIPLIERS[1], c) ^ b ^ low,
+            MULTIPLIERS[1] * c,
+            high_product(MULTIPLIERS[0], a) ^ d ^ high,
+            MULTIPLIERS[0] * a,
+        )
+        low, high = low + KEY_STEPS[0], high + KEY_STEPS[1]
+    return a, b, c, d
+
+
+@kernel
+def scale(word: U64, limit: int) -> int:
+    """A random word as a number from 0 up to, but not including, `limit`."""
+    return np.int64(high_product(word, U64(limit)))  # type: ignore[return-value]
+
+
+@kernel
+def mix(word: U64) -> U64:
+    word = (word ^ (word >> U64(30))) * MIXERS[0]
+    word = (word ^ (word >> U64(27))) * MIXERS[1]
+    return word ^ (word >> U64(31))
+
+
+@kernel
+def roll(dice: Dice) -> U64:
+    dice.state += DICE_STEP
+    return mix(dice.state)
+
+
+@kernel
+def roll_fraction(dice: Dice) -> float:
+    return scale(roll(dice), 1 << 53) / (1 << 53)
+
+
+@kernel
+def roll_cards(dice: Dice, stub: int, count: int) -> int:
+    """A mask of `count` random cards from the mask `stub`, which must hold that many."""
+    left = stub
+    while count > 0:
+        word = roll(dice)
+        for _ in range(10):  # six bits name a place in the mask, which may be empty
+            card = left & (1 << scale(word, 64))
+            word <<= U64(6)
+            left ^= card
+            count -= card != 0
+            if count == 0:
+                break
+    return stub ^ left

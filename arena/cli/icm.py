@@ -1,0 +1,49 @@
+from typing import Annotated
+
+import typer
+
+from arena.cli import options
+from arena.errors import InputError, brief
+
+
+def _numbers(key: str, text: str) -> list[float]:
+    numbers = []
+    for item in text.replace(",", " ").split():
+        try:
+            if len(item) == 3 and item[0] == "0" and item.isdigit():  # as in 5,000
+                raise ValueError(item)
+            numbers.append(float(item.removesuffix("%")))
+        except ValueError:
+            raise InputError(
+                f"--{key} has {brief(item)}; give numbers between commas, without thousands "
+                "separators, as in 5000,3000,2000"
+            ) from None
+    return numbers
+
+
+def icm(
+    stacks: Annotated[str, typer.Option(metavar="LIST", help="Such as 5000,3000,2000.")],
+    payouts: Annotated[str, typer.Option(metavar="LIST", help="First place first: 50,30,20.")],
+    as_json: options.Json = False,
+) -> None:
+    """What stacks are worth in prize money, by exact ICM."""
+    from arena.analysis.icm import icm
+    from arena.reporting.terminal import print_table
+
+    chips = _numbers("stacks", stacks)
+    equities = icm(chips, _numbers("payouts", payouts))
+    if as_json:
+        options.print_json({"equities": equities})
+        return
+    all_chips, money = sum(chips), sum(equities) or 1
+    rows = [
+        [
+            str(i),
+            f"{stack:,.12g}",
+            f"{stack / all_chips:.2%}",
+            f"{value:,.4f}",
+            f"{value / money:.2%}",
+        ]
+        for i, (stack, value) in enumerate(zip(chips, equities, strict=True), 1)
+    ]
+    print_table(["Player", "Stack", "Of the chips", "Equity", "Of the prizes"], rows)

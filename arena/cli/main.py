@@ -1,0 +1,78 @@
+"""The entry point: the list of commands, and how errors become exit statuses."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+import arena
+from arena.cli import agents, configs, equity, icm, run, verify
+from arena.errors import BotError, InputError
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (run.run, verify.verify, icm.icm, equity.equity, configs.configs, agents.agents):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"poker-arena {arena.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def about(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    """A poker tournament simulator for bots. Try: arena run"""
+
+
+def _complain(message: str, lines: bool = False) -> None:
+    from arena.reporting.terminal import printable
+
+    print("error:", printable(message, keep="\n\t" if lines else ""), file=sys.stderr)
+
+
+def _status() -> int:
+    try:
+        return int(app(prog_name="arena", standalone_mode=False) or 0)
+    except InputError as error:
+        _complain(str(error))
+        return BAD_INPUT
+    except BotError as error:
+        _complain(str(error), lines=True)
+        return FAILED
+    except OSError as error:  # a full disk, say
+        _complain(str(error))
+        return FAILED
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except Exception as error:
+        if not hasattr(error, "format_message"):
+            raise
+        # The parser's own complaint, or its help when there is no command.
+        message = error.format_message()
+        print(message) if message.startswith("Usage:") else _complain(" ".join(message.split()))
+        return BAD_INPUT
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    status = _status()
+    if status == INTERRUPTED:  # do not wait for a thread that is compiling, or stuck in a bot
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
+    sys.exit(status)

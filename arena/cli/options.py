@@ -1,0 +1,44 @@
+"""Options and output that several commands share."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import Annotated, Any
+
+import typer
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Config = Annotated[
+    str, typer.Option(metavar="NAME|FILE", help="A preset (see `arena configs`) or a TOML file.")
+]
+Changes = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. May be repeated."),
+]
+Seed = Annotated[str | None, typer.Option(metavar="N", help="By default, one is drawn.")]
+Workers = Annotated[str | None, typer.Option(metavar="N", help="By default, one for each core.")]
+Out = Annotated[
+    str | None,
+    typer.Option(metavar="DIR", help="The result folder. By default, a new one under results/."),
+]
+
+
+def print_json(document: Any) -> None:
+    print(json.dumps(document, allow_nan=False, default=repr))
+
+
+@contextmanager
+def bots_print_to_stderr() -> Iterator[None]:
+    """Keep standard output for the results, whatever bots print, in any process."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(saved, 1)
+        os.close(saved)

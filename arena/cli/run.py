@@ -1,0 +1,64 @@
+from typing import Annotated
+
+import typer
+
+from arena.cli import options
+
+
+def run(
+    bots: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[BOT]...",
+            help="Such as tag, tag,open=0.3 or my_bot.py. They repeat in turn to fill the field.",
+        ),
+    ] = None,
+    config: options.Config = "sng6",
+    changes: options.Changes = None,
+    tournaments: Annotated[
+        str | None, typer.Option(metavar="N", help="By default 10,000, or fewer of a large field.")
+    ] = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    out: options.Out = None,
+    keep: Annotated[
+        str | None,
+        typer.Option(metavar="N|all", help="Write the hands of this many tournaments (100)."),
+    ] = None,
+    on_fault: Annotated[
+        str,
+        typer.Option(
+            metavar="stop|continue",
+            help="When a bot raises or acts illegally: stop, or check or fold for it and count it.",
+        ),
+    ] = "stop",
+    first: Annotated[str, typer.Option(metavar="N", help="The first tournament's number.")] = "0",
+    as_json: options.Json = False,
+) -> None:
+    """Play tournaments between bots, and see who makes money."""
+    from arena.config.load import parse_changes
+    from arena.experiments.result import Interrupted
+    from arena.experiments.run import run
+    from arena.reporting.run_tables import print_run
+    from arena.reporting.terminal import say
+
+    try:
+        with options.bots_print_to_stderr():
+            result = run(
+                bots,
+                config,
+                settings=parse_changes(changes or ()),
+                tournaments=tournaments,
+                seed=seed,
+                workers=workers,
+                out=out,
+                keep=keep,
+                on_fault=on_fault,
+                first=first,
+            )
+    except Interrupted as interrupted:
+        result = interrupted.result
+        say(f"Interrupted: {interrupted}", stderr=True)
+    options.print_json(result.to_dict()) if as_json else print_run(result)
+    if result.status == "interrupted":
+        raise KeyboardInterrupt

@@ -1,0 +1,32 @@
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from arena.cli import options
+
+
+def verify(
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="PHH files, or folders.")],
+    raise_cap: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Raises allowed on a street in fixed limit (3); 0 for any."),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Replay PHH hand histories, and report illegal actions and wrong stacks."""
+    from arena.history.verify import verify
+    from arena.reporting.terminal import printable, say
+
+    result = verify(paths, raise_cap=raise_cap)
+    if as_json:
+        options.print_json(asdict(result))
+    else:
+        for failure in result.failures:
+            hand = f" [{failure.hand}]" if failure.hand else ""
+            action = f", action {failure.action}" if failure.action else ""
+            say(printable(f"{failure.file}{hand}{action}: {failure.message}"))
+        unfinished = f" ({result.unfinished:,} stop before the end)" if result.unfinished else ""
+        say(f"{result.passed:,} of {result.hands:,} hands passed{unfinished}")
+    if result.failures:
+        raise typer.Exit(1)

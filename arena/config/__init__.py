@@ -1,0 +1,1 @@
+"""Validated settings, and the kernel records that they turn into."""

@@ -1,0 +1,108 @@
+"""Every game, as data."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class StreetPlan:
+    down: int = 0
+    up: int = 0
+    board: int = 0
+    draw: bool = False
+    betting: bool = True
+    big_bet: bool = False
+    first: str = "after-button"
+
+
+@dataclass(frozen=True)
+class GamePlan:
+    name: str
+    streets: tuple[StreetPlan, ...]
+    betting: str
+    most_seats: int
+    ranking: str = "high"
+    low_ranking: str = "none"
+    use_hole: int = 0
+    deck: int = 52
+
+    @property
+    def hole_cards(self) -> int:
+        return sum(street.down + street.up for street in self.streets)
+
+    @property
+    def board_cards(self) -> int:
+        return sum(street.board for street in self.streets)
+
+    @property
+    def has_draws(self) -> bool:
+        return any(street.draw for street in self.streets)
+
+    @property
+    def has_bring_in(self) -> bool:
+        return self.streets[0].first == "bring-in"
+
+
+def flop_streets(hole_cards: int) -> tuple[StreetPlan, ...]:
+    turn = river = StreetPlan(board=1, big_bet=True)
+    return StreetPlan(down=hole_cards, first="after-blinds"), StreetPlan(board=3), turn, river
+
+
+def draw_streets(hole_cards: int, draws: int) -> tuple[StreetPlan, ...]:
+    """In fixed limit, the later half of the betting rounds have the big bet."""
+    later = [StreetPlan(draw=True, big_bet=2 * street > draws) for street in range(1, draws + 1)]
+    return StreetPlan(down=hole_cards, first="after-blinds"), *later
+
+
+STUD_STREETS = (
+    StreetPlan(down=2, up=1, first="bring-in"),
+    StreetPlan(up=1, first="best-board"),
+    StreetPlan(up=1, first="best-board", big_bet=True),
+    StreetPlan(up=1, first="best-board", big_bet=True),
+    StreetPlan(down=1, first="best-board", big_bet=True),
+)
+
+_HOLDEM = GamePlan("holdem", flop_streets(2), "no-limit", 10)
+_OMAHA = GamePlan("omaha", flop_streets(4), "pot-limit", 10, use_hole=2)
+_STUD = GamePlan("stud", STUD_STREETS, "fixed-limit", 8)
+
+PLANS = {
+    plan.name: plan
+    for plan in (
+        _HOLDEM,
+        replace(_HOLDEM, name="short-deck", deck=36),
+        _OMAHA,
+        replace(_OMAHA, name="omaha8", betting="fixed-limit", low_ranking="eight-or-better"),
+        _STUD,
+        replace(_STUD, name="stud8", low_ranking="eight-or-better"),
+        replace(_STUD, name="razz", ranking="ace-to-five"),
+        GamePlan("draw", draw_streets(5, 1), "no-limit", 8),
+        GamePlan("single-draw", draw_streets(5, 1), "no-limit", 7, "deuce-to-seven"),
+        GamePlan("triple-draw", draw_streets(5, 3), "fixed-limit", 6, "deuce-to-seven"),
+        GamePlan("badugi", draw_streets(4, 3), "fixed-limit", 8, "badugi"),
+        replace(_HOLDEM, name="custom"),
+    )
+}
+
+HORSE = ("holdem", "omaha8", "razz", "stud", "stud8")
+
+# Other names, without case, spaces or punctuation.
+GAME_ALIASES = {
+    "texasholdem": "holdem",
+    "sixplus": "short-deck",
+    "shortdeckholdem": "short-deck",
+    "omahahilo": "omaha8",
+    "sevencardstud": "stud",
+    "7cardstud": "stud",
+    "studhilo": "stud8",
+    "fivecarddraw": "draw",
+    "5carddraw": "draw",
+    "27singledraw": "single-draw",
+    "27tripledraw": "triple-draw",
+}
+BETTING_ALIASES = {
+    "nl": "no-limit",
+    "pl": "pot-limit",
+    "fl": "fixed-limit",
+    "limit": "fixed-limit",
+    "spread": "spread-limit",
+}

@@ -1,0 +1,95 @@
+"""The blind schedule: each level's stakes in each game, and the levels past the last one given."""
+
+from typing import NamedTuple
+
+from arena.config.settings import DEFAULT_LEVELS, Level, Settings
+from arena.config.values import MAX_CHIPS
+from arena.config.variants import Variant
+from arena.errors import InputError
+
+
+class LevelStakes(NamedTuple):
+    """The fields of the kernel's `Stakes`, in order."""
+
+    ante: int
+    small_blind: int
+    big_blind: int
+    bring_in: int
+    small_bet: int
+    big_bet: int
+    max_bet: int
+
+
+class Schedule(NamedTuple):
+    stakes: list[list[LevelStakes]]  # by level, then by game
+    hands: list[int]
+
+
+def _stakes(level: Level, number: int, variant: Variant, antes_elsewhere: bool) -> LevelStakes:
+    """Fill in what a level leaves out, so that a list of blinds serves for any game."""
+    has_blinds = variant.blinds in ("standard", "button")
+    implied = 2 * (level.small_blind or level.bring_in or 0) or level.ante
+    small_bet = level.small_bet or level.big_blind or implied
+    if not small_bet:
+        raise InputError(f"levels[{number}] has no stakes: give it blinds, an ante or a small_bet")
+    big_blind = (level.big_blind or small_bet) if has_blinds else small_bet
+    small_blind = level.small_blind or max(big_blind // 2, 1)
+    if has_blinds:
+        ante = 0 if antes_elsewhere else level.ante or 0
+    else:
+        ante = level.ante or max(small_bet // 5, 1)
+    bring_in = level.bring_in or max(small_bet // 4, 1)
+    if level.ante == 0 and variant.plan.has_bring_in:
+        ante = 0
+    stakes = LevelStakes(
+        ante=ante,
+        small_blind=small_blind if variant.blinds == "standard" else 0,
+        big_blind=big_blind,
+        bring_in=bring_in if variant.plan.has_bring_in and variant.plan.streets[0].betting else 0,
+        small_bet=small_bet,
+        big_bet=level.big_bet or 2 * small_bet,
+        max_bet=level.max_bet or 5 * small_bet,
+    )
+    for low, high in (
+        ("small_blind", "big_blind"),
+        ("bring_in", "small_bet"),
+        ("small_bet", "big_bet"),
+        ("small_bet", "max_bet"),
+    ):
+        if getattr(stakes, low) > getattr(stakes, high):
+            raise InputError(
+                f"levels[{number}]: {low} = {getattr(stakes, low)} must not be above "
+                f"{high} = {getattr(stakes, high)}"
+            )
+    return stakes
+
+
+def _raised(chips: int) -> int:
+    """Half as much again, rounded up to two figures."""
+    chips = -(-3 * chips // 2)
+    unit: int = 10 ** max(len(str(chips)) - 2, 0)
+    return min(-(-chips // unit) * unit, MAX_CHIPS)
+
+
+def schedule_of(settings: Settings, variants: list[Variant], most_chips: int) -> Schedule:
+    levels = settings.levels or [Level.model_validate(level) for level in DEFAULT_LEVELS]
+    if settings.is_cash:
+        levels = levels[:1]
+    # In a mix such as HORSE, a level's ante is for the games that have no blinds.
+    antes_elsewhere = any(variant.blinds == "none" for variant in variants)
+    stakes = [
+        [_stakes(level, number, variant, antes_elsewhere) for variant in variants]
+        for number, level in enumerate(levels, 1)
+    ]
+    if settings.is_cash:
+        return Schedule(stakes, [settings.hands])
+    hands = [level.hands or settings.hands_per_level for level in levels]
+    while min(game.big_blind for game in stakes[-1]) < most_chips:
+        stakes.append([LevelStakes(*map(_raised, game)) for game in stakes[-1]])
+    # However the bots play, there is an end: the last level puts everybody all in.
+    stakes.append([game._replace(ante=most_chips) for game in stakes[-1]])
+    stakes[-1] = [
+        game._replace(small_blind=game.big_blind) if game.small_blind else game
+        for game in stakes[-1]
+    ]
+    return Schedule(stakes, hands + [settings.hands_per_level] * (len(stakes) - len(hands)))

@@ -1,0 +1,265 @@
+"""Every setting, with its default and what it allows. docs/settings.md describes them."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+from arena.bot.card import RANKS
+from arena.bot.layout import BETTING, MAX_BOARD, MAX_SEATS, MAX_STREETS, OPENERS
+from arena.config.games import BETTING_ALIASES, GAME_ALIASES, PLANS
+from arena.config.values import (
+    MAX_BUY_IN,
+    MAX_CHIPS,
+    MAX_HANDS,
+    exact_number,
+    in_falling_order,
+    plain,
+    read_choice,
+    read_flag,
+    read_list,
+    read_money,
+    read_shares,
+    read_whole,
+    reads,
+)
+
+CONFIG_VERSION = 1
+MAX_ENTRANTS = 10_000
+MAX_LEVELS = 200
+MAX_MIX = 16
+MAX_REBUYS = 100
+
+RANKING_NAMES = ("high", "ace-to-five", "deuce-to-seven", "badugi")
+LOW_NAMES = ("none", "eight-or-better", "ace-to-five", "deuce-to-seven", "badugi")
+
+Flag = Annotated[bool, reads(read_flag)]
+Chips = Annotated[int, reads(read_whole, 0, MAX_CHIPS)]
+SomeChips = Annotated[int, reads(read_whole, 1, MAX_CHIPS)]
+Hands = Annotated[int, reads(read_whole, 1, MAX_HANDS)]
+Money = Annotated[float, reads(read_money)]
+Cards = Annotated[int, reads(read_whole, 0, MAX_BOARD)]
+Rebuys = Annotated[int, reads(read_whole, 0, MAX_REBUYS)]
+
+
+class Table(BaseModel):
+    """A TOML table whose keys may be written in any case, and with hyphens or spaces."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy_keys(cls, data: Any) -> Any:
+        data = cls.as_mapping(data)
+        if not isinstance(data, Mapping):
+            raise ValueError(f"must be a table with keys from {', '.join(cls.model_fields)}")
+        tidy = {tidy_key(key): value for key, value in data.items()}
+        if len(tidy) < len(data):
+            raise ValueError("has the same key twice, in different spellings")
+        return {key: value for key, value in tidy.items() if value is not None}
+
+    @classmethod
+    def as_mapping(cls, data: Any) -> Any:
+        return data
+
+
+def tidy_key(key: object) -> str:
+    return re.sub(r"[-\s]+", "_", str(key).strip().lower())
+
+
+class Level(Table):
+    small_blind: SomeChips | None = None
+    big_blind: SomeChips | None = None
+    ante: Chips | None = None
+    bring_in: SomeChips | None = None
+    small_bet: SomeChips | None = None
+    big_bet: SomeChips | None = None
+    max_bet: SomeChips | None = None
+    hands: Hands | None = None
+
+    @classmethod
+    def as_mapping(cls, data: Any) -> Any:
+        if isinstance(data, str):
+            data = re.split(r"\s*/\s*|\s+a(?:nte)?\s*", data.strip(), flags=re.IGNORECASE)
+        if isinstance(data, list | tuple) and len(data) in (2, 3):
+            return dict(zip(("small_blind", "big_blind", "ante"), data, strict=False))
+        if not isinstance(data, Mapping):
+            raise ValueError("must be [small blind, big blind], with an ante after them if any")
+        return data
+
+
+class Street(Table):
+    down: Cards = 0
+    up: Cards = 0
+    board: Cards = 0
+    draw: Flag = False
+    betting: Flag = True
+    big_bet: Flag | None = None
+    first: Annotated[str, reads(read_choice, OPENERS)] | None = None
+
+
+def _read_pool(value: Any) -> float:
+    return read_money(value, 0.01, 10**5)
+
+
+class Multiplier(Table):
+    pool: Annotated[float, reads(_read_pool)]  # in buy-ins
+    weight: Annotated[int, reads(read_whole, 1, 10**12)]
+    payouts: Annotated[list[float], reads(read_shares)] = [100.0]
+
+
+def _read_games(value: Any) -> str | list[str]:
+    if isinstance(value, str) and "," not in value:
+        return read_choice(value, [*PLANS, "horse"], GAME_ALIASES)
+    games = [read_choice(game, PLANS, GAME_ALIASES) for game in _read_some(value, MAX_MIX)]
+    return games if len(games) > 1 else games[0]
+
+
+def _read_some(value: Any, most: int) -> list[Any]:
+    items = value.split(",") if isinstance(value, str) else read_list(value)
+    if not 1 <= len(items) <= most:
+        raise ValueError(f"must be a list of 1 to {most:,} items")
+    return items
+
+
+def _read_payouts(value: Any) -> str | list[float]:
+    return "auto" if isinstance(value, str) and plain(value) == "auto" else read_shares(value)
+
+
+def _read_prizes(value: Any) -> list[float]:
+    return in_falling_order(
+        [read_money(prize, 0, 10**4 * MAX_BUY_IN) for prize in read_list(value)]
+    )
+
+
+def _read_wild(value: Any) -> list[str]:
+    names = {"deuces": "2", "10": "T"}
+    ranks = [names.get(str(rank).lower(), str(rank).upper()) for rank in read_list(value)]
+    if len(set(ranks)) > 4 or not set(ranks) <= set(RANKS):
+        raise ValueError(f"must be a list of up to four ranks from {RANKS}")
+    return sorted(set(ranks), key=RANKS.index)
+
+
+def _read_deck(value: Any) -> int:
+    if exact_number(value) not in (36, 52):
+        raise ValueError("must be 52, or 36 for sixes and up")
+    return read_whole(value, 36, 52)
+
+
+def _read_hands_per_game(value: Any) -> str | int:
+    try:
+        return "orbit" if plain(str(value)) == "orbit" else read_whole(value, 1, MAX_HANDS)
+    except ValueError as error:
+        raise ValueError(f'{error}, or "orbit"') from None
+
+
+def _read_version(value: Any) -> int:
+    if exact_number(value) != CONFIG_VERSION:
+        raise ValueError(f"must be {CONFIG_VERSION}; a later one needs a newer poker-arena")
+    return CONFIG_VERSION
+
+
+def _read_agents(value: Any) -> list[Any]:
+    if not isinstance(value, list | tuple) or not all(isinstance(v, str | Mapping) for v in value):
+        raise ValueError('must be a list of bot specs, or of tables such as {bot = "tag"}')
+    return list(value)
+
+
+def _one_of(*choices: str) -> Any:
+    return reads(read_choice, choices)
+
+
+DEFAULT_LEVELS = [
+    [10, 20],
+    [15, 30],
+    [25, 50],
+    [50, 100],
+    [75, 150],
+    [100, 200],
+    [100, 200, 25],
+    [200, 400, 25],
+    [300, 600, 25],
+    [400, 800, 50],
+]
+
+
+class Settings(Table):
+    """None means that the default depends on other settings."""
+
+    version: Annotated[int, reads(_read_version)] = CONFIG_VERSION
+    description: Annotated[str, reads(str)] = ""
+    format: Annotated[str, _one_of("tournament", "satellite", "cash")] = "tournament"
+    agents: Annotated[list[Any], reads(_read_agents)] = []
+
+    # The table.
+    game: Annotated[str | list[str], reads(_read_games)] = "holdem"
+    betting: Annotated[str, reads(read_choice, [*BETTING, "none"], BETTING_ALIASES)] | None = None
+    seats: Annotated[int, reads(read_whole, 2, MAX_SEATS)] = 6
+    entrants: Annotated[int, reads(read_whole, 2, MAX_ENTRANTS)] | None = None
+    stack: SomeChips = 1500
+    hands_per_game: Annotated[str | int, reads(_read_hands_per_game)] = "orbit"
+
+    # Forced bets and betting.
+    levels: Annotated[list[Level], reads(_read_some, MAX_LEVELS)] | None = None
+    hands_per_level: Hands = 10
+    blinds: Annotated[str, _one_of("standard", "none", "button", "blind-opening")] | None = None
+    big_blind_ante: Flag = False
+    straddle: Flag = False
+    button: Annotated[str, _one_of("dead", "moving")] = "dead"
+    raise_cap: Annotated[int, reads(read_whole, 0, 1000)] | None = None
+    antes_in_pot_limit: Flag = False
+    small_raises: Flag = False
+    pot_cap: Chips = 0
+
+    # Cards.
+    deck: Annotated[int, reads(_read_deck)] | None = None
+    jokers: Annotated[int, reads(read_whole, 0, 2)] = 0
+    wild: Annotated[list[str], reads(_read_wild)] = []
+    trips_beat_straight: Flag = False
+    streets: Annotated[list[Street], reads(_read_some, MAX_STREETS)] | None = None
+    ranking: Annotated[str, _one_of(*RANKING_NAMES)] | None = None
+    low_ranking: Annotated[str, _one_of(*LOW_NAMES)] | None = None
+    use_hole: Annotated[int, reads(read_whole, 0, 5)] | None = None
+
+    # Draw poker's house rules.
+    draws: Annotated[int, reads(read_whole, 1, MAX_STREETS - 1)] | None = None
+    max_discards: Annotated[int, reads(read_whole, 1, MAX_BOARD)] | None = None
+    openers: Annotated[str, _one_of("anyone", "jacks", "progressive")] = "anyone"
+    nobody_opens: Annotated[str, _one_of("draw", "redeal")] | None = None
+    first_raise: Annotated[str, _one_of("anyone", "last-blind")] = "anyone"
+    first_after_draw: Annotated[str, _one_of("left-of-dealer", "opener")] = "left-of-dealer"
+    all_check: Annotated[str, _one_of("showdown", "carry")] = "showdown"
+
+    # Money.
+    buy_in: Annotated[float, reads(read_money, 0.01)] = 10
+    fee: Money = 0
+    payouts: Annotated[str | list[float], reads(_read_payouts)] | None = None
+    paid_percent: Annotated[int, reads(read_whole, 10, 20)] = 15
+    prizes: Annotated[list[float], reads(_read_prizes)] | None = None
+    ticket: Annotated[float, reads(read_money, 0.01)] | None = None
+    multipliers: Annotated[list[Multiplier], reads(_read_some, 32)] | None = None
+    bounty: Money = 0
+    progressive: Flag = False
+    rebuys: Rebuys = 0
+    reentries: Rebuys = 0
+    rebuy_levels: Annotated[int, reads(read_whole, 1, MAX_LEVELS)] = 4
+    add_on_chips: Chips = 0
+    add_on_cost: Money | None = None
+
+    # The end.
+    hand_limit: Annotated[int, reads(read_whole, 0, MAX_HANDS)] = 0
+    deal: Annotated[str, _one_of("icm", "chips", "none")] = "icm"
+
+    # Cash games.
+    hands: Hands = 100
+    top_up: Flag = False
+    fast_fold: Flag = False
+
+    @property
+    def field_size(self) -> int:
+        return self.entrants or self.seats
+
+    @property
+    def is_cash(self) -> bool:
+        return self.format == "cash"

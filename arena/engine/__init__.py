@@ -1,0 +1,1 @@
+"""One hand of poker: forced bets, dealing, betting, drawing, showdown and pots."""

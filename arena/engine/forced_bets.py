@@ -1,0 +1,57 @@
+"""Antes and blinds."""
+
+from arena.engine.state import ANTE, BLIND, DUES, Hand, has, report, take_chips, wager
+from arena.jit import kernel
+
+
+@kernel
+def post_antes(hand: Hand) -> None:
+    for seat in range(hand.seats):
+        if hand.antes[seat] and has(hand.dealt, seat):
+            report(hand, ANTE, seat, hand.antes[seat])
+            hand.antes[seat] = take_chips(hand, seat, hand.antes[seat])
+            hand.antes_posted += hand.antes[seat]
+            if hand.dead_antes:
+                hand.dead += hand.antes[seat]
+            else:  # a part of an ante wins only that much from each player
+                hand.committed[seat] += hand.antes[seat]
+
+
+@kernel
+def post_dues(hand: Hand) -> None:
+    """Whoever folded out of a carried pot pays the difference to be dealt in."""
+    for seat in range(hand.seats):
+        if hand.dues[seat] and has(hand.dealt, seat):
+            report(hand, DUES, seat, hand.dues[seat])
+            hand.dead += take_chips(hand, seat, hand.dues[seat])
+        hand.dues[seat] = 0
+
+
+@kernel
+def post_blinds(hand: Hand) -> None:
+    """A short blind is posted as far as it goes, but the others must still call all of it."""
+    hand.blinds_missing = hand.dead_blind
+    for seat in range(hand.seats):
+        blind = hand.blinds[seat]
+        if blind:
+            report(hand, BLIND, seat, blind)
+            hand.blinds_missing += blind - wager(hand, seat, blind)
+            hand.bet = max(hand.bet, blind)
+            hand.raises += blind >= hand.small_bet
+
+
+@kernel
+def post_forced_bets(hand: Hand) -> None:
+    hand.pot = hand.dead = hand.carried
+    if hand.carried:
+        post_dues(hand)
+    hand.carried = 0
+    payers = 0
+    for seat in range(hand.seats):
+        payers += hand.antes[seat] > 0
+    if payers > 1:
+        post_antes(hand)
+    post_blinds(hand)
+    if payers == 1:  # a big-blind ante comes after the blind, and is dead money (TDA RP-11)
+        hand.dead_antes = True
+        post_antes(hand)

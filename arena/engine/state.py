@@ -1,0 +1,189 @@
+"""The state of one hand, and the events that it reports. Sets of seats are bit masks."""
+
+from typing import Annotated
+
+import numpy as np
+
+from arena.bot.layout import MAX_BOARD, MAX_HISTORY, MAX_SEATS, Chips, Masks, Move, Public
+from arena.bot.records import Array, Int8, Record
+from arena.cards.streams import Key
+from arena.intrinsics import lowest_bit
+from arena.jit import kernel
+
+NOBODY = -1
+
+# Phases. The hand waits for a player in BETTING and DRAWING.
+OVER, BETTING, DRAWING, DEALING, ROUND_OVER, SHOWDOWN = range(6)
+
+# Events: 1 to 7 are the history's kinds of move, with the same amounts, except that a draw's
+# is the mask of the discards.
+(
+    NEW_HAND,  # seat: the button; amount: the hand's number
+    SEATED,  # amount: the player's id
+    STACK,  # amount: chips before the hand
+    ANTE,  # these three give what was due, which a short stack does not pay in full
+    BLIND,
+    DUES,
+    DEALT_DOWN,  # amount: a mask
+    DEALT_UP,
+    DEALT_BOARD,  # amount: one card's mask
+    UNOPPOSED,  # the seat had a turn left, but nobody to bet against
+    SHOWED,  # amount: a mask
+    SHOWED_OPENERS,
+    MUCKED,
+    WON,
+    END_STACK,
+    NOTE,  # seat: one of the notes below
+    END_OF_HAND,
+    TOURNAMENT_START,
+    TOURNAMENT_END,
+) = range(8, 27)
+(
+    NOTE_GAME,  # which of the config's games
+    NOTE_LEVEL,
+    NOTE_CARRIED,  # the pot left over from the hand before
+    NOTE_OPENERS,
+    NOTE_RAISE_CAP,
+    NOTE_DEAD_BLIND,
+    NOTE_MAY_CARRY,
+) = range(7)
+
+# The most that one step can report: a new hand in which the antes put everybody all in has nine
+# events a seat, one for each card dealt at most, and a few notes.
+MAX_EVENTS = 192
+
+
+class Event(Record):
+    amount: int
+    street: Int8
+    seat: Int8
+    kind: Int8
+
+
+class Deck(Record):
+    """The cards not yet dealt. Which comes next depends on the key and the four counters alone."""
+
+    key: Key
+    deal: int
+    table: int
+    hand: int
+    block: int
+    words: Annotated[Array[np.uint64], 4]
+    words_left: int
+    word: np.uint64
+    cards_in_word: int
+    size: int
+    cards: Annotated[Array[Int8], 64]
+    full: Annotated[Array[Int8], 64]  # a fresh deck, kept to copy from
+    full_mask: int
+    board: Annotated[Array[Int8], MAX_BOARD]  # set aside before the first bet
+
+
+class Hand(Public):
+    """A hand in play. The public part comes first, and is all that a View copies."""
+
+    phase: int
+    active: int  # live seats with chips to bet
+    to_act: int
+    acted: int  # seats that have spoken on this street
+    bet: int  # the total that a call must match
+    raise_base: int  # the bet that the next raise is built on
+    raise_step: int  # the least that a full raise adds
+    bring_in_due: int  # the seat that may not fold, or NOBODY
+    bring_in_unpaid: bool
+    first_to_show: int
+    pot_opener: int  # who made the first bet on the first street, or NOBODY
+    opening_cards: int
+    moves: int  # in the whole hand, however many the history has forgotten
+    dead: int  # chips that belong to the main pot without being matched
+    antes_posted: int
+    blinds_missing: int  # what short and dead blinds did not post
+    cards_left: int  # in the stub, burn cards included
+    board_owed: int
+    muck: int
+    faced: Chips  # the bet when each seat last spoke
+    hole: Masks
+    # Set before the hand starts.
+    antes: Chips
+    blinds: Chips
+    dues: Chips  # owed by those who folded out of a pot that was then carried
+    carried: int
+    last_blind: int  # play starts on its left
+    dead_blind: int
+    raise_cap: int  # raises allowed on a street; 0: any number
+    dead_antes: bool  # antes are dead money, so that a short ante still wins them all
+    may_carry: bool
+    recording: bool
+    # Kept for the showdown and after.
+    high: Chips
+    low: Chips
+    won: Chips
+    pot_winners: Annotated[Array[int], MAX_SEATS]  # who took the last pot that each seat was in
+    shown: Masks
+    discards: Masks  # in this draw
+    owed: Annotated[Array[Int8], MAX_SEATS]  # cards due to each seat
+    deck: Deck
+    event_count: int
+    history: Annotated[Array[Move], MAX_HISTORY]
+    events: Annotated[Array[Event], MAX_EVENTS]
+
+
+@kernel
+def next_seat(seats: int, after: int) -> int:
+    """The first of `seats` to the left of seat `after`, going round the table."""
+    later = seats & (-2 << after)
+    return lowest_bit(later if later else seats)
+
+
+@kernel
+def has(seats: int, seat: int) -> bool:
+    return seats >> seat & 1 != 0
+
+
+@kernel
+def several(seats: int) -> bool:
+    return seats & (seats - 1) != 0
+
+
+@kernel
+def cards_of(hand: Hand, seat: int) -> int:
+    return hand.hole[seat] | hand.up_cards[seat]
+
+
+@kernel
+def report(hand: Hand, kind: int, seat: int, amount: int) -> None:
+    if hand.recording:
+        event = hand.events[hand.event_count]
+        event.kind, event.street, event.seat, event.amount = kind, hand.street, seat, amount
+        hand.event_count += 1
+
+
+@kernel
+def remember(hand: Hand, kind: int, seat: int, amount: int) -> None:
+    """Add a move to the public history."""
+    if hand.history_length == MAX_HISTORY:
+        hand.history_length = MAX_HISTORY // 2
+        for i in range(MAX_HISTORY // 2):
+            hand.history[i] = hand.history[i + MAX_HISTORY // 2]
+    move = hand.history[hand.history_length]
+    move.kind, move.street, move.seat, move.amount = kind, hand.street, seat, amount
+    hand.history_length += 1
+    hand.moves += 1
+
+
+@kernel
+def take_chips(hand: Hand, seat: int, wanted: int) -> int:
+    """Move chips from a stack to the pot, as many as it has. Gives the number moved."""
+    chips = min(wanted, hand.stacks[seat])
+    hand.stacks[seat] -= chips
+    hand.pot += chips
+    hand.active &= ~((hand.stacks[seat] == 0) << seat)
+    return chips
+
+
+@kernel
+def wager(hand: Hand, seat: int, wanted: int) -> int:
+    chips = take_chips(hand, seat, wanted)
+    hand.bets[seat] += chips
+    hand.committed[seat] += chips
+    return chips

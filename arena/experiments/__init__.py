@@ -1,0 +1,1 @@
+"""Jobs of many tournaments: how they are shared out, tallied and stored."""

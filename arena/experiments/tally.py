@@ -1,0 +1,180 @@
+"""Running totals for each bot. Memory stays the same however many tournaments are added."""
+
+import hashlib
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from arena.analysis.intervals import Estimate, Ratio, exact_dot
+from arena.config.structure import Structure
+from arena.experiments.job import Outcome
+from arena.experiments.result import AgentResult
+from arena.tournament.batch import EQUITY_UNITS
+
+FINGERPRINTED = ("tournament", "seat", "agent", "place", "prize", "paid", "hands", "decisions")
+SUMMED = (
+    *("bounties", "knockouts", "buy_ins", "hands", "decisions", "faults"),
+    *("first_street_hands", "vpip_hands", "pfr_hands"),
+    *("later_raises", "later_calls", "later_folds"),
+)
+POOL_PARTS = 10**6
+NO_ESTIMATE = (None, None, None)
+
+
+class BotTally:
+    def __init__(self) -> None:
+        self.sums: Counter[str] = Counter()
+        self.finishes: Counter[tuple[int, int]] = Counter()  # by place, and how many shared it
+        self.returns = Ratio()  # prizes over money paid
+        self.pool_shares = Ratio()  # parts of the pool over entries
+        self.winnings = Ratio()  # net cents over hands
+        self.fewest_seats, self.most_seats = 10**9, 0
+
+    def add(self, rows: Any, pools: Any) -> None:
+        """`rows` are this bot's entries, in order, and `pools` all the money won in each's tournament."""
+        starts = np.flatnonzero(np.diff(rows["tournament"], prepend=-1))
+        seats = np.diff(starts, append=len(rows))
+        prize, paid, hands = (
+            np.add.reduceat(rows[key], starts) for key in ("prize", "paid", "hands")
+        )
+        self.returns.add(prize, paid)
+        self.winnings.add(prize - paid, hands)
+        parts = np.rint(POOL_PARTS * (prize / np.maximum(pools[starts], 1))).astype(np.int64)
+        self.pool_shares.add(parts, seats)
+        self.fewest_seats = min(self.fewest_seats, int(seats.min()))
+        self.most_seats = max(self.most_seats, int(seats.max()))
+        ones = np.ones(len(rows), np.int64)
+        self.sums.update({key: exact_dot(rows[key], ones) for key in SUMMED})
+        self.sums.update(entries=len(rows), cashes=int((rows["prize"] > rows["bounties"]).sum()))
+        finishes, counts = np.unique(rows["place"] << 32 | rows["tied"], return_counts=True)
+        for finish, count in zip(finishes.tolist(), counts.tolist(), strict=True):
+            self.finishes[divmod(finish, 1 << 32)] += count
+
+    def places(self, entrants: int) -> list[float]:
+        """Those who tie have an equal part of each place that they share."""
+        places = np.zeros(entrants)
+        for (place, tied), count in sorted(self.finishes.items()):
+            places[place - 1 : place - 1 + tied] += count / tied
+        return [float(share) for share in places / max(self.sums["entries"], 1)]
+
+    def rate(self, times: str, *chances: str) -> float | None:
+        total = sum(self.sums[key] for key in chances)
+        return self.sums[times] / total if total else None
+
+
+def _shifted(estimate: Estimate, scale: float, shift: float) -> list[float | None]:
+    return [None if value is None else value * scale + shift for value in estimate]
+
+
+class Tally:
+    def __init__(self, structure: Structure, names: list[str]) -> None:
+        self.structure, self.names = structure, names
+        self.bots = [BotTally() for _ in names]
+        self.tournaments = self.hands = 0
+        levels = len(structure.schedule.hands)
+        self.equity: Any = np.zeros(
+            (levels, len(names)), object
+        )  # Python's integers cannot overflow
+        self.levels_reached = np.zeros(levels, np.int64)
+        self._digest = hashlib.sha256()
+
+    def add(self, outcome: Outcome) -> None:
+        rows = outcome.rows
+        self.tournaments += outcome.count
+        self.hands += outcome.hands
+        self.equity += outcome.equity.astype(object)
+        self.levels_reached += outcome.levels_reached
+        self._digest.update(
+            np.stack([rows[key] for key in FINGERPRINTED], axis=1).astype("<i8").data
+        )
+        pools = rows["prize"].reshape(outcome.count, -1).sum(axis=1).repeat(self.structure.entrants)
+        order = np.argsort(rows["agent"].astype(np.int16), kind="stable")
+        ends = np.cumsum(np.bincount(rows["agent"], minlength=len(self.bots)))
+        for bot, own in zip(self.bots, np.split(order, ends[:-1]), strict=True):
+            if len(own):
+                bot.add(rows.take(own), pools[own])
+
+    @property
+    def fingerprint(self) -> str:
+        return self._digest.hexdigest()[:32]
+
+    @property
+    def decisions(self) -> int:
+        return sum(bot.sums["decisions"] for bot in self.bots)
+
+    @property
+    def prize_pool(self) -> float:
+        return sum(bot.returns.top for bot in self.bots) / 100
+
+    def agents(self) -> list[AgentResult]:
+        return [self._agent(index) for index in range(len(self.bots))]
+
+    def _return_bounds(self, bot: BotTally) -> tuple[float, float] | None:
+        """The least and the most that a bot's seats can win in one tournament, for each unit paid."""
+        structure, settings = self.structure, self.structure.settings
+        if settings.is_cash or structure.sells_chips:
+            return None
+        seats, least, most = bot.most_seats, [], []
+        for pool in structure.pools:
+            prizes = np.zeros(structure.entrants)
+            prizes[: len(pool.shares)] = np.array(pool.shares) * pool.cents / sum(pool.shares)
+            least.append(prizes[-seats:].mean())
+            most.append(prizes[: bot.fewest_seats].mean())
+        bounties = 100 * settings.bounty * structure.entrants / bot.fewest_seats
+        alone = bot.fewest_seats == structure.entrants
+        return (min(least) + alone * bounties) / structure.cost, (
+            max(most) + bounties
+        ) / structure.cost
+
+    def _agent(self, index: int) -> AgentResult:
+        structure, settings, bot = self.structure, self.structure.settings, self.bots[index]
+        entries, places = bot.sums["entries"], bot.places(structure.entrants)
+        ranked = entries > 0 and not settings.is_cash
+        roi = (
+            _shifted(bot.returns.estimate(self._return_bounds(bot)), 1, -1)
+            if entries
+            else NO_ESTIMATE
+        )
+        at_mean: Any = NO_ESTIMATE
+        if entries and settings.multipliers:
+            mean_pool = sum(pool.cents * pool.chance for pool in structure.pools)
+            mean_pool += 100 * settings.bounty * structure.entrants
+            shares = bot.pool_shares.estimate((0, POOL_PARTS / bot.fewest_seats))
+            at_mean = _shifted(shares, mean_pool / POOL_PARTS / structure.cost, -1)
+        win_rate: Any = NO_ESTIMATE
+        if settings.is_cash and bot.sums["hands"]:
+            # Cents a hand are chips a hundred hands.
+            win_rate = _shifted(
+                bot.winnings.estimate(), 1 / structure.schedule.stakes[0][0].big_blind, 0
+            )
+        paid_places = len(structure.pools[0].shares)
+        equity = self.equity[self.levels_reached > 0, index] if ranked else []
+        return AgentResult(
+            self.names[index],
+            entries,
+            bot.returns.top / 100,
+            bot.returns.bottom / 100,
+            *roi,
+            itm=bot.rate("cashes", "entries") if ranked else None,
+            wins=places[0] if ranked else None,
+            bubble=sum(places[paid_places : paid_places + 1]) if ranked else None,
+            places=places if ranked else [],
+            icm_by_level=[
+                units * structure.cost / (100 * EQUITY_UNITS * entries) for units in equity
+            ],
+            vpip=bot.rate("vpip_hands", "first_street_hands"),
+            pfr=bot.rate("pfr_hands", "first_street_hands"),
+            aggression=bot.rate("later_raises", "later_raises", "later_calls", "later_folds"),
+            hands=bot.sums["hands"],
+            faults=bot.sums["faults"],
+            bounties=bot.sums["bounties"] / 100,
+            knockouts=bot.sums["knockouts"],
+            buy_ins=bot.sums["buy_ins"],
+            mean_multiplier_roi=at_mean[0],
+            mean_multiplier_low=at_mean[1],
+            mean_multiplier_high=at_mean[2],
+            bb_per_100=win_rate[0],
+            bb_per_100_low=win_rate[1],
+            bb_per_100_high=win_rate[2],
+        )

@@ -1,0 +1,173 @@
+"""Helpers on the cards that you hold."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from numba import types
+from numba.extending import overload
+
+from arena.bot.action import Action
+from arena.bot.layout import HOLDEM, ViewRecord
+from arena.bot.records import Array
+from arena.bot.view import View
+from arena.cards.drawing import choose_discards, draws_after
+from arena.cards.high import (
+    FULL_HOUSE,
+    STRAIGHT,
+    THREE_OF_A_KIND,
+    TWO_PAIR,
+    category_of,
+    straight_top,
+    suit_ranks,
+)
+from arena.cards.low import LOW_CEILING
+from arena.cards.preflop import holdem_equity, holdem_percentile
+from arena.cards.ranges import range_rows
+from arena.cards.rankings import BADUGI, is_high, rank_hand
+from arena.cards.starting import starting_percentile
+from arena.helpers.helper import helper
+from arena.intrinsics import count_bits, highest_bit, lowest_bit
+from arena.jit import kernel
+
+
+@kernel
+def own_cards(view: ViewRecord) -> int:
+    return view.hole | view.up_cards[view.seat]
+
+
+@kernel
+def unseen_cards(view: ViewRecord) -> int:
+    seen = view.hole | view.board
+    for seat in range(view.seats):
+        seen |= view.up_cards[seat]
+    return view.rules.deck & ~seen
+
+
+@helper
+def is_holdem(view: ViewRecord) -> bool:
+    """Whether the game is hold'em with the usual 52 cards."""
+    return view.game == HOLDEM and view.rules.wild == 0 and count_bits(view.rules.deck) == 52
+
+
+@helper
+def has_card(view: ViewRecord, rank: int, suit: int) -> bool:
+    """Whether you hold this card. Ranks are 2 to 14; suits 0 to 3 are c, d, h and s."""
+    return 2 <= rank <= 14 and 0 <= suit <= 3 and own_cards(view) >> (16 * suit + rank - 2) & 1 != 0
+
+
+@helper
+def hand_rank(view: ViewRecord) -> int:
+    """Your best hand so far, in this game's ranking. The better hand is the larger number."""
+    return rank_hand(view.rules, view.rules.ranking, own_cards(view), view.board)
+
+
+@helper
+def hand_category(view: ViewRecord) -> int:
+    """HIGH_CARD, ONE_PAIR and so on. In badugi, the number of cards that play."""
+    value = hand_rank(view)
+    if view.rules.ranking == BADUGI:
+        return value >> 13
+    return category_of(value if is_high(view.rules.ranking) else LOW_CEILING - value)
+
+
+@kernel(apart=True)
+def percentile_in_any_game(view: ViewRecord) -> float:
+    return starting_percentile(view.rules, own_cards(view))
+
+
+@helper
+def preflop_percentile(view: ViewRecord) -> float:
+    """The share of starting hands as good as yours or better: 0.005 for aces, 1 for the worst."""
+    return holdem_percentile(view.hole) if is_holdem(view) else percentile_in_any_game(view)
+
+
+@helper
+def equity_against(view: ViewRecord, width: float) -> float:
+    """Your starting hand's all-in equity against the best `width` of hands (0.2 for 20%).
+
+    From a table in hold'em. In other games it is a rough guess from the two percentiles.
+    """
+    if is_holdem(view):
+        return holdem_equity(view.hole, width)
+    percentile = preflop_percentile(view)
+    return 0.25 + 0.5 * width / (width + 2 * percentile)
+
+
+@helper
+def in_rows(view: ViewRecord, rows: Annotated[Array[int], "readonly"]) -> bool:
+    cards = own_cards(view)
+    while cards:
+        if rows[lowest_bit(cards)] & cards & (cards - 1) or rows[highest_bit(cards)] == -1:
+            return True
+        cards &= cards - 1
+    return False
+
+
+def in_range(view: View | ViewRecord, hands: Any) -> bool:
+    """Whether two of your cards make a hand in a range such as "AKs,TT+".
+
+    In a compiled bot the range is a constant, or a parameter whose default is a range.
+    """
+    return in_rows(view, range_rows(hands) if isinstance(hands, str) else hands)
+
+
+@overload(in_range, prefer_literal=True, strict=False)  # type: ignore[untyped-decorator]
+def _compiled_in_range(view: Any, hands: Any) -> Callable[..., bool] | None:
+    if isinstance(hands, types.StringLiteral):
+        rows = range_rows(hands.literal_value)
+        return lambda view, hands: in_rows(view, rows)
+    if isinstance(hands, types.Array):
+        return lambda view, hands: in_rows(view, hands[:])
+    return None
+
+
+@kernel
+def could_make_a_big_hand(cards: int, category: int) -> bool:
+    """A quick test that spares most hold'em hands the count of their outs."""
+    ranks = 0
+    for suit in range(4):
+        ranks |= suit_ranks(cards, suit)
+        if count_bits(suit_ranks(cards, suit)) == 4:
+            return True
+    for rank in range(13):
+        if straight_top(ranks | 1 << rank):
+            return True
+    return category == TWO_PAIR or category == THREE_OF_A_KIND
+
+
+@kernel(apart=True)
+def count_outs(view: ViewRecord) -> int:
+    rules, cards, board = view.rules, own_cards(view), view.board
+    to_board = count_bits(board) < rules.board_cards
+    if not (to_board or count_bits(cards) < rules.hole_cards) or not is_high(rules.ranking):
+        return 0
+    now = category_of(rank_hand(rules, rules.ranking, cards, board))
+    if now >= FULL_HOUSE or is_holdem(view) and not could_make_a_big_hand(cards | board, now):
+        return 0
+    count, unseen = 0, unseen_cards(view)
+    while unseen:
+        card = unseen & -unseen
+        unseen ^= card
+        next_cards, next_board = (cards, board | card) if to_board else (cards | card, board)
+        category = category_of(rank_hand(rules, rules.ranking, next_cards, next_board))
+        if category >= STRAIGHT and category > now:
+            on_board = 0 if rules.use_hole else rank_hand(rules, rules.ranking, 0, next_board)
+            count += category > category_of(on_board)
+    return count
+
+
+@helper
+def outs(view: ViewRecord) -> int:
+    """Unseen cards that would lift you to a straight or better, and above what the board makes.
+
+    A flush draw has 9 and an open-ended one 8. It is 0 in low games and with no card to come.
+    """
+    return count_outs(view)
+
+
+@helper
+def best_discard(view: ViewRecord) -> Action:
+    """A sound draw: keep pairs and four-card draws for high, and the low cards for low."""
+    draws_left = 1 + draws_after(view.rules, view.street)
+    others = view.up_cards[view.seat] | view.board
+    return Action.discard(choose_discards(view.rules, view.hole, others, draws_left))

@@ -1,0 +1,48 @@
+"""The decorator that makes one function serve both kinds of bot."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+import numpy as np
+
+from arena.bot.action import Action
+from arena.bot.layout import ViewRecord
+from arena.bot.records import dtype_of
+from arena.bot.view import View
+from arena.helpers import compiled_action  # noqa: F401 (importing it teaches Numba about Action)
+from arena.jit import Kernel
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+VIEW = dtype_of(ViewRecord)
+
+
+def record_of(view: View | ViewRecord) -> ViewRecord:
+    """A Python view as the record that compiled code reads."""
+    if not isinstance(view, View):
+        return view
+    data = bytearray(VIEW.itemsize)
+    data[: len(view._data)] = view._data
+    return cast(ViewRecord, np.frombuffer(data, VIEW)[0])
+
+
+def helper(
+    function: Callable[Concatenate[ViewRecord, P], T],
+) -> Callable[Concatenate[View | ViewRecord, P], T]:
+    """Compile a function of a view, with bounds checks, since its other arguments are a user's."""
+    compiled = Kernel(function, apart=False, nrt=False, boundscheck=True)
+    gives_action = function.__annotations__["return"] is Action
+
+    @functools.wraps(function)
+    def call(view: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        if keywords or function.__defaults__:
+            bound = compiled.signature.pysig.bind(view, *arguments, **keywords)
+            bound.apply_defaults()
+            arguments = bound.args[1:]
+        result = compiled(record_of(view), *arguments)
+        return Action(result) if gives_action else result
+
+    compiled.stand_for(call)
+    return call

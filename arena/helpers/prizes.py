@@ -1,0 +1,64 @@
+"""Helpers on prize money. They use the stacks from the start of the hand."""
+
+from arena.bot.layout import MAX_SEATS, VIEW_PAYOUTS, ViewRecord
+from arena.helpers.helper import helper
+from arena.intrinsics import scratch
+from arena.jit import kernel
+from arena.tournament.field import EXACT_TABLES, curve_equity
+from arena.tournament.icm import icm
+
+player_floats = scratch(float, 2 * MAX_SEATS)
+
+
+@kernel
+def check_seat(view: ViewRecord, seat: int) -> None:
+    if not (0 <= seat < view.seats and view.players[seat] >= 0):
+        raise ValueError("there is no player in that seat")
+
+
+@kernel(apart=True)
+def exact_equity(view: ViewRecord, rival: int, won: int) -> float:
+    stacks, equities = player_floats(), player_floats()
+    stacks[0], count = view.starting_stacks[view.seat] + won, 1
+    for seat in range(view.seats):
+        if seat != view.seat and view.players[seat] >= 0:
+            stacks[count] = view.starting_stacks[seat] - (won if seat == rival else 0)
+            count += 1
+    if view.tables_left == EXACT_TABLES:
+        for stack in view.field.other_table:
+            if stack:
+                stacks[count] = stack
+                count += 1
+    icm(stacks[:count], view.payouts[: min(view.paid_places, VIEW_PAYOUTS)], equities[:count])
+    return equities[0]
+
+
+@kernel
+def equity_after(view: ViewRecord, rival: int, won: int, exact_tables: int) -> float:
+    """Your equity in money, had you started the hand with `won` more of a rival's chips."""
+    if view.paid_places == 0:  # a cash game
+        return view.starting_stacks[view.seat] + won
+    if view.tables_left <= exact_tables:
+        return exact_equity(view, rival, won)
+    return curve_equity(view.field, view.starting_stacks[view.seat] + won)
+
+
+@helper
+def icm_equity(view: ViewRecord) -> float:
+    """What your stack is worth in prize money, bounties aside. Exact up to two tables."""
+    return equity_after(view, view.seat, 0, EXACT_TABLES)
+
+
+@helper
+def bubble_factor(view: ViewRecord, seat: int) -> float:
+    """All in against this seat, the equity that you stand to lose over what you stand to win.
+
+    It is 1 when chips are money, and 2 or more on a bubble. Exact at the final table.
+    """
+    check_seat(view, seat)
+    stake = min(view.starting_stacks[view.seat], view.starting_stacks[seat])
+    if view.paid_places <= 1 or view.players_left == 2 or seat == view.seat:
+        return 1.0
+    now = equity_after(view, seat, 0, 1)
+    gain, loss = equity_after(view, seat, stake, 1) - now, now - equity_after(view, seat, -stake, 1)
+    return min(max(loss, 1e-9) / max(gain, 1e-9), 100.0)

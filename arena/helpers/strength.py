@@ -1,0 +1,181 @@
+"""Helpers on how likely you are to win."""
+
+from arena.bot.layout import MAX_SEATS, Dice, Rules, ViewRecord
+from arena.cards.drawing import choose_discards, draws_after
+from arena.cards.high import (
+    FLUSH,
+    FULL_HOUSE,
+    STRAIGHT,
+    category_of,
+    rank_high,
+    ranks_held,
+    suit_ranks,
+    top,
+)
+from arena.cards.preflop import holdem_equity
+from arena.cards.rankings import rank_hand
+from arena.cards.showdowns import best_hands, pot_share
+from arena.cards.streams import roll_cards
+from arena.engine.state import has, next_seat
+from arena.helpers.hands import is_holdem, own_cards, unseen_cards
+from arena.helpers.helper import helper
+from arena.intrinsics import count_bits, highest_bit, scratch
+from arena.jit import kernel
+
+STRENGTH_SAMPLES = 48
+seat_ints = scratch(int, MAX_SEATS)
+
+
+@kernel
+def fill_up(dice: Dice, cards: int, size: int, stub: int) -> int:
+    """Add random cards to make `size`, or as many as the stub has."""
+    return cards | roll_cards(dice, stub, min(size - count_bits(cards), count_bits(stub)))
+
+
+@kernel(apart=True)
+def play_draws(rules: Rules, dice: Dice, cards: int, fixed: int, stub: int, draws: int) -> int:
+    """A hand after some draws. The `fixed` cards play with it, but cannot be thrown."""
+    size = count_bits(cards)
+    for left in range(draws, 0, -1):
+        discards = choose_discards(rules, cards & ~fixed, fixed, left)
+        if count_bits(discards) > count_bits(stub & ~cards):
+            break
+        stub &= ~cards
+        cards = fill_up(dice, cards ^ discards, size, stub)
+    return cards
+
+
+@kernel(apart=True)
+def imagine_drawer(view: ViewRecord, seat: int, stub: int) -> int:
+    """An opponent's final hand. The fewer cards it last took, the better it is likely to be."""
+    rules, showing = view.rules, view.up_cards[seat]
+    tries = (8, 3, 2, 1)[min(view.drawn[seat], 3)] if view.street and not view.drawing else 1
+    best, best_value = 0, -1
+    for _ in range(tries):
+        cards = fill_up(view.dice, showing, rules.hole_cards, stub)
+        cards = play_draws(
+            rules, view.dice, cards, showing | view.board, stub, draws_after(rules, 0)
+        )
+        value = rank_hand(rules, rules.ranking, cards, view.board)
+        if value > best_value:
+            best, best_value = cards, value
+    return best
+
+
+@kernel(apart=True)
+def share_of_one_deal(view: ViewRecord, rivals: int, stub: int) -> float:
+    """Your share of the pot against the seats in `rivals`, with the unseen cards dealt at random."""
+    rules, dice = view.rules, view.dice
+    board = fill_up(dice, view.board, rules.board_cards, stub)
+    size = rules.hole_cards - (count_bits(board) - rules.board_cards)  # stud's last may be shared
+    hands, count = seat_ints(), 1
+    hands[0] = fill_up(dice, own_cards(view), size, stub & ~board)
+    stub &= ~board & ~hands[0]
+    if rules.last_draw:
+        draws = draws_after(rules, view.street) + view.drawing
+        hands[0] = play_draws(
+            rules, dice, hands[0], view.up_cards[view.seat] | view.board, stub, draws
+        )
+        stub &= ~hands[0]
+    for seat in range(view.seats):
+        # With a full stud table the cards would run out: those left over then sit this deal out.
+        if has(rivals, seat) and count_bits(stub | view.up_cards[seat]) >= size:
+            if rules.last_draw:
+                hands[count] = imagine_drawer(view, seat, stub)
+            else:
+                hands[count] = fill_up(dice, view.up_cards[seat], size, stub)
+            stub &= ~hands[count]
+            count += 1
+    high = best_hands(rules, rules.ranking, hands[:count], board)
+    low = best_hands(rules, rules.low_ranking, hands[:count], board) if rules.low_ranking else 0
+    return pot_share(high, low, 0) if high else 0.0
+
+
+@helper
+def sampled_equity(view: ViewRecord, samples: int = 200) -> float:
+    """Your mean share of the pot if everybody still in had random hidden cards and called down."""
+    if samples < 1:
+        raise ValueError("sampled_equity needs at least one sample")
+    rivals, stub = view.live & ~(1 << view.seat), unseen_cards(view)
+    total = 0.0
+    for _ in range(samples):
+        total += share_of_one_deal(view, rivals, stub)
+    return total / samples
+
+
+@kernel(apart=True)
+def sampled_strength(view: ViewRecord) -> float:
+    """Equity heads-up: against the last aggressor, or else against each opponent in turn."""
+    rivals, stub = view.live & ~(1 << view.seat), unseen_cards(view)
+    if view.aggressor >= 0 and has(rivals, view.aggressor):
+        rivals = 1 << view.aggressor
+    total, seat = 0.0, view.seat
+    for _ in range(STRENGTH_SAMPLES):
+        seat = next_seat(rivals, seat)
+        total += share_of_one_deal(view, 1 << seat, stub)
+    return total / STRENGTH_SAMPLES
+
+
+@kernel
+def board_threats(board: int) -> tuple[float, float, int]:
+    """How much a flush and a straight are to be feared, and the board's longest suit."""
+    longest, ranks = 0, ranks_held(board)[0]
+    for suit in range(1, 4):
+        if count_bits(suit_ranks(board, suit)) > count_bits(suit_ranks(board, longest)):
+            longest = suit
+    run, connected = ranks << 1 | ranks >> 12, 0
+    for bottom in range(10):
+        connected = max(connected, count_bits(run >> bottom & 0b11111))
+    suited = count_bits(suit_ranks(board, longest))
+    flush = 0.28 if suited >= 4 else 0.04 if suited == 3 else 0.0
+    return flush, 0.16 if connected >= 4 else 0.02 if connected == 3 else 0.0, longest
+
+
+@kernel
+def pair_strength(hole: int, board: int) -> float:
+    """Trips and below, by what the hole cards add to the board."""
+    own, pocket, _, _ = ranks_held(hole)
+    shared = ranks_held(board)[0]
+    _, pairs, trips, _ = ranks_held(hole | board)
+    hit = pairs & own
+    if hit == 0:
+        return (
+            0.12 + 0.3 * (highest_bit(own) / 12) ** 2 + 0.06 * highest_bit(own ^ top(own) | 1) / 12
+        )
+    kicker = highest_bit(own & ~hit | 1) / 12
+    if trips & own:
+        return 0.95 if pocket else 0.89 + 0.05 * kicker
+    overcards = count_bits(shared & -(top(hit) << 1))
+    if count_bits(hit) == 2:
+        return 0.92 - 0.03 * overcards
+    if overcards == 0:
+        return 0.78 + 0.1 * highest_bit(own) / 12 if pocket else 0.77 + 0.1 * kicker
+    return 0.77 - 0.08 * min(overcards, 3) + 0.03 * kicker
+
+
+@kernel(apart=True)
+def holdem_strength(hole: int, board: int) -> float:
+    value = rank_high(hole | board)
+    category = category_of(value)
+    flush, straight, suit = board_threats(board)
+    paired = 0.03 * count_bits(ranks_held(board)[1])
+    if category < STRAIGHT:
+        return pair_strength(hole, board) * (1 - flush - straight - paired)
+    if value == rank_high(board):
+        return 0.45
+    if category >= FULL_HOUSE:
+        return 0.99 - 2 * paired
+    if category == FLUSH:
+        best = top(suit_ranks(hole, suit))
+        better = count_bits(~suit_ranks(hole | board, suit) & 0x1FFF & -(best << 1))
+        return 0.99 - paired - better * flush / 8
+    return 0.97 - paired - flush - straight / 2
+
+
+@helper
+def hand_strength(view: ViewRecord) -> float:
+    """Roughly your equity against one random hand. After the flop in hold'em it is a fast rule of
+    thumb for the made hand (top pair is about 0.8), and in other games a small sample."""
+    if not is_holdem(view):
+        return sampled_strength(view)
+    return holdem_strength(view.hole, view.board) if view.board else holdem_equity(view.hole, 1.0)

@@ -1,0 +1,240 @@
+"""The @kernel decorator: the one way in which this project compiles code.
+
+A kernel's signature comes from its annotations, and it is compiled on first use. Called by
+another kernel it becomes part of that one, unless it is marked `apart`. An `apart` kernel is
+compiled and cached on its own, the first time that play reaches it, and is called by address:
+so hold'em never waits for badugi to compile.
+
+Kernels have no bounds checks (set NUMBA_BOUNDSCHECK=1 for them) and release the GIL.
+"""
+
+import ctypes
+import functools
+import inspect
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar, cast, get_type_hints, overload
+
+import llvmlite.binding as llvm
+import numba
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, compiler
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.cpu_options import FastMathOptions
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
+
+from arena import jit_cache
+from arena.intrinsics import call_address, numba_type
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+WORD = ir.IntType(64)
+
+
+class _Part(JITCodeLibrary):  # type: ignore[misc]
+    """A kernel inside another. Numba would optimise and assemble it again for every caller up
+    the chain; leaving both to the outermost one makes the first run several times shorter."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _Whole(JITCodeLibrary):  # type: ignore[misc]
+    """A kernel with all its parts, which are made private so that they are inlined freely."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage == llvm.Linkage.linkonce_odr and not function.is_declaration:
+                function.linkage = llvm.Linkage.internal
+        super()._optimize_final_module()
+
+
+def compile_whole(function: Callable[..., Any], signature: Any, key: str, **flags: Any) -> Any:
+    """A function as machine code, from the cache if it is there under `key`."""
+    name = f"{function.__module__}.{function.__qualname__}"
+    with global_compiler_lock:
+        started = time.perf_counter()
+        compiled = jit_cache.load(name, key)
+        if compiled is None:
+            jit_cache.announce_compiling()
+            compiled = _compile(function, signature, _Whole, release_gil=True, **flags)
+            jit_cache.save(name, key, compiled)
+        Kernel.seconds_loading += time.perf_counter() - started
+        return compiled
+
+
+def _compile(function: Callable[..., Any], signature: Any, kind: type, **options: Any) -> Any:
+    flags = compiler.Flags()
+    flags.no_cfunc_wrapper = True
+    flags.error_model = "numpy"
+    for name, value in options.items():
+        setattr(flags, name, value)
+    context = cpu_target.target_context
+    library = kind(context.codegen(), function.__qualname__)
+    library.enable_object_caching()
+    arguments, result = signature.args, signature.return_type
+    return compiler.compile_extra(
+        cpu_target.typing_context, context, function, arguments, result, flags, {}, library
+    )
+
+
+def address_of(compiled: Any) -> int:
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
+def dispatcher_for(function: Callable[..., Any], compiled: Any) -> Callable[..., Any]:
+    """Compiled code as a Python function that checks the types of its arguments."""
+    dispatcher = numba.njit(function)
+    dispatcher.add_overload(compiled)
+    dispatcher.disable_compile()
+    return cast(Callable[..., Any], dispatcher)
+
+
+class Kernel:
+    seconds_loading = 0.0  # spent so far in this process, compiling or reading the cache
+
+    def __init__(self, function: Callable[..., Any], apart: bool, **flags: Any) -> None:
+        self.function, self.apart, self.flags = function, apart, flags
+        self.key = jit_cache.source_key(function.__module__)
+        if apart:
+            self.slot = ctypes.c_int64()  # holds its address, once it has one
+            self.symbol = f"{function.__module__}.{function.__qualname__}"
+            llvm.add_symbol(self.symbol, ctypes.addressof(self.slot))
+            _by_slot[ctypes.addressof(self.slot)] = self
+
+    @functools.cached_property
+    def signature(self) -> Any:
+        hints = get_type_hints(self.function, include_extras=True)
+        result = numba_type(hints.pop("return"))
+        typed = result(*map(numba_type, hints.values()))
+        return typed.replace(pysig=inspect.signature(self.function))
+
+    @functools.cached_property
+    def part(self) -> Any:
+        flags = {"no_compile": True, "no_cpython_wrapper": True, **self.flags}
+        return _compile(self.function, self.signature, _Part, **flags)
+
+    @functools.cached_property
+    def whole(self) -> Any:
+        return compile_whole(self.function, self.signature, self.key, **self.flags)
+
+    @functools.cached_property
+    def dispatcher(self) -> Callable[..., Any]:
+        return dispatcher_for(self.function, self.whole)
+
+    def accepts(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> bool:
+        try:
+            given = self.signature.pysig.bind(*arguments, **keywords).arguments
+        except TypeError:
+            return False
+        wanted = dict(zip(self.signature.pysig.parameters, self.signature.args, strict=True))
+        convert = cpu_target.typing_context.can_convert
+        return all(convert(kind, wanted[name]) is not None for name, kind in given.items())
+
+    def emit_call(self, context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        if not self.apart:
+            context.add_linking_libs([self.part.library])
+            return context.call_internal(builder, self.part.fndesc, self.signature, values)
+        slot = _external_word(builder, self.symbol)
+        with builder.if_then(cgutils.is_null(builder, builder.load(slot)), likely=False):
+            fill = builder.load(_external_word(builder, "arena.jit.fill_slot"))
+            fill = builder.inttoptr(fill, ir.FunctionType(ir.VoidType(), [WORD]).as_pointer())
+            builder.call(fill, [builder.ptrtoint(slot, WORD)])
+            with builder.if_then(cgutils.is_null(builder, builder.load(slot)), likely=False):
+                context.call_conv.return_user_exc(builder, RuntimeError, ("not compiled",))
+        status, result = call_address(context, builder, builder.load(slot), self.signature, values)
+        with builder.if_then(status.is_error, likely=False):
+            context.call_conv.return_status_propagate(builder, status)
+        return result
+
+    def stand_for(self, name: Callable[..., Any]) -> None:
+        """Make compiled calls of the Python function `name` run this kernel."""
+        kernel = self
+
+        class Template(AbstractTemplate):  # type: ignore[misc]
+            key = name
+
+            def generic(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+                return kernel.signature if kernel.accepts(arguments, keywords) else None
+
+        infer_global(name, types.Function(Template))
+        lower_builtin(name, types.VarArg(types.Any))(self.emit_call)
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        try:
+            return self.dispatcher(*arguments, **keywords)
+        finally:
+            if _failures:
+                raise _failures.pop()
+
+
+def _external_word(builder: Any, symbol: str) -> Any:
+    return builder.module.globals.get(symbol) or ir.GlobalVariable(builder.module, WORD, symbol)
+
+
+_by_function: dict[Callable[..., Any], Kernel] = {}
+_by_slot: dict[int, Kernel] = {}
+_failures: list[BaseException] = []
+
+
+@ctypes.CFUNCTYPE(None, ctypes.c_int64)  # type: ignore[untyped-decorator]
+def _fill_slot(slot: int) -> None:
+    try:
+        kernel = _by_slot[slot]
+        kernel.slot.value = address_of(kernel.whole)
+    except BaseException as failure:  # nothing can be raised through C: `Kernel.__call__` does it
+        _failures.append(failure)
+
+
+_fill_slot_address = ctypes.cast(_fill_slot, ctypes.c_void_p)
+llvm.add_symbol("arena.jit.fill_slot", ctypes.addressof(_fill_slot_address))
+
+
+def prepare(function: Callable[..., Any]) -> None:
+    """Compile a kernel now, rather than when it is first called."""
+    _ = _by_function[function].whole
+
+
+@overload
+def kernel(function: F, /) -> F: ...
+@overload
+def kernel(
+    *, apart: bool = False, inline: bool = False, allocates: bool = False, sums: bool = False
+) -> Callable[[F], F]: ...
+def kernel(
+    function: Any = None,
+    /,
+    *,
+    apart: bool = False,
+    inline: bool = False,
+    allocates: bool = False,
+    sums: bool = False,
+) -> Any:
+    """Compile a function, for Python and for other kernels to call.
+
+    apart: call it by address, and compile it only if play reaches it.
+    inline: always copy it into its callers.
+    allocates: it makes NumPy arrays. Such a kernel must be `apart`.
+    sums: its float sums may be reordered, so that they use vector instructions.
+    """
+
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        fastmath = FastMathOptions({"reassoc"} if sums else False)
+        compiled = Kernel(function, apart, nrt=allocates, forceinline=inline, fastmath=fastmath)
+
+        @functools.wraps(function)
+        def call(*arguments: Any, **keywords: Any) -> Any:
+            return compiled(*arguments, **keywords)
+
+        compiled.stand_for(call)
+        _by_function[call] = compiled
+        return call
+
+    return decorate if function is None else decorate(function)

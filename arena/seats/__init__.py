@@ -1,0 +1,1 @@
+"""How a bot takes a seat: specs, and compiled and Python bots."""

@@ -1,0 +1,148 @@
+"""Driving the kernel's loop: its memory, its events, and the seats that wait outside it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from arena.bot.layout import ViewRecord
+from arena.bot.records import dtype_of, new_block
+from arena.bot.view import Context, Stream, View
+from arena.cards.streams import key_for
+from arena.config.structure import Structure
+from arena.engine.state import TOURNAMENT_START
+from arena.engine.view import view_size
+from arena.errors import BotError
+from arena.history.played import HandLog, PlayedHand
+from arena.jit import prepare
+from arena.seats.faults import bot_error, exception_text, illegal_text, with_traceback
+from arena.seats.player import LineUp
+from arena.seats.python import PythonSeats
+from arena.tournament.batch import DONE, FAULT, Batch, Logged, Waiting
+from arena.tournament.loop import advance, step_tournament
+from arena.tournament.play import show_turn
+from arena.tournament.state import Result
+
+STEPS = 20_000  # between returns to Python: few enough for Ctrl-C to be prompt
+EVENTS = 8192
+TABLES_AT_ONCE = 64  # with Python bots, so that one call of the kernel serves many decisions
+ROOMY_VIEW = 2048  # bytes
+
+
+class Driver:
+    """Plays one batch of tournaments: numbers `first` up to `first + count`."""
+
+    def __init__(
+        self,
+        structure: Structure,
+        line_up: LineUp,
+        *,
+        seed: int,
+        first: int,
+        count: int,
+        stop_on_fault: bool,
+        record_below: int = 0,
+        on_hand: Callable[[PlayedHand], None] | None = None,
+    ) -> None:
+        self.structure, self.players, self.first = structure, line_up.players, first
+        self.record_below, self.on_hand = record_below, on_hand
+        self.python = PythonSeats(structure, self.players, stop_on_fault)
+        self.log = HandLog()
+        outside = any(not player.is_compiled for player in self.players)
+        recording = first + count if self.python.watching else record_below
+        seated = [player.seated() for player in self.players]
+        self.setup_block = structure.new_setup(seated, line_up.order, stop_on_fault, recording)
+        slots = min(count, -(-TABLES_AT_ONCE // structure.tables)) if outside else 1
+        self.slots = structure.new_tournaments(self.setup_block, slots)
+        self.block = self._new_batch(count, slots * structure.tables if outside else 0)
+        self.setup, self.batch = self.setup_block["head"][0], self.block["head"][0]
+        batch = self.batch
+        batch["card_key"], batch["bot_key"] = key_for(seed, "cards"), key_for(seed, "bots")
+        batch["first"], batch["next"], batch["stop"] = first, first, first + count
+        batch["announcing"] = outside
+        self.results = self.block["results"][0]
+
+    def _new_batch(self, count: int, tables: int) -> Any:
+        by_level = (len(self.structure.schedule.hands) + 1) * len(self.players)
+        outbox = tables * ROOMY_VIEW + dtype_of(ViewRecord).itemsize
+        return new_block(
+            Batch,
+            1,
+            events=(Logged, EVENTS),
+            waiting=(Waiting, tables),
+            answers=(int, tables),
+            outbox=(np.uint8, outbox),
+            results=(Result, count * self.structure.entrants),
+            deals=(int, count),
+            level_equity=(int, by_level),
+            final_equity=(int, by_level),
+            levels_reached=(int, len(self.structure.schedule.hands)),
+        )
+
+    def compile(self) -> None:
+        """Compile, or load from the cache, the parts of the loop that every tournament needs."""
+        for needed in (advance, step_tournament):
+            prepare(needed)
+
+    def play(self, stopping: Callable[[], bool] = lambda: False) -> bool:
+        """Play the whole batch, unless told to stop. Gives whether it was finished."""
+        heads = self.slots["head"]
+        while not stopping():
+            status = self.call(advance, heads, STEPS)
+            self.read_events()
+            if status == DONE:
+                for key, faults in self.python.hook_faults.items():
+                    self.results["faults"][key] += faults
+                return True
+            self.answer()
+        return False
+
+    def call(self, loop: Callable[..., int], *arguments: Any) -> int:
+        """Call one of the kernel's loops, and turn a fault that stops it into a BotError."""
+        try:
+            status = loop(self.setup, self.batch, *arguments)
+        except Exception as error:
+            if not self.batch["asking"]:
+                raise
+            raise self._bot_error(error) from None
+        if status == FAULT:
+            raise self._bot_error(None)
+        return status
+
+    def read_events(self) -> None:
+        count, entrants = self.batch["event_count"], self.structure.entrants
+        for item in self.log.read(self.block["events"][0, :count].tolist()) if count else ():
+            number = item.tournament if isinstance(item, PlayedHand) else item[1]
+            first_entry = (number - self.first) * entrants
+            if isinstance(item, PlayedHand):
+                if self.python.watching:
+                    self.python.tell_hand(first_entry, item)
+                if self.on_hand and number < self.record_below:
+                    self.on_hand(item)
+            elif item[5] == TOURNAMENT_START:
+                self.python.start(first_entry, self.slots[item[0]])
+            else:
+                self.python.end(first_entry, self.results[first_entry : first_entry + entrants])
+
+    def answer(self) -> None:
+        count = self.batch["waiting_count"]
+        if count:
+            waiting = self.block["waiting"][0, :count].tolist()
+            outbox = self.block["outbox"][0, : self.batch["outbox_used"]].tobytes()
+            if self.structure.sells_chips:
+                for _, _, key, _, slot, _ in waiting:
+                    self.python.refresh_payouts(key, self.slots[slot])
+            self.block["answers"][0, :count] = self.python.decide(waiting, outbox)
+
+    def _bot_error(self, error: Exception | None) -> BotError:
+        batch = self.block["head"].view(np.recarray)[0]
+        slot, seen = self.slots[batch.slot], batch.seen
+        player = self.players[slot["entries"]["agent"][batch.player]]
+        show_turn(seen, self.setup, slot["head"], slot["tables"][batch.table])
+        view = View(seen.tobytes()[: view_size(seen)], Context(Stream(0), ()))
+        if error is None:
+            what = illegal_text(view, int(batch.action))
+        else:
+            scratch = slot["scratch"].reshape(self.structure.entrants, -1)[batch.player]
+            what = exception_text(with_traceback(error, player, seen, scratch))
+        return bot_error(player, int(slot["head"]["number"]), view, what)

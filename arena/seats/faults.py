@@ -1,0 +1,60 @@
+"""What a user is told when a bot stops the run."""
+
+import copy
+import traceback
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from arena.bot.action import Action
+from arena.bot.card import spell
+from arena.bot.view import View
+from arena.errors import BotError
+from arena.seats.player import Player
+
+OUR_FOLDER = str(Path(__file__).parents[1])
+
+
+def bot_error(player: Player, tournament: int, view: View | None, what: str) -> BotError:
+    hand = f", hand {view.hand_number}" if view else ""
+    lines = [f"the bot {player.name!r} stopped the run in tournament {tournament}{hand}: {what}"]
+    error = BotError("\n".join([*lines, f"It saw {view}"] if view else lines))
+    error.tournament = tournament
+    return error
+
+
+def exception_text(error: BaseException) -> str:
+    """A traceback that starts in the bot's own code."""
+    report = traceback.TracebackException.from_exception(error)
+    while report.stack and report.stack[0].filename.startswith(OUR_FOLDER):
+        del report.stack[0]
+    return "it raised an exception.\n" + "".join(report.format()).rstrip()
+
+
+def illegal_text(view: View, code: int) -> str:
+    if view.drawing:
+        legal = f"It must discard at most {view.max_discards} of {spell(view.hole)}."
+    else:
+        call = f"call {view.to_call}" if view.to_call else "check"
+        legal = f"It may fold or {call}, but not raise."
+        if view.can_raise:
+            sizes = f"between {view.min_raise_to} and {view.max_raise_to}"
+            legal = f"It may fold, {call}, or raise to {sizes}."
+    return f"{Action(code)} is not legal. {legal}"
+
+
+def with_traceback(error: Exception, player: Player, view: Any, scratch: Any) -> BaseException:
+    """Compiled code keeps no line numbers. Run the bot again as plain Python, which does."""
+    bot, size = player.bot, player.bot.params_dtype.itemsize // 8
+    params = scratch[:size].copy().view(bot.params_dtype).view(np.recarray)[0]
+    function = bot.buy_function if view.offer else bot.function
+    try:
+        with np.errstate(all="raise"):
+            function(copy.copy(view), params, scratch[size : size + bot.memory].copy())
+    except Exception as again:
+        if isinstance(again, type(error) | FloatingPointError):
+            return error.with_traceback(again.__traceback__)
+    code = function.__code__
+    error.add_note(f"in {code.co_name} ({code.co_filename}, line {code.co_firstlineno}), compiled")
+    return error.with_traceback(None)

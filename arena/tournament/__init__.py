@@ -1,0 +1,1 @@
+"""Levels, seating, eliminations, prizes, ICM, and the loop that plays batches of tournaments."""

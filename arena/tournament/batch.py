@@ -1,0 +1,78 @@
+"""The records through which the loop talks to Python: its work, and all that it gives back."""
+
+import numpy as np
+
+from arena.bot.layout import ViewRecord
+from arena.bot.records import Int8, Int16, Record, Span
+from arena.cards.streams import Key
+from arena.intrinsics import span_reader
+from arena.tournament.state import Result
+
+# Why `play` came back.
+DONE, WAITING, PAUSED, FAULT = range(4)
+
+EQUITY_UNITS = 1_000_000  # to an entry's cost. Whole numbers add up the same in any order.
+
+
+class Logged(Record):
+    """An event, and where it happened."""
+
+    amount: int
+    tournament: int
+    table: Int16
+    street: Int8
+    seat: Int8
+    kind: Int8
+
+
+class Waiting(Record):
+    """A seat outside the kernel that must decide. Its view is `outbox[start:end]`."""
+
+    start: int
+    end: int
+    entry: int  # its row in `results`
+    offer: int
+    slot: int
+    table: int
+
+
+class Batch(Record):
+    card_key: Key
+    bot_key: Key
+    first: int  # tournament numbers
+    next: int
+    stop: int
+    scheduled: bool  # `results` comes with each entry's bot filled in, and `deals` with the deals
+    announcing: bool  # report each tournament's start and end
+    hands: int
+    steps_left: int
+    event_count: int
+    waiting_count: int
+    outbox_used: int
+    # The decision being made, for the message if it is a fault.
+    asking: bool  # a compiled bot is running
+    slot: int
+    table: int
+    player: int
+    action: int
+    events: Span
+    waiting: Span
+    answers: Span
+    outbox: Span
+    results: Span
+    deals: Span
+    level_equity: Span  # by level, then by bot: the sum over entries at the level's start
+    final_equity: Span  # likewise, but prizes, entered at the first level that was not reached
+    levels_reached: Span
+    seen: ViewRecord  # what the bot being asked is shown
+
+
+events_of = span_reader(Batch, "events", Logged)
+waiting_of = span_reader(Batch, "waiting", Waiting)
+answers_of = span_reader(Batch, "answers", int)
+outbox_of = span_reader(Batch, "outbox", np.uint8)
+results_of = span_reader(Batch, "results", Result)
+deals_of = span_reader(Batch, "deals", int)
+level_equity_of = span_reader(Batch, "level_equity", int)
+final_equity_of = span_reader(Batch, "final_equity", int)
+levels_reached_of = span_reader(Batch, "levels_reached", int)

@@ -1,0 +1,145 @@
+"""The Independent Chip Model (Malmuth-Harville), exactly.
+
+First place goes to each player in proportion to chips, then second among the rest, and so on.
+Players without chips share the last places. Prizes below the last player's place are ignored:
+they have been paid already.
+"""
+
+import math
+
+import numpy as np
+
+from arena.bot.layout import MAX_SEATS
+from arena.bot.records import Array
+from arena.intrinsics import lowest_bit, scratch
+from arena.jit import kernel
+
+NEGLIGIBLE = 1e-17
+subset_scratch = scratch(float, 1 << MAX_SEATS)
+
+
+@kernel
+def pay_the_broke(stacks: Array[float], prizes: Array[float], equities: Array[float]) -> int:
+    """Start `equities`. Gives the number of players who have chips."""
+    players, alive = len(stacks), 0
+    for stack in stacks:
+        alive += stack > 0
+    last_places = 0.0
+    for place in range(alive, min(players, len(prizes))):
+        last_places += prizes[place]
+    for i in range(players):
+        equities[i] = 0.0 if stacks[i] > 0 else last_places / (players - alive)
+    return alive
+
+
+@kernel
+def next_with_as_many_bits(subset: int) -> int:
+    carried = subset + (subset & -subset)
+    return carried | (subset ^ carried) >> (lowest_bit(subset) + 2)
+
+
+@kernel(apart=True)
+def icm_at_one_table(stacks: Array[float], prizes: Array[float], equities: Array[float]) -> None:
+    """For each set of players, the chance that they take the top places, smallest sets first."""
+    players = len(stacks)
+    places = min(len(prizes), pay_the_broke(stacks, prizes, equities))
+    everybody = (1 << players) - 1
+    per_chip = subset_scratch()  # the set's chance, divided by the chips that the others hold
+    total = 0.0
+    for stack in stacks:
+        total += stack
+    per_chip[0] = 1 / total
+    for place in range(places):
+        placed = (2 << place) - 1
+        while placed <= everybody:
+            chance, rest = 0.0, 0.0
+            for i in range(players):
+                if placed >> i & 1:
+                    comes_last = per_chip[placed ^ 1 << i] * stacks[i]
+                    equities[i] += comes_last * prizes[place]
+                    chance += comes_last
+                else:
+                    rest += stacks[i]
+            per_chip[placed] = chance / rest if rest > 0 else 0.0
+            placed = next_with_as_many_bits(placed)
+
+
+@kernel(sums=True)
+def expected_prizes(
+    done: Array[float], prizes: Array[float], store: Array[float], expected: Array[float]
+) -> None:
+    """Each player's expected prize, if each other one is ahead of them with the chance `done`.
+
+    Going backwards, row i of `store` gets the expected prize given how many of the players
+    before i are ahead. Going forwards, `ahead` has the chance of each such number.
+    """
+    players, paid = len(done), len(prizes)
+    width = paid + 1
+    row = store[(players - 1) * width :]
+    for r in range(width):
+        row[r] = prizes[r] if r < paid else 0.0
+    for i in range(players - 1, 0, -1):
+        row, earlier, p = store[i * width :], store[(i - 1) * width :], done[i]
+        for r in range(min(paid, i)):
+            value = row[r] + p * (row[r + 1] - row[r])
+            earlier[r] = value if value > 1e-200 else 0.0  # denormal numbers are very slow
+        earlier[paid] = 0.0
+    ahead, following = store[players * width :], store[(players + 1) * width :]
+    for r in range(width):
+        ahead[r] = following[r] = 0.0
+    ahead[0] = 1.0
+    for i in range(players):
+        row, p, most = store[i * width :], done[i], min(paid, i + 1)
+        total = 0.0
+        for r in range(most):
+            total += ahead[r] * row[r]
+        expected[i] = total
+        following[0] = ahead[0] * (1 - p)
+        for r in range(most):
+            value = ahead[r + 1] + p * (ahead[r] - ahead[r + 1])
+            following[r + 1] = value if value > 1e-200 else 0.0
+        ahead, following = following, ahead
+
+
+@kernel(apart=True, allocates=True)
+def icm_of_a_field(stacks: Array[float], prizes: Array[float], equities: Array[float]) -> None:
+    """Give each player a clock that rings at a rate of their stack: the order of ringing has
+    ICM's odds. Integrate over the time at which a player's clock rings, by the trapezoid rule."""
+    alive = pay_the_broke(stacks, prizes, equities)
+    who = np.empty(alive, np.int64)
+    total, count = 0.0, 0
+    for i in range(len(stacks)):
+        if stacks[i] > 0:
+            who[count] = i
+            total, count = total + stacks[i], count + 1
+    paid = min(alive, len(prizes))
+    store = np.empty((alive + 2) * (paid + 1))
+    done, expected = np.empty(alive), np.empty(alive)
+    # The integrand has features about 1 / sqrt(paid) wide in log time. Before the first clock is
+    # likely to ring it has none, and the change of variable races through that part.
+    step = min(0.2, 0.7 / math.sqrt(paid))
+    x = -3.75
+    while True:
+        time = math.exp(x - math.exp(-x)) / (4 * total)
+        weight = step * time * (1 + math.exp(-x))
+        for k in range(alive):
+            done[k] = -math.expm1(-stacks[who[k]] * time)
+        expected_prizes(done, prizes[:paid], store, expected)
+        still_to_ring, rung = 0.0, 0.0
+        for k in range(alive):
+            waiting = math.exp(-stacks[who[k]] * time)
+            equities[who[k]] += weight * stacks[who[k]] * waiting * expected[k]
+            still_to_ring, rung = still_to_ring + waiting, rung + done[k]
+        # Stop once every clock has rung, or surely more than there are prizes.
+        if still_to_ring < NEGLIGIBLE or rung - 9 * math.sqrt(rung) > paid + 1:
+            return
+        x += step
+
+
+@kernel
+def icm(stacks: Array[float], prizes: Array[float], equities: Array[float]) -> None:
+    """Fill `equities`. At least one stack must be above zero."""
+    if len(stacks) <= MAX_SEATS:
+        icm_at_one_table(stacks, prizes, equities)
+    else:
+        icm_of_a_field(stacks, prizes, equities)

@@ -1,0 +1,173 @@
+"""The one loop: it plays a batch of tournaments until it needs Python, and can then be resumed."""
+
+from typing import Annotated
+
+from arena.bot.layout import ViewRecord
+from arena.bot.records import Array, dtype_of, size_of
+from arena.engine.state import TOURNAMENT_END, TOURNAMENT_START
+from arena.engine.view import view_size
+from arena.intrinsics import copy_bytes, part
+from arena.jit import kernel
+from arena.tournament.batch import (
+    DONE,
+    EQUITY_UNITS,
+    FAULT,
+    PAUSED,
+    WAITING,
+    Batch,
+    answers_of,
+    deals_of,
+    events_of,
+    final_equity_of,
+    level_equity_of,
+    levels_reached_of,
+    outbox_of,
+    results_of,
+    waiting_of,
+)
+from arena.tournament.field import value_entries
+from arena.tournament.play import log, play_round, show_turn
+from arena.tournament.rounds import finish_round, open_tournament, start_round
+from arena.tournament.seating import rotate_line_up
+from arena.tournament.state import (
+    FINISHED,
+    IDLE,
+    READY,
+    Result,
+    Setup,
+    Tournament,
+    bots_of,
+    entries_of,
+    equities_of,
+    open_tables_of,
+    tables_of,
+)
+
+Slots = Annotated[Array[Tournament], "strided"]
+
+RESULT_BYTES = size_of(Result)
+LONGEST_VIEW = dtype_of(ViewRecord).itemsize
+
+
+@kernel(apart=True)
+def step_tournament(setup: Setup, batch: Batch, tournament: Tournament) -> int:
+    """Play on to the end of the round. Gives DONE there, or the reason for stopping short."""
+    if tournament.state == READY:
+        start_round(setup, tournament)
+    status = play_round(setup, batch, tournament)
+    if status == DONE:
+        finish_round(setup, tournament)
+    return status
+
+
+@kernel
+def begin(setup: Setup, batch: Batch, tournament: Tournament) -> None:
+    index = batch.next - batch.first
+    tournament.number = tournament.deal = batch.next
+    tournament.card_key, tournament.bot_key = batch.card_key, batch.bot_key
+    tournament.levels_counted = 0
+    batch.next += 1
+    if batch.scheduled:
+        tournament.deal = deals_of(batch)[index]
+        for player in range(setup.entrants):
+            agent = results_of(batch)[index * setup.entrants + player].agent
+            entries_of(tournament)[player].agent = agent
+    else:
+        rotate_line_up(setup, tournament)
+    open_tournament(setup, tournament)
+
+
+@kernel
+def count_equity(setup: Setup, tournament: Tournament, totals: Array[int], level: int) -> None:
+    value_entries(setup, tournament)
+    for player in range(setup.entrants):
+        units = equities_of(tournament)[player] / setup.cost * EQUITY_UNITS
+        totals[level * len(bots_of(setup)) + entries_of(tournament)[player].agent] += int(
+            units + 0.5
+        )
+
+
+@kernel
+def hand_in(setup: Setup, batch: Batch, tournament: Tournament) -> None:
+    """Copy out a finished tournament's results, and free its slot."""
+    row = (tournament.number - batch.first) * setup.entrants
+    for player in range(setup.entrants):
+        copy_bytes(results_of(batch)[row + player], entries_of(tournament)[player], RESULT_BYTES)
+    batch.hands += tournament.hands
+    if not setup.cash:
+        count_equity(setup, tournament, final_equity_of(batch), tournament.levels_counted)
+    tournament.state = IDLE
+
+
+@kernel
+def play_slot(setup: Setup, batch: Batch, tournament: Tournament) -> int:
+    """Play one tournament after another in a slot, while the batch has any left."""
+    while True:
+        if batch.steps_left <= 0 or batch.event_count == len(events_of(batch)):
+            return PAUSED
+        if tournament.state == IDLE:
+            if batch.next == batch.stop:
+                return DONE
+            begin(setup, batch, tournament)
+            if batch.announcing:  # Python must see the line-up before anything else happens
+                log(batch, tournament.number, 0, TOURNAMENT_START, 0, 0, batch.slot)
+                return WAITING
+        elif tournament.state == FINISHED:
+            hand_in(setup, batch, tournament)
+            if batch.announcing:
+                log(batch, tournament.number, 0, TOURNAMENT_END, 0, 0, batch.slot)
+        else:
+            level = tournament.level
+            if level == tournament.levels_counted and not setup.cash:
+                count_equity(setup, tournament, level_equity_of(batch), level)
+                levels_reached_of(batch)[level] += 1
+                tournament.levels_counted += 1
+            status = step_tournament(setup, batch, tournament)
+            if status != DONE:
+                return status
+            batch.steps_left -= 1  # a hand may need no decision at all
+
+
+@kernel
+def list_waiting(setup: Setup, batch: Batch, tournament: Tournament) -> None:
+    """Post the views of the seats that a tournament waits for. Any without room go next time."""
+    outbox, view = outbox_of(batch), batch.seen
+    for i in range(tournament.open_count):
+        if batch.outbox_used + LONGEST_VIEW > len(outbox):
+            return
+        number = open_tables_of(tournament)[i]
+        show_turn(view, setup, tournament, tables_of(tournament)[number])
+        size = view_size(view)
+        copy_bytes(part(outbox, batch.outbox_used, size), view, size)
+        waiting = waiting_of(batch)[batch.waiting_count]
+        waiting.start, waiting.end = batch.outbox_used, batch.outbox_used + size
+        waiting.entry = (tournament.number - batch.first) * setup.entrants + view.players[view.seat]
+        waiting.offer, waiting.slot, waiting.table = view.offer, batch.slot, number
+        batch.outbox_used += size
+        batch.waiting_count += 1
+
+
+@kernel
+def advance(setup: Setup, batch: Batch, slots: Slots, steps: int) -> int:
+    """Take the answers to the last call's waiting seats, and play on.
+
+    Comes back with DONE when the batch is finished; FAULT if a bot has stopped it; and otherwise
+    WAITING, when every slot waits for Python, the event buffer is full or the steps are spent.
+    """
+    for i in range(batch.waiting_count):
+        waiting = waiting_of(batch)[i]
+        table = tables_of(slots[waiting.slot])[waiting.table]
+        table.answer, table.answered = answers_of(batch)[i], True
+    batch.steps_left = steps
+    batch.event_count = batch.waiting_count = batch.outbox_used = 0
+    result = DONE
+    for slot in range(len(slots)):
+        batch.slot = slot
+        status = play_slot(setup, batch, slots[slot])
+        if status == FAULT:
+            return FAULT
+        if status == WAITING:
+            list_waiting(setup, batch, slots[slot])
+        if status != DONE:
+            result = WAITING
+    return result

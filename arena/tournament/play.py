@@ -1,0 +1,203 @@
+"""Playing one tournament for as long as it can go on without Python."""
+
+from arena.bot import action
+from arena.bot.layout import BET, CALLED, FOLDED, ILLEGAL, MAX_SEATS, RAISED, Field, ViewRecord
+from arena.bot.records import size_of
+from arena.engine.hand import act, proceed
+from arena.engine.state import DEALING, OVER, Hand
+from arena.engine.view import fill_view
+from arena.intrinsics import copy_bytes, part
+from arena.jit import kernel
+from arena.tournament.batch import DONE, FAULT, PAUSED, WAITING, Batch, events_of
+from arena.tournament.bot_call import call_bot
+from arena.tournament.field import EXACT_TABLES
+from arena.tournament.money import next_offer, settle_offer, worth_buying
+from arena.tournament.rounds import close_hand
+from arena.tournament.state import (
+    Bot,
+    Entry,
+    Setup,
+    Table,
+    Tournament,
+    bots_of,
+    entries_of,
+    open_tables_of,
+    scratch_of,
+    tables_of,
+)
+
+FIELD_BYTES = size_of(Field)
+
+
+@kernel
+def log(
+    batch: Batch, number: int, table: int, kind: int, street: int, seat: int, amount: int
+) -> None:
+    logged = events_of(batch)[batch.event_count]
+    logged.tournament, logged.table, logged.kind = number, table, kind
+    logged.street, logged.seat, logged.amount = street, seat, amount
+    batch.event_count += 1
+
+
+@kernel(apart=True)
+def pass_on_events(batch: Batch, tournament: Tournament, hand: Hand) -> bool:
+    """Move a hand's events to the batch, if it has the room."""
+    if batch.event_count + hand.event_count > len(events_of(batch)):
+        return False
+    for i in range(hand.event_count):
+        event = hand.events[i]
+        table = hand.deck.table
+        log(batch, tournament.number, table, event.kind, event.street, event.seat, event.amount)
+    hand.event_count = 0
+    return True
+
+
+@kernel(inline=True)
+def show(view: ViewRecord, tournament: Tournament, hand: Hand, seat: int) -> None:
+    """Fill a seat's view: the hand, and the rest of the field if there is one."""
+    fill_view(view, hand, seat, entries_of(tournament)[hand.players[seat]].stream)
+    if len(tables_of(tournament)) > 1:
+        copy_bytes(view.field, tournament.field, FIELD_BYTES)
+        if tournament.tables_left == EXACT_TABLES:
+            other = tables_of(tournament)[1 - hand.deck.table].hand
+            for i in range(MAX_SEATS):
+                view.field.other_table[i] = other.starting_stacks[i]
+
+
+@kernel
+def show_turn(view: ViewRecord, setup: Setup, tournament: Tournament, table: Table) -> None:
+    """Fill the view of whoever a table is waiting for, be it for an action or about an offer."""
+    hand = table.hand
+    if table.playing:
+        show(view, tournament, hand, hand.seat)
+    else:
+        seat, offer = next_offer(setup, table)
+        show(view, tournament, hand, seat)
+        view.seat, view.offer = seat, offer
+        view.hole = view.to_call = view.min_raise_to = view.max_raise_to = 0
+        view.can_raise = False
+
+
+@kernel(inline=True)
+def ask(
+    setup: Setup, batch: Batch, tournament: Tournament, player: int, bot: Bot, address: int
+) -> int:
+    start = player * setup.scratch_size
+    middle = start + bot.params_size
+    params = part(scratch_of(tournament), start, bot.params_size)
+    memory = part(scratch_of(tournament), middle, bot.memory_size)
+    batch.asking = True
+    code = call_bot(address, batch.seen, params, memory, setup.stop_on_fault)
+    batch.asking = False
+    return code
+
+
+@kernel(inline=True)
+def count_decision(table: Table, entry: Entry, seat: int, street: int, kind: int) -> None:
+    entry.decisions += 1
+    raised = (kind == BET) | (kind == RAISED)
+    if street == 0:
+        table.spoke |= 1 << seat
+        table.volunteered |= (raised | (kind == CALLED)) << seat
+        table.raised |= raised << seat
+    else:
+        entry.later_raises += raised
+        entry.later_calls += kind == CALLED
+        entry.later_folds += kind == FOLDED
+
+
+@kernel
+def check_or_fold(hand: Hand) -> int:
+    """What the house does for a seat at fault (TDA 31). In a draw, either stands pat."""
+    return action.FOLD if hand.to_call else action.CALL
+
+
+@kernel
+def play_hand(setup: Setup, batch: Batch, tournament: Tournament, table: Table) -> int:
+    hand, entries, bots = table.hand, entries_of(tournament), bots_of(setup)
+    while True:
+        if hand.phase >= DEALING:
+            proceed(hand)
+        if hand.event_count and not pass_on_events(batch, tournament, hand):
+            return PAUSED
+        if hand.phase == OVER:
+            return DONE
+        seat, street = hand.seat, hand.street
+        player = hand.players[seat]
+        entry = entries[player]
+        bot = bots[entry.agent]
+        batch.player = player
+        if table.answered:
+            code, table.answered = table.answer, False
+        elif bot.address == 0:
+            return WAITING
+        elif batch.steps_left <= 0:
+            return PAUSED
+        else:
+            batch.steps_left -= 1
+            show(batch.seen, tournament, hand, seat)
+            code = ask(setup, batch, tournament, player, bot, bot.address)
+        while True:
+            kind = act(hand, code)
+            if kind != ILLEGAL:
+                break
+            batch.action = code
+            if setup.stop_on_fault:
+                return FAULT
+            entry.faults += 1
+            code = check_or_fold(hand)
+        count_decision(table, entry, seat, street, kind)
+
+
+@kernel(apart=True)
+def make_offers(setup: Setup, batch: Batch, tournament: Tournament, table: Table) -> int:
+    """Offer rebuys and add-ons. CALL takes one, FOLD declines, and ALL_IN asks the house."""
+    while table.rebuy_offers or table.add_on_offers:
+        seat, offer = next_offer(setup, table)
+        batch.player = table.hand.players[seat]
+        entry = entries_of(tournament)[batch.player]
+        bot = bots_of(setup)[entry.agent]
+        if table.answered:
+            code, table.answered = table.answer, False
+        elif bot.buy_address:
+            show_turn(batch.seen, setup, tournament, table)
+            code = ask(setup, batch, tournament, batch.player, bot, bot.buy_address)
+        elif bot.decides_buys:
+            return WAITING
+        else:
+            code = action.ALL_IN
+        entry.faults += not action.FOLD <= code <= action.ALL_IN
+        taken = code == action.CALL or code == action.ALL_IN and worth_buying(setup, table, offer)
+        settle_offer(setup, tournament, table, taken)
+    return DONE
+
+
+@kernel
+def play_table(setup: Setup, batch: Batch, tournament: Tournament, table: Table) -> int:
+    if table.playing:
+        status = play_hand(setup, batch, tournament, table)
+        if status != DONE:
+            return status
+        close_hand(setup, tournament, table)
+    if table.hand.event_count and not pass_on_events(batch, tournament, table.hand):
+        return PAUSED
+    if table.rebuy_offers or table.add_on_offers:
+        return make_offers(setup, batch, tournament, table)
+    return DONE
+
+
+@kernel
+def play_round(setup: Setup, batch: Batch, tournament: Tournament) -> int:
+    """Play every open table as far as it goes. Those still open if this gives WAITING, all wait."""
+    open_tables, i = open_tables_of(tournament), 0
+    while i < tournament.open_count:
+        batch.table = open_tables[i]
+        status = play_table(setup, batch, tournament, tables_of(tournament)[batch.table])
+        if status == DONE:
+            tournament.open_count -= 1
+            open_tables[i] = open_tables[tournament.open_count]
+        elif status == WAITING:
+            i += 1
+        else:
+            return status
+    return WAITING if tournament.open_count else DONE

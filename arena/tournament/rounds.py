@@ -1,0 +1,307 @@
+"""A tournament's course. In each round, every table plays one hand."""
+
+from arena.bot.layout import MAX_SEATS, VIEW_PAYOUTS, Rules, Stakes
+from arena.bot.records import offset_of, size_of
+from arena.cards.streams import philox, scale
+from arena.engine import state as engine
+from arena.engine.hand import start_hand
+from arena.engine.state import NOBODY, Hand, has, report, several
+from arena.intrinsics import copy_bytes, lowest_bit, zero_bytes
+from arena.jit import kernel
+from arena.tournament.button import move_button, set_forced_bets
+from arena.tournament.field import fit_curve
+from arena.tournament.money import pay_bounties, restore_stacks
+from arena.tournament.prizes import give_places, place_survivors, prize_for, set_prizes
+from arena.tournament.seating import (
+    SPIN_STREAM,
+    balance_tables,
+    draw_seats,
+    leave_table,
+    share_carried_pot,
+    sit,
+    stand,
+)
+from arena.tournament.state import (
+    FINISHED,
+    PLAYING,
+    READY,
+    STANDARD_BLINDS,
+    Entry,
+    Setup,
+    Table,
+    Tournament,
+    bots_of,
+    entries_of,
+    games_of,
+    level_hands_of,
+    moving_of,
+    open_tables_of,
+    out_of,
+    params_of,
+    scratch_of,
+    stakes_of,
+    tables_of,
+    tiers_of,
+)
+
+RULES_BYTES, STAKES_BYTES, ENTRY_BYTES = size_of(Rules), size_of(Stakes), size_of(Entry)
+TABLE_BYTES = offset_of(Table, "hand") + offset_of(Hand, "history")
+
+
+@kernel
+def register(setup: Setup, tournament: Tournament, player: int) -> None:
+    """Start an entry afresh, for the bot that it has been given."""
+    entry = entries_of(tournament)[player]
+    agent = entry.agent
+    bot = bots_of(setup)[agent]
+    zero_bytes(entry, ENTRY_BYTES)
+    entry.tournament, entry.seat, entry.agent = tournament.number, player, agent
+    entry.stack, entry.paid, entry.head, entry.buy_ins = setup.stack, setup.cost, setup.bounty, 1
+    entry.stream = philox(tournament.bot_key, tournament.deal, player, bot.stream, 0)[0]
+    own = scratch_of(tournament)[player * setup.scratch_size :]
+    zero_bytes(own, 8 * (bot.params_size + bot.memory_size))
+    copy_bytes(own, params_of(setup)[bot.params_start :], 8 * bot.params_size)
+
+
+@kernel
+def draw_pool(setup: Setup, tournament: Tournament) -> None:
+    tiers, tier = tiers_of(setup), 0
+    word = philox(tournament.card_key, tournament.deal, SPIN_STREAM, 0, 0)[0]
+    lot = scale(word, 1 << 53) / (1 << 53)
+    while tier < len(tiers) - 1 and lot >= tiers[tier].odds_below:
+        tier += 1
+    tournament.tier, tournament.pool = tier, tiers[tier].pool
+    set_prizes(setup, tournament)
+
+
+@kernel(apart=True)
+def open_tournament(setup: Setup, tournament: Tournament) -> None:
+    """Seat the players, once the number, deal, keys and each entry's bot are set."""
+    tournament.state, tournament.notice, tournament.buying = READY, 1, setup.rebuy_levels > 0
+    tournament.draws = tournament.hand_number = tournament.hands = tournament.level = 0
+    tournament.open_count = tournament.out_count = tournament.moving_count = 0
+    tournament.level_hands_left = level_hands_of(setup)[0]
+    tournament.game, tournament.game_hands_left = len(games_of(setup)) - 1, 0
+    tournament.players_left, tournament.tables_left = setup.entrants, len(tables_of(tournament))
+    tournament.field.chips = setup.entrants * setup.stack
+    draw_pool(setup, tournament)
+    for number in range(tournament.tables_left):
+        table = tables_of(tournament)[number]
+        zero_bytes(table, TABLE_BYTES)
+        table.fresh, table.hand.seats, table.hand.button = True, setup.seats, setup.seats - 2
+        table.hand.recording = tournament.number < setup.record_below
+        deck = table.hand.deck
+        deck.key, deck.deal, deck.table = tournament.card_key, tournament.deal, number
+        for seat in range(MAX_SEATS):
+            table.hand.players[seat] = NOBODY
+    for player in range(setup.entrants):
+        register(setup, tournament, player)
+        if tournament.tables_left == 1:
+            sit(tournament, player, 0, player)
+        else:
+            moving_of(tournament)[player] = player
+            tournament.moving_count += 1
+    if tournament.tables_left > 1:
+        draw_seats(setup, tournament)
+    else:  # the first hand's button is on the last player
+        tables_of(tournament)[0].hand.button = setup.entrants - 2
+
+
+@kernel
+def find_pay_jump(setup: Setup, tournament: Tournament) -> None:
+    left = tournament.players_left
+    assured = prize_for(setup, tournament, left)
+    place = min(left - 1, setup.paid_places)
+    while place > 0 and prize_for(setup, tournament, place) <= assured:
+        place -= 1
+    tournament.places_to_pay_jump = left - place if place else 0
+    tournament.next_pay_jump = prize_for(setup, tournament, place) - assured if place else 0
+
+
+@kernel
+def post_notice(setup: Setup, tournament: Tournament, table: Table) -> None:
+    """Show a table the game, the stakes and the state of the field."""
+    hand, games = table.hand, games_of(setup)
+    game = games[tournament.game]
+    copy_bytes(
+        hand, stakes_of(setup)[tournament.level * len(games) + tournament.game], STAKES_BYTES
+    )
+    copy_bytes(hand.rules, game.rules, RULES_BYTES)
+    hand.game, hand.level = game.number, tournament.level
+    hand.paid_places = 0 if setup.cash else setup.paid_places
+    hand.players_left, hand.tables_left = tournament.players_left, tournament.tables_left
+    hand.average_stack = tournament.field.chips / tournament.players_left
+    hand.places_to_pay_jump = tournament.places_to_pay_jump
+    hand.next_pay_jump = tournament.next_pay_jump / 100
+    for place in range(min(setup.paid_places, VIEW_PAYOUTS)):
+        hand.payouts[place] = prize_for(setup, tournament, place + 1) / 100
+    # The cap is lifted when just two entrants are left (TDA 50).
+    hand.raise_cap = game.raise_cap if tournament.players_left > 2 or setup.cash else 0
+    table.notice = tournament.notice
+
+
+@kernel(apart=True)
+def report_new_hand(tournament: Tournament, hand: Hand) -> None:
+    report(hand, engine.NEW_HAND, hand.button, hand.hand_number)
+    report(hand, engine.NOTE, engine.NOTE_GAME, tournament.game)
+    report(hand, engine.NOTE, engine.NOTE_LEVEL, hand.level)
+    report(hand, engine.NOTE, engine.NOTE_CARRIED, hand.carried)
+    report(hand, engine.NOTE, engine.NOTE_OPENERS, hand.openers)
+    report(hand, engine.NOTE, engine.NOTE_RAISE_CAP, hand.raise_cap)
+    report(hand, engine.NOTE, engine.NOTE_DEAD_BLIND, hand.dead_blind)
+    report(hand, engine.NOTE, engine.NOTE_MAY_CARRY, hand.may_carry)
+    for seat in range(hand.seats):
+        if has(hand.dealt, seat):
+            report(hand, engine.SEATED, seat, hand.players[seat])
+            report(hand, engine.STACK, seat, hand.stacks[seat])
+
+
+@kernel
+def deal_in(setup: Setup, tournament: Tournament, table: Table) -> None:
+    hand, game = table.hand, games_of(setup)[tournament.game]
+    hand.hand_number = hand.deck.hand = tournament.hand_number
+    hand.hands_to_next_level = tournament.level_hands_left
+    hand.may_carry = tournament.hand_number != setup.hand_limit and not setup.fast_fold
+    hand.openers = game.openers[table.passed_deals % game.openers_count]
+    move_button(table, setup.moving_button or game.blinds != STANDARD_BLINDS)
+    set_forced_bets(table, game)
+    table.spoke = table.volunteered = table.raised = 0
+    table.playing = True
+    if hand.recording:
+        report_new_hand(tournament, hand)
+    start_hand(hand)
+
+
+@kernel
+def buying_ends(setup: Setup, tournament: Tournament) -> bool:
+    return tournament.level >= setup.rebuy_levels - 1 and tournament.level_hands_left == 1
+
+
+@kernel
+def start_round(setup: Setup, tournament: Tournament) -> None:
+    tournament.state = PLAYING
+    tournament.hand_number += 1
+    if len(games_of(setup)) > 1 and tournament.game_hands_left == 0:
+        orbit = -(-tournament.players_left // tournament.tables_left)
+        tournament.game = (tournament.game + 1) % len(games_of(setup))
+        tournament.game_hands_left = setup.hands_per_game if setup.hands_per_game else orbit
+        tournament.notice += 1
+    tables = tables_of(tournament)
+    if tables[0].notice != tournament.notice:
+        find_pay_jump(setup, tournament)
+    if tournament.tables_left > 1 and not setup.cash:
+        fit_curve(setup, tournament)
+    add_on = tournament.buying and setup.add_on_chips > 0 and buying_ends(setup, tournament)
+    tournament.open_count = tournament.tables_left
+    for number in range(tournament.tables_left):
+        table = tables[number]
+        open_tables_of(tournament)[number] = number
+        table.add_on_offers = table.occupied if add_on else 0
+        if table.notice != tournament.notice:
+            post_notice(setup, tournament, table)
+        if several(table.occupied):  # at two-seat tables, an odd player has to wait
+            deal_in(setup, tournament, table)
+        else:
+            table.hand.starting_stacks = table.hand.stacks
+
+
+@kernel
+def close_hand(setup: Setup, tournament: Tournament, table: Table) -> None:
+    """Book a finished hand: who played it, the bounties that it won, and who may buy back in."""
+    hand, entries = table.hand, entries_of(tournament)
+    table.playing = False
+    tournament.hands += 1
+    table.passed_deals = table.passed_deals + 1 if hand.carried and hand.street == 0 else 0
+    broke, seats = 0, hand.dealt
+    while seats:
+        seat = lowest_bit(seats)
+        seats &= seats - 1
+        entry = entries[hand.players[seat]]
+        entry.hands += 1
+        entry.first_street_hands += table.spoke >> seat & 1
+        entry.vpip_hands += table.volunteered >> seat & 1
+        entry.pfr_hands += table.raised >> seat & 1
+        broke |= (hand.stacks[seat] == 0) << seat
+        report(hand, engine.END_STACK, seat, hand.stacks[seat])
+    report(hand, engine.END_OF_HAND, 0, 0)
+    if setup.cash:
+        restore_stacks(setup, tournament, table)
+    elif broke:
+        pay_bounties(setup, tournament, table, broke)
+        for seat in range(hand.seats):
+            if has(broke, seat):
+                may_buy = tournament.buying and entries[hand.players[seat]].buy_ins <= setup.rebuys
+                table.rebuy_offers |= may_buy << seat
+        table.add_on_offers &= ~broke | table.rebuy_offers
+
+
+@kernel
+def clear_table(setup: Setup, tournament: Tournament, table: Table) -> int:
+    """Send away those who are out, or have re-entered. Gives the chips at the table."""
+    hand, chips, seats = table.hand, table.hand.carried, table.occupied
+    while seats:
+        seat = lowest_bit(seats)
+        seats &= seats - 1
+        entry = entries_of(tournament)[hand.players[seat]]
+        entry.stack = hand.stacks[seat]
+        chips += entry.stack
+        if entry.stack == 0:
+            out_of(tournament)[tournament.out_count] = stand(table, seat)
+            tournament.out_count += 1
+            entry.standing = hand.starting_stacks[seat]
+            entry.dead_ante = hand.antes[seat] if hand.dead_antes else 0
+        elif has(table.reentered, seat):
+            leave_table(tournament, table, seat)
+    table.reentered = 0
+    return chips
+
+
+@kernel
+def eliminate(setup: Setup, tournament: Tournament) -> None:
+    """The bigger stack at the start of the hand places higher. With a prize at stake, a
+    big-blind ante is taken off first (TDA 22)."""
+    if tournament.players_left - tournament.out_count < setup.paid_places:
+        tournament.buying = False  # once a prize is paid, the pool cannot change
+        for i in range(tournament.out_count):
+            entry = entries_of(tournament)[out_of(tournament)[i]]
+            entry.standing -= entry.dead_ante
+    give_places(setup, tournament, True)
+
+
+@kernel
+def run_clock(setup: Setup, tournament: Tournament) -> None:
+    if tournament.buying and buying_ends(setup, tournament):
+        tournament.buying = False
+    tournament.game_hands_left -= 1
+    tournament.level_hands_left -= 1
+    if tournament.level_hands_left == 0:  # the last level's blinds take any stack, and it repeats
+        tournament.level = min(tournament.level + 1, len(level_hands_of(setup)) - 1)
+        tournament.level_hands_left = level_hands_of(setup)[tournament.level]
+        tournament.notice += 1
+
+
+@kernel
+def finish_round(setup: Setup, tournament: Tournament) -> None:
+    chips = 0
+    for number in range(tournament.tables_left):
+        chips += clear_table(setup, tournament, tables_of(tournament)[number])
+    if chips != tournament.field.chips:
+        tournament.field.chips = chips
+        tournament.notice += 1
+    if tournament.pool_changed:
+        set_prizes(setup, tournament)
+    changed = tournament.out_count + tournament.moving_count > 0
+    if tournament.out_count:
+        eliminate(setup, tournament)
+    if tournament.players_left <= setup.stop_at or tournament.hand_number == setup.hand_limit:
+        for number in range(tournament.tables_left):
+            share_carried_pot(tournament, tables_of(tournament)[number])
+        place_survivors(setup, tournament)
+        tournament.state = FINISHED
+        return
+    if setup.fast_fold:
+        draw_seats(setup, tournament)
+    elif changed and (tournament.tables_left > 1 or tournament.moving_count):
+        balance_tables(setup, tournament)
+    run_clock(setup, tournament)
+    tournament.state = READY
