@@ -9,6 +9,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "Action": "bot.action",
     "Agent": "bot.agent",
+    "BatchedAgent": "seats.batched",
     "BotError": "errors",
     "Card": "bot.card",
     "InputError": "errors",
@@ -16,6 +17,7 @@ _HOMES = {
     "compiled": "seats.compiled",
     "equity": "analysis.equity",
     "icm": "analysis.icm",
+    "league": "experiments.league",
     "list_agents": "seats.registry",
     "list_configs": "config.load",
     "run": "experiments.run",
@@ -25,6 +27,7 @@ _HOMES = {
 __all__ = [
     "Action",
     "Agent",
+    "BatchedAgent",
     "BotError",
     "Card",
     "InputError",
@@ -33,6 +36,7 @@ __all__ = [
     "equity",
     "helpers",
     "icm",
+    "league",
     "list_agents",
     "list_configs",
     "run",
@@ -49,8 +53,10 @@ if TYPE_CHECKING:
     from arena.bot.view import View
     from arena.config.load import list_configs
     from arena.errors import BotError, InputError
+    from arena.experiments.league import league
     from arena.experiments.run import run
     from arena.history.verify import verify
+    from arena.seats.batched import BatchedAgent
     from arena.seats.compiled import compiled
     from arena.seats.registry import list_agents
 else:

@@ -5,7 +5,8 @@ another kernel it becomes part of that one, unless it is marked `apart`. An `apa
 compiled and cached on its own, the first time that play reaches it, and is called by address:
 so hold'em never waits for badugi to compile.
 
-Kernels have no bounds checks (set NUMBA_BOUNDSCHECK=1 for them) and release the GIL.
+Kernels release the GIL. They have no bounds checks (NUMBA_BOUNDSCHECK=1 turns those on), and no
+negative indexes.
 """
 
 import ctypes
@@ -19,8 +20,7 @@ import llvmlite.binding as llvm
 import numba
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, compiler
-from numba.core.codegen import JITCodeLibrary
+from numba.core import cgutils
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.cpu_options import FastMathOptions
 from numba.core.registry import cpu_target
@@ -29,31 +29,11 @@ from numba.extending import lower_builtin
 
 from arena import jit_cache
 from arena.intrinsics import call_address, numba_type
+from arena.jit_compiler import Part, VectorWhole, Whole, compile_function
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 WORD = ir.IntType(64)
-
-
-class _Part(JITCodeLibrary):  # type: ignore[misc]
-    """A kernel inside another. Numba would optimise and assemble it again for every caller up
-    the chain; leaving both to the outermost one makes the first run several times shorter."""
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-class _Whole(JITCodeLibrary):  # type: ignore[misc]
-    """A kernel with all its parts, which are made private so that they are inlined freely."""
-
-    def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if function.linkage == llvm.Linkage.linkonce_odr and not function.is_declaration:
-                function.linkage = llvm.Linkage.internal
-        super()._optimize_final_module()
 
 
 def compile_whole(function: Callable[..., Any], signature: Any, key: str, **flags: Any) -> Any:
@@ -64,25 +44,11 @@ def compile_whole(function: Callable[..., Any], signature: Any, key: str, **flag
         compiled = jit_cache.load(name, key)
         if compiled is None:
             jit_cache.announce_compiling()
-            compiled = _compile(function, signature, _Whole, release_gil=True, **flags)
+            library = VectorWhole if flags.get("fastmath") else Whole
+            compiled = compile_function(function, signature, library, release_gil=True, **flags)
             jit_cache.save(name, key, compiled)
         Kernel.seconds_loading += time.perf_counter() - started
         return compiled
-
-
-def _compile(function: Callable[..., Any], signature: Any, kind: type, **options: Any) -> Any:
-    flags = compiler.Flags()
-    flags.no_cfunc_wrapper = True
-    flags.error_model = "numpy"
-    for name, value in options.items():
-        setattr(flags, name, value)
-    context = cpu_target.target_context
-    library = kind(context.codegen(), function.__qualname__)
-    library.enable_object_caching()
-    arguments, result = signature.args, signature.return_type
-    return compiler.compile_extra(
-        cpu_target.typing_context, context, function, arguments, result, flags, {}, library
-    )
 
 
 def address_of(compiled: Any) -> int:
@@ -119,7 +85,7 @@ class Kernel:
     @functools.cached_property
     def part(self) -> Any:
         flags = {"no_compile": True, "no_cpython_wrapper": True, **self.flags}
-        return _compile(self.function, self.signature, _Part, **flags)
+        return compile_function(self.function, self.signature, Part, **flags)
 
     @functools.cached_property
     def whole(self) -> Any:
@@ -206,7 +172,7 @@ def prepare(function: Callable[..., Any]) -> None:
 def kernel(function: F, /) -> F: ...
 @overload
 def kernel(
-    *, apart: bool = False, inline: bool = False, allocates: bool = False, sums: bool = False
+    *, apart: bool = False, inline: bool = False, allocates: bool = False, vectors: bool = False
 ) -> Callable[[F], F]: ...
 def kernel(
     function: Any = None,
@@ -215,18 +181,19 @@ def kernel(
     apart: bool = False,
     inline: bool = False,
     allocates: bool = False,
-    sums: bool = False,
+    vectors: bool = False,
 ) -> Any:
     """Compile a function, for Python and for other kernels to call.
 
     apart: call it by address, and compile it only if play reaches it.
     inline: always copy it into its callers.
     allocates: it makes NumPy arrays. Such a kernel must be `apart`.
-    sums: its float sums may be reordered, so that they use vector instructions.
+    vectors: its loops are long, and its sums may be reordered to use vector instructions.
+        The `apart` kernel that it is a part of must say so too.
     """
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
-        fastmath = FastMathOptions({"reassoc"} if sums else False)
+        fastmath = FastMathOptions({"reassoc"} if vectors else False)
         compiled = Kernel(function, apart, nrt=allocates, forceinline=inline, fastmath=fastmath)
 
         @functools.wraps(function)

@@ -31,6 +31,7 @@ COMPILED = (
     "bot",
     "intrinsics",
     "jit_cache",
+    "jit_compiler",
     "jit",
     "cards",
     "engine",

@@ -56,7 +56,7 @@ def keep_for_high(rules: Rules, cards: int) -> int:
         return cards
     ranks, pairs, _, _ = ranks_held(naturals)
     small_pair = category == ONE_PAIR and wild == 0 and pairs < 1 << SEVEN
-    if category == HIGH_CARD or small_pair or category == ONE_PAIR and wild:
+    if category == HIGH_CARD or small_pair or (category == ONE_PAIR and wild):
         drawing = four_card_draw(naturals, count_bits(wild))
         if drawing:
             return drawing | wild

@@ -81,10 +81,9 @@ def top(ranks: int) -> int:
 
 @kernel
 def top_few(ranks: int, count: int) -> int:
-    rest = ranks
-    for _ in range(count):
-        rest ^= top(rest)
-    return ranks ^ rest
+    while count_bits(ranks) > count:
+        ranks &= ranks - 1
+    return ranks
 
 
 @kernel
@@ -104,15 +103,11 @@ def rank_by_pairs(cards: int) -> int:
         if pairs != top(trips):
             return value_of(FULL_HOUSE, top(trips), top(pairs ^ top(trips)))
         return value_of(THREE_OF_A_KIND, trips, top_few(ranks ^ trips, 2))
-    # No pair, one pair and two pair are about as common as each other, so a branch between them
-    # would be mispredicted: work out all three.
+    # HIGH_CARD, ONE_PAIR and TWO_PAIR are the number of pairs, which saves a branch that could
+    # not be predicted.
     pairs = top_few(pairs, 2)
     category = count_bits(pairs)
-    one = top(ranks ^ pairs)
-    three = one | top_few(ranks ^ pairs ^ one, 2)
-    five = three | top_few(ranks ^ pairs ^ three, 2)
-    kickers = one if category == TWO_PAIR else three if category == ONE_PAIR else five
-    return value_of(category, pairs, kickers)
+    return value_of(category, pairs, top_few(ranks ^ pairs, 5 - 2 * category))
 
 
 @kernel

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from arena.bot.card import ALL_RANKS
 from arena.bot.layout import QUANTILES, Dice, Rules
 from arena.bot.records import Array, new
 from arena.cards.drawing import choose_discards, draws_after
@@ -10,13 +9,12 @@ from arena.cards.high import (
     HIGH_CARD,
     category_of,
     main_ranks,
-    rank_by_pairs,
     ranks_held,
     suit_ranks,
 )
 from arena.cards.low import aces_low, next_subset
 from arena.cards.preflop import holdem_percentile
-from arena.cards.rankings import BADUGI, ace_is_low, is_high, rank_cards
+from arena.cards.rankings import ace_is_low, is_high, rank_cards
 from arena.cards.streams import roll_cards
 from arena.intrinsics import count_bits, highest_bit, lowest_bit
 from arena.jit import kernel

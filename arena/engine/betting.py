@@ -82,7 +82,7 @@ def pot_limit(hand: Hand, seat: int) -> int:
     return hand.bet + pot + (hand.bet - hand.bets[seat])
 
 
-@kernel
+@kernel(inline=True)
 def raise_limits(hand: Hand, seat: int) -> tuple[int, int]:
     """The least and the most that a seat may raise to. Any stack may go all in for less."""
     least = hand.raise_base + hand.raise_step
@@ -131,7 +131,9 @@ def last_player_must_act(hand: Hand) -> bool:
 def pass_turn(hand: Hand, after: int) -> None:
     """Give the turn to the next player who has a decision to make, or end the round."""
     hand.to_act &= hand.active
-    if hand.to_act and (several(hand.active) or several(hand.live) and last_player_must_act(hand)):
+    if hand.to_act and (
+        several(hand.active) or (several(hand.live) and last_player_must_act(hand))
+    ):
         give_turn(hand, next_seat(hand.to_act, after))
     else:
         hand.phase = ROUND_OVER
@@ -187,7 +189,7 @@ def bet(hand: Hand, code: int) -> int:
     if code == action.ALL_IN:
         code = action.RAISE_TO | hand.max_raise_to if hand.can_raise else action.CALL
     # The bring-in is forced: a fold posts it too.
-    if code == action.CALL or code == action.FOLD and seat == hand.bring_in_due:
+    if code == action.CALL or (code == action.FOLD and seat == hand.bring_in_due):
         amount = wager(hand, seat, hand.to_call)
         kind = CALLED if amount else CHECKED
         if hand.bring_in_unpaid:

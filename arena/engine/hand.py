@@ -100,7 +100,7 @@ def start_betting(hand: Hand, first: int) -> None:
         # If the low card is all in, those after it may fold or bring it in (TDA RP-10-E).
         hand.bet = hand.bring_in
         hand.bring_in_due = first
-    if not street.betting or rules.pot_cap and hand.bet == 0 and capped_bet(hand) <= 0:
+    if not street.betting or (rules.pot_cap and hand.bet == 0 and capped_bet(hand) <= 0):
         hand.phase = ROUND_OVER
         return
     if several(hand.active):

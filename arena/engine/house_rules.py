@@ -13,8 +13,8 @@ NO_CEILING = 1 << 62
 def holds_openers(hand: Hand, cards: int) -> bool:
     value = rank_any_game(hand.rules, hand.rules.ranking, cards, 0)
     category = category_of(value)
-    return (
-        category > ONE_PAIR or category == ONE_PAIR and main_ranks(value) >> (hand.openers - 2) > 0
+    return category > ONE_PAIR or (
+        category == ONE_PAIR and main_ranks(value) >> (hand.openers - 2) > 0
     )
 
 

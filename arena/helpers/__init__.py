@@ -11,8 +11,8 @@ from arena.bot.layout import (
     DREW,
     FOLDED,
     RAISED,
-    ViewRecord as CompiledView,
 )
+from arena.bot.layout import ViewRecord as CompiledView
 from arena.cards.high import (
     FIVE_OF_A_KIND,
     FLUSH,

@@ -142,7 +142,7 @@ def count_outs(view: ViewRecord) -> int:
     if not (to_board or count_bits(cards) < rules.hole_cards) or not is_high(rules.ranking):
         return 0
     now = category_of(rank_hand(rules, rules.ranking, cards, board))
-    if now >= FULL_HOUSE or is_holdem(view) and not could_make_a_big_hand(cards | board, now):
+    if now >= FULL_HOUSE or (is_holdem(view) and not could_make_a_big_hand(cards | board, now)):
         return 0
     count, unseen = 0, unseen_cards(view)
     while unseen:

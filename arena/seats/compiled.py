@@ -12,6 +12,7 @@ from typing import Any, overload
 
 import numba
 import numpy as np
+from numba.core.compiler import Compiler
 from numba.core.errors import NumbaError
 from numba.extending import register_jitable
 
@@ -83,7 +84,7 @@ class CompiledBot:
         for piece in _ingredients(source, set()):
             digest.update(piece)
         signature = bot_signature(numba.from_dtype(self.params_dtype))
-        flags = {"nrt": True, "boundscheck": True, "error_model": "python"}
+        flags = {"nrt": True, "boundscheck": True, "error_model": "python", "pipeline": Compiler}
         try:
             return compile_whole(function, signature, digest.hexdigest(), **flags)
         except (NumbaError, numba.core.errors.UnsupportedBytecodeError) as error:

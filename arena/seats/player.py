@@ -37,6 +37,10 @@ class Player:
     def is_python(self) -> bool:
         return not self.is_compiled
 
+    @property
+    def is_batched(self) -> bool:
+        return hasattr(self.bot, "_codes_for")
+
     def defines(self, method: str) -> bool:
         kind = self.bot if isinstance(self.bot, type) else type(self.bot)
         return not self.is_compiled and getattr(kind, method) is not getattr(Agent, method)

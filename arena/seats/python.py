@@ -1,6 +1,6 @@
 """Python bots, in the seats that the kernel leaves outside."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -34,6 +34,8 @@ class PythonSeats:
         self.structure, self.players, self.stop_on_fault = structure, players, stop
         self.seats: dict[int, Seat] = {}
         self.hook_faults: Counter[int] = Counter()  # the kernel counts those of decisions
+        # One instance of a batched bot plays all its seats, at every table.
+        self.batched = {id(p): p.new_agent() for p in players if p.is_batched}
         self.watching = any(player.defines("on_hand_end") for player in players)
 
     def start(self, first_entry: int, slot: Any) -> None:
@@ -46,7 +48,7 @@ class PythonSeats:
             if player.is_python:
                 seat = self.seats[key] = Seat(player, number, Context(Stream(seed), payouts))
                 try:
-                    seat.agent = player.new_agent()
+                    seat.agent = self.batched.get(id(player)) or player.new_agent()
                     seat.act = seat.agent.act
                 except BOT_FAILURES as error:
                     self._fault(seat, None, exception_text(error))
@@ -75,7 +77,31 @@ class PythonSeats:
         return tuple([cents / 100 for cents in slot["prizes"].tolist() if cents])
 
     def decide(self, waiting: list[tuple[int, ...]], outbox: bytes) -> list[int]:
-        """The action of each waiting seat. This loop is a Python bot's whole overhead."""
+        """The action of each waiting seat."""
+        if not self.batched:
+            return self._decide_each(waiting, outbox)
+        groups: dict[int | None, list[int]] = defaultdict(list)
+        for i, (_, _, key, offer, _, _) in enumerate(waiting):
+            player = id(self.seats[key].player)
+            groups[player if player in self.batched and not offer else None].append(i)
+        codes = [action.NO_ACTION] * len(waiting)
+        for group, places in groups.items():
+            decide = self._decide_each if group is None else self._decide_together
+            for i, code in zip(places, decide([waiting[i] for i in places], outbox), strict=True):
+                codes[i] = code
+        return codes
+
+    def _decide_together(self, waiting: list[tuple[int, ...]], outbox: bytes) -> list[int]:
+        """If a batched bot fails on a batch, it is asked seat by seat, to find where."""
+        agent: Any = self.seats[waiting[0][2]].agent
+        try:
+            codes: list[int] = agent._codes_for(outbox, [row[0] for row in waiting])
+        except BOT_FAILURES:
+            return self._decide_each(waiting, outbox)
+        return codes
+
+    def _decide_each(self, waiting: list[tuple[int, ...]], outbox: bytes) -> list[int]:
+        """This loop is a Python bot's whole overhead."""
         seats, codes = self.seats, []
         for start, end, key, offer, _, _ in waiting:
             seat = seats[key]

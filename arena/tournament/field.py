@@ -52,7 +52,7 @@ def list_stacks(tournament: Tournament) -> int:
     return count
 
 
-@kernel(sums=True)
+@kernel(vectors=True)
 def double_draws(missed: Array[float]) -> tuple[float, float]:
     """Go from d draws to 2d. Gives the players expected to have come up after 2d, and after 3d."""
     at_double, at_treble = 0.0, 0.0
@@ -65,7 +65,7 @@ def double_draws(missed: Array[float]) -> tuple[float, float]:
     return at_double, at_treble
 
 
-@kernel(apart=True)
+@kernel(apart=True, vectors=True)
 def fit_curve(setup: Setup, tournament: Tournament) -> None:
     """Set the field's weights, in money, from the stacks as they stand."""
     field, prizes = tournament.field, prizes_of(tournament)

@@ -64,7 +64,7 @@ def icm_at_one_table(stacks: Array[float], prizes: Array[float], equities: Array
             placed = next_with_as_many_bits(placed)
 
 
-@kernel(sums=True)
+@kernel(vectors=True)
 def expected_prizes(
     done: Array[float], prizes: Array[float], store: Array[float], expected: Array[float]
 ) -> None:
@@ -101,7 +101,7 @@ def expected_prizes(
         ahead, following = following, ahead
 
 
-@kernel(apart=True, allocates=True)
+@kernel(apart=True, allocates=True, vectors=True)
 def icm_of_a_field(stacks: Array[float], prizes: Array[float], equities: Array[float]) -> None:
     """Give each player a clock that rings at a rate of their stack: the order of ringing has
     ICM's odds. Integrate over the time at which a player's clock rings, by the trapezoid rule."""

@@ -167,7 +167,7 @@ def make_offers(setup: Setup, batch: Batch, tournament: Tournament, table: Table
         else:
             code = action.ALL_IN
         entry.faults += not action.FOLD <= code <= action.ALL_IN
-        taken = code == action.CALL or code == action.ALL_IN and worth_buying(setup, table, offer)
+        taken = code == action.CALL or (code == action.ALL_IN and worth_buying(setup, table, offer))
         settle_offer(setup, tournament, table, taken)
     return DONE
 

@@ -51,7 +51,7 @@ def sort_by_standing(tournament: Tournament, players: Array[int]) -> None:
             standing = entries[player].standing
             while j >= gap:
                 above = entries[players[j - gap]].standing
-                if above > standing or above == standing and players[j - gap] < player:
+                if above > standing or (above == standing and players[j - gap] < player):
                     break
                 players[j] = players[j - gap]
                 j -= gap

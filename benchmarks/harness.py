@@ -1,0 +1,84 @@
+"""What every benchmark shares: how rates are taken, and how a figure is reported."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+SECONDS = float(os.environ.get("BENCH_SECONDS", 2))
+REPEATS = 3
+
+
+@dataclass(frozen=True)
+class Figure:
+    what: str
+    value: float
+    unit: str
+    detail: str = ""
+    at_least: float | None = None  # the target, if there is one
+    at_most: float | None = None
+
+    @property
+    def met(self) -> bool:
+        too_low = self.at_least is not None and self.value < self.at_least
+        return not too_low and (self.at_most is None or self.value <= self.at_most)
+
+
+def ratio(what: str, ours: float, peer: str, theirs: float, at_least: float) -> Figure:
+    return Figure(what, ours / theirs, "x", f"{ours:,.0f}/s; {peer} {theirs:,.0f}/s", at_least)
+
+
+def rate(work: Callable[[], float]) -> float:
+    """Units of work for each second of this process's CPU time: the median of three runs."""
+    work()
+    rates = []
+    for _ in range(REPEATS):
+        done, start = 0.0, time.process_time()
+        while (elapsed := time.process_time() - start) < SECONDS:
+            done += work()
+        rates.append(done / elapsed)
+    return statistics.median(rates)
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """Child processes started inside share one core."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+@dataclass(frozen=True)
+class Command:
+    result: dict[str, Any]
+    seconds: float  # on the clock, from the start of the process to its end
+    peak_bytes: int
+
+
+def arena_command(*words: object, env: dict[str, str] | None = None) -> Command:
+    """Run `arena WORDS --json` as a user would, with a result folder that is then thrown away."""
+    with tempfile.TemporaryDirectory() as folder:
+        line = [sys.executable, "-m", "arena", *map(str, words), "--json", "--out", folder]
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            line,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, **(env or {})},
+        )
+        assert process.stdout is not None
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            raise RuntimeError(f"{line} failed")
+        return Command(json.loads(output), time.perf_counter() - start, usage.ru_maxrss * 1024)
