@@ -20,8 +20,7 @@ T = TypeVar("T")
 BYTE_POINTER = ir.IntType(8).as_pointer()
 
 
-@cache
-def numba_type(kind: Any) -> Any:
+def _numba_type(kind: Any) -> Any:
     """The compiler's type for an annotation. An array may be marked "readonly" or "strided"."""
     origin, arguments = get_origin(kind), get_args(kind)
     if kind is None or kind is type(None):
@@ -37,6 +36,9 @@ def numba_type(kind: Any) -> Any:
     if origin is Annotated and arguments[1] == "strided":
         return numba_type(arguments[0]).copy(layout="A")
     return numba.from_dtype(dtype_of(kind))
+
+
+numba_type: Callable[[Any], Any] = cache(_numba_type)
 
 
 def _operation(result: Any, *arguments: Any) -> Callable[[Callable[..., Any]], Any]:

@@ -1,4 +1,4 @@
-"""Write arena/cards/preflop.csv: hold'em's starting hands, best first, with equities against ranges.
+"""Write arena/cards/preflop.csv: starting hands, best first, with equities against ranges.
 
 Hands are ordered by their equity against one random hand plus twice that against three. Heads-up
 equity alone would put K2o above 98s, which no player does. Each column is then the equity against

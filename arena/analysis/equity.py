@@ -161,7 +161,7 @@ def _plan_exact(
     matchups = matchups[np.bitwise_count(np.bitwise_or.reduce(matchups, axis=1)) == cards]
     if not len(matchups):
         raise InputError("these hands cannot all be dealt: they need the same card")
-    weights = np.ones(len(matchups))
+    weights: Any = np.ones(len(matchups))
     if deals > 100:
         least, rows = matchups.copy(), np.arange(len(matchups))
         for order in orders:

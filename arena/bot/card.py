@@ -42,7 +42,7 @@ class Card(NamedTuple):
         card = _BY_NAME.get(text.lower().replace("10", "t"))
         if card is None:
             raise InputError(
-                f"{brief(text)} is not a card; write a rank ({RANKS}) then a suit ({SUITS}), as in As"
+                f"{brief(text)} is not a card; write a rank ({RANKS}) and a suit ({SUITS})"
             )
         return card
 

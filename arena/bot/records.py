@@ -5,7 +5,7 @@ into the NumPy layout that the kernel is compiled for. A subclass starts with it
 fields at the same offsets, so one block copy moves all that they share.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import (
     Annotated,
@@ -54,8 +54,7 @@ class Span(Record):
     length: int
 
 
-@cache
-def dtype_of(kind: Any) -> np.dtype[Any]:
+def _dtype_of(kind: Any) -> np.dtype[Any]:
     if get_origin(kind) is Annotated:
         inner, detail = get_args(kind)
         if get_origin(inner) is Array:
@@ -65,6 +64,9 @@ def dtype_of(kind: Any) -> np.dtype[Any]:
         fields = get_type_hints(kind, include_extras=True)
         return np.dtype([(name, dtype_of(field)) for name, field in fields.items()], align=True)
     return np.dtype(np.int64 if kind is int else cast(type, kind))
+
+
+dtype_of: Callable[[Any], np.dtype[Any]] = cache(_dtype_of)
 
 
 def offset_of(kind: type[Record], field: str) -> int:

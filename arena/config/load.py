@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from arena.config.settings import Level, Multiplier, Settings, Street, tidy_key
+from arena.config.settings import Level, Multiplier, Settings, Street, Table, tidy_key
 from arena.errors import InputError, brief, did_you_mean, unknown
 from arena.text_files import read_toml
 
@@ -17,7 +17,7 @@ Config = str | os.PathLike[str] | Mapping[str, Any] | Settings
 
 MAX_CONFIG_BYTES = 2**20
 PRIZE_KEYS = ("payouts", "prizes", "ticket", "multipliers")  # each replaces the others
-_TABLES = {"levels": Level, "streets": Street, "multipliers": Multiplier}
+_TABLES: dict[str, type[Table]] = {"levels": Level, "streets": Street, "multipliers": Multiplier}
 
 
 def presets() -> dict[str, Path]:

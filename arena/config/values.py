@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 from pydantic import BeforeValidator
 
@@ -27,7 +27,11 @@ def exact_number(value: Any) -> Fraction | None:
         return (
             Fraction(text) if re.fullmatch(r"[-+]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})", text) else None
         )
-    if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < 10**30:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Real)
+        or not (value < 10**30 and cast(float, value) > -(10**30))
+    ):
         return None
     return Fraction(str(value))
 

@@ -28,7 +28,7 @@ def uninterrupted() -> Iterator[None]:
 
 
 def interruptibly(work: Callable[[], T]) -> T:
-    """Do work that cannot be interrupted, such as compiling, on a thread that can be left behind."""
+    """Do work that cannot be interrupted, such as compiling, on a thread we can abandon."""
     future: Future[T] = Future()
 
     def do() -> None:

@@ -57,7 +57,7 @@ def claim_folder(out: str | os.PathLike[str] | None) -> Path:
 
 
 def _column(values: Any, kind: Any) -> Any:
-    """`pyarrow.array` would import pandas, if that is installed, which takes a third of a second."""
+    """`pyarrow.array` would import pandas, if it is installed, which is slow."""
     return pa.Array.from_buffers(
         kind, len(values), [None, pa.py_buffer(np.ascontiguousarray(values))]
     )
@@ -108,7 +108,7 @@ class Store:
             return
         totals = {
             "hands": sum(outcome.hands for outcome in self.pending),
-            "equity": sum(outcome.equity.astype(object) for outcome in self.pending).tolist(),
+            "equity": np.sum([o.equity.astype(object) for o in self.pending], axis=0).tolist(),
             "levels_reached": np.sum([o.levels_reached for o in self.pending], axis=0).tolist(),
         }
         table = entries_table(

@@ -32,7 +32,7 @@ class BotTally:
         self.fewest_seats, self.most_seats = 10**9, 0
 
     def add(self, rows: Any, pools: Any) -> None:
-        """`rows` are this bot's entries, in order, and `pools` all the money won in each's tournament."""
+        """`rows` are this bot's entries, in order, and `pools` their tournaments' prize pools."""
         starts = np.flatnonzero(np.diff(rows["tournament"], prepend=-1))
         seats = np.diff(starts, append=len(rows))
         prize, paid, hands = (
@@ -111,7 +111,7 @@ class Tally:
         return [self._agent(index) for index in range(len(self.bots))]
 
     def _return_bounds(self, bot: BotTally) -> tuple[float, float] | None:
-        """The least and the most that a bot's seats can win in one tournament, for each unit paid."""
+        """The least and the most that a bot's seats can win in a tournament, for each unit paid."""
         structure, settings = self.structure, self.structure.settings
         if settings.is_cash or structure.sells_chips:
             return None
@@ -151,11 +151,13 @@ class Tally:
         paid_places = len(structure.pools[0].shares)
         equity = self.equity[self.levels_reached > 0, index] if ranked else []
         return AgentResult(
-            self.names[index],
-            entries,
-            bot.returns.top / 100,
-            bot.returns.bottom / 100,
-            *roi,
+            name=self.names[index],
+            entries=entries,
+            prize=bot.returns.top / 100,
+            paid=bot.returns.bottom / 100,
+            roi=roi[0],
+            roi_low=roi[1],
+            roi_high=roi[2],
             itm=bot.rate("cashes", "entries") if ranked else None,
             wins=places[0] if ranked else None,
             bubble=sum(places[paid_places : paid_places + 1]) if ranked else None,

@@ -64,7 +64,7 @@ def imagine_drawer(view: ViewRecord, seat: int, stub: int) -> int:
 
 @kernel(apart=True)
 def share_of_one_deal(view: ViewRecord, rivals: int, stub: int) -> float:
-    """Your share of the pot against the seats in `rivals`, with the unseen cards dealt at random."""
+    """Your share of the pot against the seats in `rivals`, with unseen cards dealt at random."""
     rules, dice = view.rules, view.dice
     board = fill_up(dice, view.board, rules.board_cards, stub)
     size = rules.hole_cards - (count_bits(board) - rules.board_cards)  # stud's last may be shared

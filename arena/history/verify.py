@@ -77,7 +77,7 @@ def _documents(path: Path) -> dict[str | None, dict[str, Any]]:
     if not data:
         raise InputError(f"{path} holds no hand")
     if all(isinstance(value, dict) for value in data.values()):
-        return {**data}
+        return dict(data.items())
     return {None: data}
 
 
@@ -115,7 +115,6 @@ def _compare(fields: Fields, stacks: list[int], recorded: list[Fraction]) -> Non
                 f"p{seat + 1} finishes with {fields.show(ours)}, "
                 f"but finishing_stacks has {fields.show(theirs)}"
             )
-    if abs(sum(stacks) - sum(recorded)) > Fraction(1, 20):  # thirds are written rounded
-        raise Illegal(
-            f"finishing_stacks add up to {fields.show(sum(recorded))}, not {fields.show(sum(stacks))}"
-        )
+    if abs(sum(recorded, Fraction(-sum(stacks)))) > Fraction(1, 20):  # thirds are written rounded
+        totals = fields.show(sum(recorded)), fields.show(sum(stacks))
+        raise Illegal(f"finishing_stacks add up to {totals[0]}, not {totals[1]}")

@@ -46,7 +46,7 @@ def print_run(result: RunResult) -> None:
 
 
 def _print_cash(result: RunResult, agents: list[AgentResult]) -> None:
-    rows = [
+    rows: list[list[str | Text]] = [
         [
             agent.name,
             *estimate(agent.bb_per_100, agent.bb_per_100_low, agent.bb_per_100_high, "+,.1f"),
@@ -69,7 +69,7 @@ def _print_money(result: RunResult, agents: list[AgentResult]) -> None:
         columns["Bounties"] = lambda agent: f"{agent.bounties:,.2f}"
     if any(agent.buy_ins > agent.entries for agent in agents):
         columns["Buy-ins each"] = lambda agent: f"{agent.buy_ins / agent.entries:.2f}"
-    rows = [
+    rows: list[list[str | Text]] = [
         [a.name, *estimate(a.roi, a.roi_low, a.roi_high, "+.1%"), *(f(a) for f in columns.values())]
         for a in agents
     ]

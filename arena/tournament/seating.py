@@ -132,7 +132,7 @@ def fill_tables(tournament: Tournament, tables: Array[Table], size: int, keep: i
 
 @kernel(apart=True)
 def balance_tables(setup: Setup, tournament: Tournament) -> None:
-    """Use as few tables as will do, highest number broken first, within one player of each other."""
+    """Use as few tables as will do, within one player of each other. The last breaks first."""
     players, tables = tournament.players_left, tables_of(tournament)
     while (tournament.tables_left - 1) * setup.seats >= players:
         tournament.tables_left -= 1
