@@ -26,6 +26,6 @@ def rock(view: CompiledView, params: Any, memory: Any) -> Action:
     hand = strength(view, memory)
     if hand >= 0.9:
         return helpers.bet_pot(view, 0.6)
-    if hand >= 0.5 + 0.8 * helpers.pot_odds(view):
+    if hand >= 0.3 + 1.6 * helpers.pot_odds(view):
         return Action.call()
     return helpers.check_or_fold(view)

@@ -101,7 +101,10 @@ def lead(view: CompiledView, params: Any, memory: Any, hand: float) -> Action:
 def face_bet(view: CompiledView, params: Any, memory: Any, hand: float) -> Action:
     """Take the bettor to hold the best hands, as many of them as it has been seen to bet."""
     width = min(betting_range(memory, view.aggressor) + 0.2, 1.0) * 0.6 ** max(view.raises - 1, 0)
-    equity = max(1 - (1 - hand) / width, 0.25 * hand) ** (1 + 0.3 * (helpers.opponents(view) - 1))
+    equity = max(1 - (1 - hand) / width, 0.25 * hand)
+    if not helpers.is_holdem(view) and view.street < view.rules.street_count - 1:
+        equity = hand ** (1 / width)  # hands run closer in these games, and its draws are counted
+    equity **= 1 + 0.3 * (helpers.opponents(view) - 1)
     if equity >= 0.72:
         return raise_or_commit(view, 0.8)
     price = helpers.pot_odds(view)

@@ -17,7 +17,8 @@ class BotError(RuntimeError):
 def did_you_mean(word: object, choices: Iterable[str]) -> str:
     """A suggestion to append to a message, or nothing if no choice is close."""
     by_lower = {choice.lower(): choice for choice in choices}
-    close = difflib.get_close_matches(str(word).lower(), by_lower, n=1)
+    close = difflib.get_close_matches(str(word).lower(), by_lower, n=2)
+    close.sort(key=lambda choice: len(choice) != len(str(word)))  # most slips keep the length
     return f" (did you mean {by_lower[close[0]]!r}?)" if close else ""
 
 

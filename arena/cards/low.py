@@ -10,6 +10,7 @@ from arena.cards.high import (
     rank_by_pairs,
     rank_high,
     ranks_held,
+    suit_ranks,
     value_of,
 )
 from arena.intrinsics import count_bits
@@ -20,6 +21,7 @@ ACES = ACE * EVERY_SUIT
 EIGHT_AND_BELOW = 0xFF  # with the ace low
 WHEEL = ACE | 0b1111
 NO_LOW = 0
+NO_CARD = 1 << 13  # above the king: stands for leaving a suit out
 
 
 @kernel
@@ -71,42 +73,50 @@ def rank_eight_or_better(cards: int) -> int:
 @kernel
 def rank_deuce_to_seven(cards: int) -> int:
     """The worst high hand wins. The ace is only high, so A-5-4-3-2 is no straight."""
-    size = min(5, count_bits(cards))
     worst = LOW_CEILING
-    five = next_subset(0, cards, size)
+    five = next_subset(0, cards, min(5, count_bits(cards)))
     while five:
         value = rank_high(five)
         if ranks_held(five)[0] == WHEEL:
             value = value_of(HIGH_CARD if category_of(value) == STRAIGHT else FLUSH, 0, WHEEL)
         worst = min(worst, value)
-        five = next_subset(five, cards, size)
+        five = next_subset(five, cards, 5) if five != cards else 0
     return LOW_CEILING - worst
 
 
 @kernel
-def badugi_value(cards: int) -> int:
-    """The value of exactly these cards, or nothing if they repeat a rank or a suit."""
-    ranks = ranks_held(aces_low(cards))[0]
-    suits = 0
-    for suit in range(4):
-        suits += (cards >> (16 * suit) & ALL_RANKS) != 0
-    size = count_bits(cards)
-    return size << 13 | ALL_RANKS - ranks if count_bits(ranks) == size == suits else 0
+def badugi_ranks(cards: int) -> tuple[int, int]:
+    """Take at most one card from each suit, all of different ranks: as many as can be, and then
+    the lowest. Gives the hand's value and its cards, for `cards` with the aces moved low."""
+    best, playing = 0, 0
+    clubs = suit_ranks(cards, 0) | NO_CARD
+    while clubs:
+        club = clubs & -clubs
+        clubs ^= club
+        diamonds = suit_ranks(cards, 1) & ~club | NO_CARD
+        while diamonds:
+            diamond = diamonds & -diamonds
+            diamonds ^= diamond
+            hearts = suit_ranks(cards, 2) & ~(club | diamond) | NO_CARD
+            while hearts:
+                heart = hearts & -hearts
+                hearts ^= heart
+                spades = suit_ranks(cards, 3) & ~(club | diamond | heart)
+                spade = spades & -spades
+                ranks = (club | diamond | heart | spade) & ALL_RANKS
+                value = count_bits(ranks) << 13 | ALL_RANKS - ranks
+                if value > best:
+                    best, playing = value, club | diamond << 16 | heart << 32 | spade << 48
+    return best, playing & cards
 
 
 @kernel
 def best_badugi(cards: int) -> int:
-    """The cards that play: the most of different ranks and suits, then the lowest."""
-    best, best_value = 0, 0
-    subset = cards
-    while subset:
-        value = badugi_value(subset)
-        if value > best_value:
-            best, best_value = subset, value
-        subset = (subset - 1) & cards
-    return best
+    """The cards that play."""
+    playing = badugi_ranks(aces_low(cards))[1]
+    return (playing & ~EVERY_SUIT) >> 1 | (playing & EVERY_SUIT) << 12
 
 
 @kernel
 def rank_badugi(cards: int) -> int:
-    return badugi_value(best_badugi(cards))
+    return badugi_ranks(aces_low(cards))[0]

@@ -1,6 +1,7 @@
 """A player's hand under a game's rules, whichever ranking the game uses."""
 
 from arena.bot.layout import Rules
+from arena.bot.records import Array
 from arena.cards.high import rank_high
 from arena.cards.low import (
     next_subset,
@@ -35,7 +36,8 @@ RANKINGS = (
 ) = range(8)
 
 MOST_CARDS = 9  # in one player's hand and the board together, where any five may play
-board_subsets = scratch(int, 70)  # eight cards, four at a time
+UNBOUNDED = 1 << 62
+subsets_scratch = scratch(int, 70)  # eight cards, four at a time
 
 
 @kernel
@@ -61,22 +63,39 @@ def rank_cards(ranking: int, wild: int, cards: int) -> int:
 
 
 @kernel
-def rank_exactly(rules: Rules, ranking: int, hole: int, board: int) -> int:
-    """As in Omaha: exactly `use_hole` cards from the hand, and the rest from the board."""
-    from_hole = min(rules.use_hole, count_bits(hole))
-    from_board = min(5 - rules.use_hole, count_bits(board))
-    shared, count = board_subsets(), 0
-    subset = next_subset(0, board, from_board)
+def list_subsets(cards: int, size: int, subsets: Array[int]) -> int:
+    count, subset = 0, next_subset(0, cards, size)
     while subset or count == 0:
-        shared[count] = subset
-        subset, count = next_subset(subset, board, from_board), count + 1
+        subsets[count] = subset
+        subset, count = next_subset(subset, cards, size), count + 1
+    return count
+
+
+@kernel
+def rank_exactly(rules: Rules, ranking: int, hole: int, board: int) -> int:
+    """As in Omaha: exactly `use_hole` cards from the hand, and the rest from the board.
+
+    Some hole cards can do no better than they would with the whole board to choose from. Trying
+    the most promising ones first spares most of the sixty hands.
+    """
+    own, bounds, shared = subsets_scratch(), subsets_scratch(), subsets_scratch()
+    own_count = list_subsets(hole, min(rules.use_hole, count_bits(hole)), own)
+    shared_count = list_subsets(board, min(5 - rules.use_hole, count_bits(board)), shared)
+    bounded = 5 <= count_bits(own[0] | board) <= MOST_CARDS
+    for i in range(own_count):
+        bounds[i] = rank_cards(ranking, rules.wild, own[i] | board) if bounded else UNBOUNDED
     best = 0
-    own = next_subset(0, hole, from_hole)
-    while own:
-        for i in range(count):
-            best = max(best, rank_cards(ranking, rules.wild, own | shared[i]))
-        own = next_subset(own, hole, from_hole)
-    return best
+    while True:
+        pick = 0
+        for i in range(own_count):
+            pick = i if bounds[i] > bounds[pick] else pick
+        if bounds[pick] <= best:
+            return best
+        for i in range(shared_count):
+            best = max(best, rank_cards(ranking, rules.wild, own[pick] | shared[i]))
+            if best == bounds[pick]:
+                break
+        bounds[pick] = 0
 
 
 @kernel(apart=True)

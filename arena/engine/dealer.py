@@ -25,19 +25,19 @@ CARDS_PER_WORD = 5  # 29 of a word's 64 bits: no deal is favoured by more than a
 @kernel
 def put_back(deck: Deck, cards: int) -> None:
     while cards:
-        deck.cards[deck.size] = lowest_bit(cards)
-        deck.size += 1
+        deck.cards[deck.left] = lowest_bit(cards)
+        deck.left += 1
         cards &= cards - 1
 
 
 @kernel
 def fresh_deck(deck: Deck, cards: int) -> None:
     if deck.full_mask != cards:
-        deck.size, deck.full_mask = 0, cards
+        deck.left, deck.full_mask = 0, cards
         put_back(deck, cards)
         copy_bytes(deck.full, deck.cards, 64)
     copy_bytes(deck.cards, deck.full, 64)
-    deck.size = count_bits(cards)
+    deck.left = count_bits(cards)
     deck.block = deck.words_left = deck.cards_in_word = 0
 
 
@@ -57,7 +57,7 @@ def next_word(deck: Deck) -> np.uint64:
 @kernel(inline=True)
 def take_cards(deck: Deck, count: int) -> int:
     """Draw cards from the stub, each as likely as any other."""
-    cards, size, word, in_word = 0, deck.size, deck.word, deck.cards_in_word
+    cards, size, word, in_word = 0, deck.left, deck.word, deck.cards_in_word
     for _ in range(count):
         if in_word == 0:
             word, in_word = next_word(deck), CARDS_PER_WORD
@@ -66,7 +66,7 @@ def take_cards(deck: Deck, count: int) -> int:
         size, in_word = size - 1, in_word - 1
         cards |= 1 << deck.cards[place]
         deck.cards[place] = deck.cards[size]
-    deck.size, deck.word, deck.cards_in_word = size, word, in_word
+    deck.left, deck.word, deck.cards_in_word = size, word, in_word
     return cards
 
 
@@ -115,10 +115,10 @@ def deal_replacements(hand: Hand) -> None:
     seat = hand.button
     for _ in range(count_bits(hand.live)):
         seat = next_seat(hand.live, seat)
-        if hand.owed[seat] > deck.size:
+        if hand.owed[seat] > deck.left:
             put_back(deck, hand.muck)
             hand.muck = 0
-        if hand.owed[seat] > deck.size:
+        if hand.owed[seat] > deck.left:
             put_back(deck, earlier)
             earlier = 0
         give_cards(hand, seat, take_cards(deck, hand.owed[seat]), 0)

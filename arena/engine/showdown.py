@@ -45,7 +45,7 @@ def show_hands(hand: Hand) -> None:
         low = hand.low[seat] if hand.rules.low_ranking else 0
         if not (all_in or hand.high[seat] >= best_high or low >= best_low):
             report(hand, MUCKED, seat, 0)
-        elif hand.shown[seat] != cards_of(hand, seat):
+        elif hand.hole[seat] & ~hand.shown[seat]:
             hand.shown[seat] = cards_of(hand, seat)
             report(hand, SHOWED, seat, hand.shown[seat])
         best_high, best_low = max(best_high, hand.high[seat]), max(best_low, low)

@@ -72,7 +72,7 @@ class Deck(Record):
     words_left: int
     word: np.uint64
     cards_in_word: int
-    size: int
+    left: int
     cards: Annotated[Array[Int8], 64]
     full: Annotated[Array[Int8], 64]  # a fresh deck, kept to copy from
     full_mask: int

@@ -49,7 +49,9 @@ def play_draws(rules: Rules, dice: Dice, cards: int, fixed: int, stub: int, draw
 def imagine_drawer(view: ViewRecord, seat: int, stub: int) -> int:
     """An opponent's final hand. The fewer cards it last took, the better it is likely to be."""
     rules, showing = view.rules, view.up_cards[seat]
-    tries = (8, 3, 2, 1)[min(view.drawn[seat], 3)] if view.street and not view.drawing else 1
+    tries = 1
+    if view.street and not view.drawing:  # with three draws, taking one card is nothing special
+        tries = 4 if view.drawn[seat] == 0 else 1 + (view.drawn[seat] == 1 and rules.last_draw == 1)
     best, best_value = 0, -1
     for _ in range(tries):
         cards = fill_up(view.dice, showing, rules.hole_cards, stub)

@@ -107,7 +107,7 @@ class Replay:
         hand = self.hand
         while True:
             if hand.phase == ROUND_OVER:
-                if int(hand.live).bit_count() > 1:
+                if int(hand.active).bit_count() == 1 < int(hand.live).bit_count():
                     self.unopposed |= int(hand.to_act & hand.active)
                 end_round(hand)
             elif hand.phase == DEALING and not hand.board_owed and not any(hand.owed):

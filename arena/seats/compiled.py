@@ -13,13 +13,14 @@ from typing import Any, overload
 import numba
 import numpy as np
 from numba.core.compiler import Compiler
-from numba.core.errors import NumbaError
 from numba.extending import register_jitable
 
-from arena import helpers  # noqa: F401 (importing it teaches Numba about Action)
 from arena.bot.action import Action
+from arena.bot.layout import ViewRecord
+from arena.bot.records import dtype_of
 from arena.cards.ranges import range_rows
-from arena.errors import InputError, brief
+from arena.errors import InputError, brief, did_you_mean
+from arena.helpers.compiled_words import bot_functions
 from arena.jit import address_of, compile_whole
 from arena.jit_cache import source_key
 from arena.tournament.bot_call import bot_signature
@@ -28,7 +29,6 @@ BotFunction = Callable[[Any, Any, Any], Action]
 
 MAX_MEMORY = 2**16
 LIBRARIES = {"arena", "numba", "numpy", "scipy", *sys.stdlib_module_names}
-_made_jitable: set[FunctionType] = set()
 
 
 class CompiledBot:
@@ -87,7 +87,11 @@ class CompiledBot:
         flags = {"nrt": True, "boundscheck": True, "error_model": "python", "pipeline": Compiler}
         try:
             return compile_whole(function, signature, digest.hexdigest(), **flags)
-        except (NumbaError, numba.core.errors.UnsupportedBytecodeError) as error:
+        except KeyError as error:  # how Numba says that a record has no such field
+            fields = [*(dtype_of(ViewRecord).names or ()), *self.defaults]
+            reason = f"view and params have no field {error}{did_you_mean(error.args[0], fields)}"
+            raise InputError(f"cannot compile {self.__name__}: {reason}") from None
+        except Exception as error:
             raise InputError(f"cannot compile {self.__name__}: {_gist(error)}") from None
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -147,8 +151,8 @@ def _ingredients(value: Any, seen: set[int], names: tuple[str, ...] = ()) -> Ite
         yield f"{value.__module__}.{value.__qualname__}".encode()
         if value.__module__.partition(".")[0] not in LIBRARIES and id(value) not in seen:
             seen.add(id(value))
-            if value not in _made_jitable:
-                _made_jitable.add(value)
+            if value not in bot_functions:
+                bot_functions.add(value)
                 register_jitable(boundscheck=True)(value)
             names = tuple(_names(value.__code__))
             used = [value.__globals__.get(name) for name in names]

@@ -16,7 +16,7 @@ from arena.tournament.seating import (
     SPIN_STREAM,
     balance_tables,
     draw_seats,
-    leave_table,
+    seat_reentries,
     share_carried_pot,
     sit,
     stand,
@@ -88,7 +88,7 @@ def open_tournament(setup: Setup, tournament: Tournament) -> None:
     for number in range(tournament.tables_left):
         table = tables_of(tournament)[number]
         zero_bytes(table, TABLE_BYTES)
-        table.fresh, table.hand.seats, table.hand.button = True, setup.seats, setup.seats - 2
+        table.fresh, table.hand.seats = True, setup.seats
         table.hand.recording = tournament.number < setup.record_below
         deck = table.hand.deck
         deck.key, deck.deal, deck.table = tournament.card_key, tournament.deal, number
@@ -237,7 +237,7 @@ def close_hand(setup: Setup, tournament: Tournament, table: Table) -> None:
 
 @kernel
 def clear_table(setup: Setup, tournament: Tournament, table: Table) -> int:
-    """Send away those who are out, or have re-entered. Gives the chips at the table."""
+    """Send away those who are out. Gives the chips at the table."""
     hand, chips, seats = table.hand, table.hand.carried, table.occupied
     while seats:
         seat = lowest_bit(seats)
@@ -250,9 +250,6 @@ def clear_table(setup: Setup, tournament: Tournament, table: Table) -> int:
             tournament.out_count += 1
             entry.standing = hand.starting_stacks[seat]
             entry.dead_ante = hand.antes[seat] if hand.dead_antes else 0
-        elif has(table.reentered, seat):
-            leave_table(tournament, table, seat)
-    table.reentered = 0
     return chips
 
 
@@ -288,9 +285,9 @@ def finish_round(setup: Setup, tournament: Tournament) -> None:
     if chips != tournament.field.chips:
         tournament.field.chips = chips
         tournament.notice += 1
+    changed = tournament.out_count > 0
     if tournament.pool_changed:
         set_prizes(setup, tournament)
-    changed = tournament.out_count + tournament.moving_count > 0
     if tournament.out_count:
         eliminate(setup, tournament)
     if tournament.players_left <= setup.stop_at or tournament.hand_number == setup.hand_limit:
@@ -301,7 +298,9 @@ def finish_round(setup: Setup, tournament: Tournament) -> None:
         return
     if setup.fast_fold:
         draw_seats(setup, tournament)
-    elif changed and (tournament.tables_left > 1 or tournament.moving_count):
+    elif changed and tournament.tables_left > 1:
         balance_tables(setup, tournament)
+    if setup.reenters:
+        seat_reentries(tournament)
     run_clock(setup, tournament)
     tournament.state = READY

@@ -58,6 +58,7 @@ def stand(table: Table, seat: int) -> int:
     """Empty a seat. Gives the player who had it."""
     player = table.hand.players[seat]
     table.occupied &= ~(1 << seat)
+    table.reentered &= ~(1 << seat)
     table.hand.players[seat], table.hand.stacks[seat], table.hand.dues[seat] = NOBODY, 0, 0
     return player
 
@@ -103,6 +104,21 @@ def seat_at_random(tournament: Tournament, number: int) -> None:
     sit(tournament, moving[chosen], number, lowest_bit(seats))
     tournament.moving_count -= 1
     moving[chosen] = moving[tournament.moving_count]
+
+
+@kernel(apart=True)
+def seat_reentries(tournament: Tournament) -> None:
+    """Once the tables are balanced, a re-entry draws a table. If that is shorter than the one
+    it busted at, it takes any empty seat there. Otherwise it keeps its seat."""
+    tables = tables_of(tournament)
+    for number in range(tournament.tables_left):
+        table = tables[number]
+        while table.reentered:
+            seat, drawn = lowest_bit(table.reentered), draw_lot(tournament, tournament.tables_left)
+            table.reentered &= table.reentered - 1
+            if count_bits(tables[drawn].occupied) < count_bits(table.occupied):
+                leave_table(tournament, table, seat)
+                seat_at_random(tournament, drawn)
 
 
 @kernel

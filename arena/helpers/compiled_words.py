@@ -1,0 +1,45 @@
+"""`view.game == "stud"` and `move.kind in ("bet", "raise")` in compiled bots.
+
+There those fields are numbers. Left alone, Numba would find that a number never equals a string,
+and say nothing, so the words are swapped for their numbers before it looks.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba.core import ir
+from numba.core.ir_utils import get_definition, guard
+from numba.core.rewrites import Rewrite, register_rewrite
+
+from arena.bot.layout import GAMES, KINDS, OFFERS
+
+WORDS = {"game": GAMES, "kind": KINDS, "offer": OFFERS}
+bot_functions: set[Callable[..., Any]] = set()  # nobody else's code is touched
+
+
+def _numbered(value: Any, words: tuple[str, ...]) -> Any:
+    if isinstance(value, tuple):
+        return tuple(_numbered(item, words) for item in value)
+    return (words.index(value) if value in words else -1) if isinstance(value, str) else value
+
+
+@register_rewrite("before-inference")
+class WordsToNumbers(Rewrite):  # type: ignore[misc]
+    def match(self, function: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
+        self.block, self.swaps = block, []
+        if function.func_id.func not in bot_functions:
+            return False
+        for comparison in block.find_exprs("binop"):
+            sides = [guard(get_definition, function, v) for v in (comparison.lhs, comparison.rhs)]
+            for field, word in (sides, sides[::-1]):
+                is_field = isinstance(field, ir.Expr) and field.op == "getattr"
+                if is_field and field.attr in WORDS and isinstance(word, ir.Const | ir.Global):
+                    number = _numbered(word.value, WORDS[field.attr])
+                    if number != word.value:
+                        self.swaps.append((word, number))
+        return bool(self.swaps)
+
+    def apply(self) -> Any:
+        for word, number in self.swaps:
+            word.value = number
+        return self.block

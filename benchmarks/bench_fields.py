@@ -1,0 +1,67 @@
+"""Large fields: their speed beside a sit-and-go's, and the error of their model of ICM."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from harness import Figure, rate, ratio
+
+import arena
+from arena.config.structure import load_structure
+from arena.seats.driver import Driver
+from arena.seats.player import DEFAULT_LINE_UP, load_line_up
+from arena.tournament.field import EXACT_TABLES, value_stacks
+from arena.tournament.loop import begin, step_tournament
+
+ENTRIES = 200_000  # in each timed run
+
+
+def hands_a_second(config: str, entrants: int) -> float:
+    options: Any = {"tournaments": ENTRIES // entrants, "workers": 1, "progress": False}
+    return rate(
+        lambda: arena.run(None, config, settings={"entrants": entrants}, out=False, **options).hands
+    )
+
+
+def model_errors(entrants: int, tournaments: int) -> Any:
+    """Each player's relative error in each round that uses the model, in whole freezeouts."""
+    structure, errors = load_structure("freezeout", {"entrants": entrants}), []
+    for seed in range(tournaments):
+        driver = Driver(
+            structure,
+            load_line_up(DEFAULT_LINE_UP),
+            seed=seed,
+            first=0,
+            count=1,
+            stop_on_fault=True,
+        )
+        slot = driver.slots[0]
+        begin(driver.setup, driver.batch, slot["head"])
+        driver.batch["steps_left"] = 10**12
+        while slot["head"]["tables_left"] > EXACT_TABLES:
+            equities = []
+            for exact in (False, True):
+                value_stacks(driver.setup, slot["head"], exact)
+                equities.append(slot["equities"][slot["entries"]["place"] == 0].copy())
+            errors.append(abs(equities[0] / equities[1] - 1))
+            step_tournament(driver.setup, driver.batch, slot["head"])
+    return 100 * np.concatenate(errors)
+
+
+def figures() -> Iterator[Figure]:
+    thousand, most = hands_a_second("freezeout", 1000), hands_a_second("freezeout", 10_000)
+    for config, seats in (("sng9", 9), ("sng6", 6)):
+        yield ratio(
+            "Hands of a 1,000-entrant freezeout",
+            thousand,
+            config,
+            hands_a_second(config, seats),
+            0.7,
+        )
+    yield Figure("Cost of a hand, 10,000 entrants against 1,000", thousand / most, "x", at_most=1.3)
+    for entrants, tournaments in ((45, 40), (180, 10), (1000, 2)):
+        errors = model_errors(entrants, tournaments)
+        detail = f"99th percentile {np.quantile(errors, 0.99):.1f}%, worst {errors.max():.1f}%"
+        yield Figure(
+            f"Mean error of the ICM model, {entrants:,} entrants", errors.mean(), "%", detail
+        )

@@ -1,0 +1,62 @@
+"""The cache of compiled code, tried on a copy of the package in real processes."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import arena
+
+RANK = "from arena.cards.rankings import rank_cards; print(rank_cards(1, 0, 0b1011))"
+
+
+def start(code, **env):
+    return subprocess.Popen(
+        [sys.executable, "-B", "-c", code],
+        env={**os.environ, **env},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+
+
+def printed(process):
+    """What it printed, and whether it had to compile."""
+    out, errors = process.communicate(timeout=600)
+    assert process.returncode == 0, errors
+    return out.strip(), "Compiling" in errors
+
+
+def test_editing_a_callee_in_another_file_recompiles():
+    shutil.copytree(Path(arena.__file__).parent, "arena")
+    together = [start(RANK, ARENA_CACHE="cache") for _ in range(2)]
+    assert [printed(process)[0] for process in together] == ["11", "11"]
+    assert printed(start(RANK, ARENA_CACHE="cache")) == ("11", False)
+    source = Path("arena/cards/high.py")
+    source.write_text(source.read_text().replace("RANK_BITS | kickers", "RANK_BITS | kickers + 1"))
+    assert printed(start(RANK, ARENA_CACHE="cache")) == ("12", True)
+
+
+def test_a_damaged_or_unwritable_cache_costs_only_time():
+    code = "from arena.cards.high import top; print(top(6))"
+    Path("file").touch()
+    nowhere = {"ARENA_CACHE": "file/x", "XDG_CACHE_HOME": "file/y", "TMPDIR": os.getcwd()}
+    assert printed(start(code, **nowhere)) == ("4", True)
+    (kept,) = Path().glob("poker-arena-*/*.kernel")
+    kept.write_bytes(kept.read_bytes()[:-9])
+    assert printed(start(code, **nowhere)) == ("4", True)
+
+
+def test_a_users_bot_is_recompiled_when_anything_that_it_uses_changes():
+    Path("bot.py").write_text(
+        "import arena, sizes\n@arena.compiled\ndef bot(view, params, memory):\n"
+        "    return arena.Action.all_in() if sizes.shove(view) else arena.Action.call()\n"
+    )
+    code = "import arena; print(arena.run('bot.py', tournaments=1, out=False).agents[0].pfr > 0)"
+    for limit, shoves in ((0, "False"), (10**6, "True")):
+        Path("sizes.py").write_text(
+            f"LIMIT = {limit}\ndef shove(view):\n    return view.stack < LIMIT\n"
+        )
+        assert printed(start(code))[0] == shoves
+    assert printed(start(code)) == ("True", False)
