@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
+from itertools import zip_longest
 
 
 class InputError(ValueError):
@@ -17,8 +18,10 @@ class BotError(RuntimeError):
 def did_you_mean(word: object, choices: Iterable[str]) -> str:
     """A suggestion to append to a message, or nothing if no choice is close."""
     by_lower = {choice.lower(): choice for choice in choices}
-    close = difflib.get_close_matches(str(word).lower(), by_lower, n=2)
-    close.sort(key=lambda choice: len(choice) != len(str(word)))  # most slips keep the length
+    typed = str(word).lower()
+    close = difflib.get_close_matches(typed, by_lower, n=3)
+    # One wrong letter is the likeliest slip, though difflib may rate a longer word higher.
+    close.sort(key=lambda choice: sum(a != b for a, b in zip_longest(choice, typed)) > 1)
     return f" (did you mean {by_lower[close[0]]!r}?)" if close else ""
 
 

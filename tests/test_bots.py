@@ -343,7 +343,8 @@ def test_a_bot_from_an_entry_point(command):
         "[arena.agents]\nlimp = theirs:Limp"
     )
     Path("site/theirs.py").write_text(
-        'import arena\nclass Limp(arena.Agent):\n    "Limps."\n    act = lambda s, v: arena.Action.call()'
+        'import arena\nclass Limp(arena.Agent):\n    "Limps."\n'
+        "    act = lambda s, v: arena.Action.call()"
     )
     listed = json.loads(
         command("agents", "--json", env={**os.environ, "PYTHONPATH": "site"}).stdout

@@ -183,7 +183,8 @@ def test_a_fault_gives_a_command_that_repeats_it(command):
 @pytest.mark.parametrize("bot", ["tag", "caller.py"])
 def test_ctrl_c_keeps_what_was_finished(bot):
     Path("caller.py").write_text(
-        "import arena\nclass Bot(arena.Agent):\n    def act(self, view):\n        return arena.Action.call()\n"
+        "import arena\nclass Bot(arena.Agent):\n    def act(self, view):\n"
+        "        return arena.Action.call()\n"
     )
     words = [
         "run",

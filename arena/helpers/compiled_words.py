@@ -23,6 +23,13 @@ def _numbered(value: Any, words: tuple[str, ...]) -> Any:
     return (words.index(value) if value in words else -1) if isinstance(value, str) else value
 
 
+def _constants(function: Any, definition: Any) -> list[Any]:
+    items = [definition]
+    if isinstance(definition, ir.Expr) and definition.op == "build_tuple":
+        items = [guard(get_definition, function, item) for item in definition.items]
+    return [item for item in items if isinstance(item, ir.Const | ir.Global)]
+
+
 @register_rewrite("before-inference")
 class WordsToNumbers(Rewrite):  # type: ignore[misc]
     def match(self, function: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
@@ -33,10 +40,11 @@ class WordsToNumbers(Rewrite):  # type: ignore[misc]
             sides = [guard(get_definition, function, v) for v in (comparison.lhs, comparison.rhs)]
             for field, word in (sides, sides[::-1]):
                 is_field = isinstance(field, ir.Expr) and field.op == "getattr"
-                if is_field and field.attr in WORDS and isinstance(word, ir.Const | ir.Global):
-                    number = _numbered(word.value, WORDS[field.attr])
-                    if number != word.value:
-                        self.swaps.append((word, number))
+                if is_field and field.attr in WORDS:
+                    for constant in _constants(function, word):
+                        number = _numbered(constant.value, WORDS[field.attr])
+                        if number != constant.value:
+                            self.swaps.append((constant, number))
         return bool(self.swaps)
 
     def apply(self) -> Any:
