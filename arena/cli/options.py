@@ -23,6 +23,29 @@ Out = Annotated[
     str | None,
     typer.Option(metavar="DIR", help="The result folder. By default, a new one under results/."),
 ]
+Keep = Annotated[
+    str | None,
+    typer.Option(metavar="N|all", help="Write the hands of this many tournaments (100)."),
+]
+Resume = Annotated[
+    bool, typer.Option("--resume", help="Go on with the run in --out. Repeat its other arguments.")
+]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster.")]
+NoSandbox = Annotated[
+    bool, typer.Option("--no-sandbox", help="Isolate bots in processes, but without bubblewrap.")
+]
+
+
+def _limit(metavar: str, what: str) -> Any:
+    return typer.Option(metavar=metavar, help=f"For a bot in its own process: {what}.")
+
+
+MoveTime = Annotated[str | None, _limit("SECONDS", "the time for a move (1)")]
+TimeBank = Annotated[str | None, _limit("SECONDS", "spare time in a tournament (two moves')")]
+StartupTime = Annotated[str | None, _limit("SECONDS", "the time to get ready (60)")]
+Memory = Annotated[str | None, _limit("MB", "its memory (1024)")]
+Output = Annotated[str | None, _limit("KB", "what it may print in a move (64)")]
+MaxFaults = Annotated[str | None, _limit("N", "the faults after which it sits out (20)")]
 
 
 def print_json(document: Any) -> None:

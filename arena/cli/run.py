@@ -21,10 +21,7 @@ def run(
     seed: options.Seed = None,
     workers: options.Workers = None,
     out: options.Out = None,
-    keep: Annotated[
-        str | None,
-        typer.Option(metavar="N|all", help="Write the hands of this many tournaments (100)."),
-    ] = None,
+    keep: options.Keep = None,
     on_fault: Annotated[
         str,
         typer.Option(
@@ -33,6 +30,18 @@ def run(
         ),
     ] = "stop",
     first: Annotated[str, typer.Option(metavar="N", help="The first tournament's number.")] = "0",
+    isolate: Annotated[
+        bool, typer.Option("--isolate", help="Give each user's bot a sandboxed process.")
+    ] = False,
+    no_sandbox: options.NoSandbox = False,
+    move_time: options.MoveTime = None,
+    time_bank: options.TimeBank = None,
+    startup_time: options.StartupTime = None,
+    memory: options.Memory = None,
+    output: options.Output = None,
+    max_faults: options.MaxFaults = None,
+    resume: options.Resume = False,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Play tournaments between bots, and see who makes money."""
@@ -55,6 +64,16 @@ def run(
                 keep=keep,
                 on_fault=on_fault,
                 first=first,
+                isolate=isolate,
+                resume=resume,
+                scheduler=scheduler,
+                move_time=move_time,
+                time_bank=time_bank,
+                startup_time=startup_time,
+                memory=memory,
+                output=output,
+                max_faults=max_faults,
+                sandbox=not no_sandbox,
             )
     except Interrupted as interrupted:
         result = interrupted.result

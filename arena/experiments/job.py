@@ -2,18 +2,24 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from arena.config.structure import Structure
+from arena.experiments.schedule import Schedule
 from arena.history.phh import PhhWriter, toml
 from arena.history.played import PlayedHand
 from arena.jit import Kernel
 from arena.seats.driver import Driver
+from arena.seats.fault_book import ILLEGAL, FaultBook
+from arena.seats.limits import Limits
 from arena.seats.player import LineUp
+from arena.seats.process_seats import ProcessSeats
+from arena.seats.program import Stopped
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,21 @@ class Job:
     seed: int
     stop_on_fault: bool
     keep_below: int  # the hands of tournaments with a lower number are kept
+    schedule: Schedule | None = None  # of a league; without one, the kernel rotates the line-up
+    limits: Limits = field(default_factory=Limits)
+
+    @property
+    def set_size(self) -> int:
+        """How many consecutive tournaments share a deal. A batch is made of whole sets."""
+        return self.schedule.seats if self.schedule else 1
+
+    @property
+    def has_processes(self) -> bool:
+        return any(player.is_process for player in self.line_up.players)
+
+    @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.line_up.players]
 
 
 @dataclass
@@ -37,45 +58,110 @@ class Outcome:
     levels_reached: Any
     histories: dict[int, str] = field(default_factory=dict)
     seconds: float = 0.0
+    starting_seconds: float = 0.0  # the part of those spent on starting bots' processes
+    faults: FaultBook = field(default_factory=FaultBook)
+
+
+def combined(outcomes: Sequence[Outcome], rows: Any) -> Outcome:
+    """The totals of several outcomes. `rows` are all of theirs, in order."""
+    faults = FaultBook()
+    for outcome in outcomes:
+        faults.add(outcome.faults)
+    return Outcome(
+        first=outcomes[0].first,
+        count=sum(outcome.count for outcome in outcomes),
+        rows=rows,
+        hands=sum(outcome.hands for outcome in outcomes),
+        equity=np.sum([outcome.equity.astype(object) for outcome in outcomes], axis=0),
+        levels_reached=np.sum([outcome.levels_reached for outcome in outcomes], axis=0),
+        histories={n: text for outcome in outcomes for n, text in outcome.histories.items()},
+        seconds=sum(outcome.seconds for outcome in outcomes),
+        starting_seconds=sum(outcome.starting_seconds for outcome in outcomes),
+        faults=faults,
+    )
 
 
 def play_batch(
-    job: Job, first: int, count: int, stopping: Callable[[], bool] = lambda: False
+    job: Job,
+    first: int,
+    count: int,
+    stopping: Callable[[], bool] = lambda: False,
+    earlier: FaultBook | None = None,
 ) -> Outcome | None:
-    """None if it was stopped."""
-    started = time.perf_counter() - Kernel.seconds_loading
-    kept: dict[int, list[PlayedHand]] = defaultdict(list)
-    driver = Driver(
-        job.structure,
-        job.line_up,
-        seed=job.seed,
-        first=first,
-        count=count,
-        stop_on_fault=job.stop_on_fault,
-        record_below=job.keep_below,
-        on_hand=lambda hand: kept[hand.tournament].append(hand),
-    )
-    if not driver.play(stopping):
+    """None if it was stopped. `earlier` has the faults that count towards sitting out."""
+    faults = (earlier or FaultBook()).without_log()
+    # Each rotation gets new processes, so that none can remember a deal.
+    passes, outcomes = job.set_size if job.has_processes else 1, []
+    try:
+        for turn in range(passes):
+            numbers = range(first + turn, first + count, passes)
+            outcomes.append(_play(job, numbers, stopping, faults))
+            faults.add(outcomes[-1].faults)
+    except Stopped:
         return None
-    block, bots = driver.block, len(job.line_up.players)
-    equity = block["level_equity"].reshape(-1, bots)
-    equity = equity + np.cumsum(block["final_equity"].reshape(-1, bots), axis=0)
-    agents = driver.results["agent"].reshape(count, -1)
+    if passes == 1:
+        return outcomes[0]
+    by_set = [outcome.rows.reshape(outcome.count, -1) for outcome in outcomes]
+    return combined(outcomes, np.stack(by_set, axis=1).ravel())
+
+
+def _play(job: Job, numbers: range, stopping: Callable[[], bool], earlier: FaultBook) -> Outcome:
+    started = time.perf_counter() - Kernel.seconds_loading
+    first, count, players = numbers.start, len(numbers), job.line_up.players
+    kept: dict[int, list[PlayedHand]] = defaultdict(list)
+    seats = ProcessSeats(
+        job.structure, job.line_up, job.stop_on_fault, numbers, job.limits, earlier, stopping
+    )
+    with closing(seats):
+        driver = Driver(
+            job.structure,
+            job.line_up,
+            seed=job.seed,
+            first=first,
+            count=count,
+            stop_on_fault=job.stop_on_fault,
+            record_below=first + len(range(first, job.keep_below, numbers.step)),
+            on_hand=lambda hand: kept[seats.number_of(hand.tournament)].append(hand),
+            python=seats,
+            tables_at_once=seats.tables_at_once,
+        )
+        if job.schedule:
+            driver.seat(*job.schedule.seating(numbers))
+        if not driver.play(stopping):
+            raise Stopped
+    rows, block = driver.results.copy(), driver.block
+    rows["tournament"] = first + (rows["tournament"] - first) * numbers.step
+    _count_illegal(seats.book, rows, job.names)
+    equity = block["level_equity"].reshape(-1, len(players))
+    equity = equity + np.cumsum(block["final_equity"].reshape(-1, len(players)), axis=0)
+    agents = rows["agent"].reshape(count, -1)
     return Outcome(
         first=first,
         count=count,
-        rows=driver.results.copy(),
+        rows=rows,
         hands=int(driver.batch["hands"]),
         equity=equity[:-1],
         levels_reached=block["levels_reached"][0].copy(),
-        histories={n: _history(job, hands, agents[n - first]) for n, hands in kept.items()},
+        histories={n: _history(job, n, kept[n], agents[numbers.index(n)]) for n in kept},
         seconds=time.perf_counter() - Kernel.seconds_loading - started,
+        starting_seconds=seats.starting_seconds,
+        faults=seats.book,
     )
 
 
-def _history(job: Job, hands: list[PlayedHand], agents: Any) -> str:
+def _count_illegal(book: FaultBook, rows: Any, names: list[str]) -> None:
+    """Any fault that only the kernel saw was an action that it refused."""
+    totals = np.bincount(rows["agent"], rows["faults"])
+    for agent in np.flatnonzero(totals):
+        if (unseen := int(totals[agent]) - book.total(names[agent])) > 0:
+            book.count(names[agent], ILLEGAL, unseen)
+
+
+def _history(job: Job, number: int, hands: list[PlayedHand], agents: Any) -> str:
     """A tournament as a PHH file of many hands."""
     writer, players = PhhWriter(job.structure), job.line_up.players
     names = [toml(f"{players[agent].name} #{i}") for i, agent in enumerate(agents.tolist())]
     hands.sort(key=lambda hand: (hand.number, hand.table))
+    for hand in hands:
+        hand.tournament = number
     return "\n".join(f"[{i}]\n{writer.text(hand, names)}" for i, hand in enumerate(hands, 1))

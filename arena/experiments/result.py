@@ -23,6 +23,8 @@ class AgentResult:
     aggression: float | None  # after the first street: bets and raises, of all moves but checks
     hands: int
     faults: int
+    faults_by_kind: dict[str, int]
+    sat_out_from: int | None  # the first tournament in which its faults kept it out
     bounties: float
     knockouts: int
     buy_ins: int

@@ -1,37 +1,25 @@
 """`arena.run`: play many tournaments between some bots."""
 
 import os
-import platform
-import secrets
 import shlex
-import sys
-import time
 from collections.abc import Iterable, Mapping
-from contextlib import closing
-from importlib.metadata import version
-from typing import Any, Literal
+from typing import Any
 
-from tqdm import tqdm
-
-import arena
 from arena.config.load import Config
-from arena.config.structure import Structure, load_structure
-from arena.config.values import read_choice, read_whole
+from arena.config.structure import load_structure
+from arena.config.values import read_choice
 from arena.errors import BotError, InputError, brief
-from arena.experiments.interrupts import interruptibly, uninterrupted
+from arena.experiments.arguments import MAX_TOURNAMENTS, read_count, read_keep, read_seed, whole
+from arena.experiments.conduct import conduct, make_ready, read_venue
+from arena.experiments.interrupts import interruptibly
 from arena.experiments.job import Job
-from arena.experiments.result import Interrupted, RunResult
-from arena.experiments.store import Store, claim_folder
+from arena.experiments.result import RunResult
+from arena.experiments.resume import Out, describe, read_earlier
 from arena.experiments.tally import Tally
-from arena.experiments.workers import available_cores, play
 from arena.history.phh import toml
-from arena.jit import Kernel
-from arena.seats.driver import Driver
-from arena.seats.player import DEFAULT_LINE_UP, BotLike, LineUp, load_line_up
-
-MAX_TOURNAMENTS = 10**12
-MAX_WORKERS = 1024
-MAX_SEED = 2**128 - 1
+from arena.seats.entrants import load_entrants
+from arena.seats.limits import read_limits
+from arena.seats.player import DEFAULT_LINE_UP, BotLike, LineUp
 
 
 def run(
@@ -42,11 +30,16 @@ def run(
     tournaments: int | str | None = None,
     seed: int | str | None = None,
     workers: int | str | None = None,
-    out: str | os.PathLike[str] | Literal[False] | None = None,
+    out: Out = None,
     keep: int | str | None = None,
     on_fault: str = "stop",
     first: int | str = 0,
+    isolate: bool = False,
+    sandbox: bool = True,
+    resume: bool = False,
+    scheduler: str | None = None,
     progress: bool = True,
+    **limits: Any,
 ) -> RunResult:
     """Play tournaments, and report how each bot did.
 
@@ -58,47 +51,39 @@ def run(
     keep: how many tournaments' hands to write, or "all". By default 100 at one table.
     on_fault: "stop" raises BotError; "continue" checks or folds for the bot, and counts it.
     first: the first tournament's number, to play again one from the middle of a run.
+    isolate: give every user's bot a process of its own, in a `sandbox` where there is one.
+    resume: go on with the run in `out`, which must have been started with the same arguments.
+    scheduler: the address of a Dask cluster to play on.
+    limits: for bots in their own processes: `move_time`, `time_bank`, `startup_time` (seconds),
+        `memory` (MB), `output` (kB a move) and `max_faults`.
     """
     structure = interruptibly(lambda: load_structure(config, settings))
-    line_up = load_line_up(bots or structure.settings.agents or DEFAULT_LINE_UP)
-    count = whole("tournaments", tournaments, 1, MAX_TOURNAMENTS, _usual_count(structure))
+    count = read_count(tournaments, structure)
     first = whole("first", first, 0, MAX_TOURNAMENTS, 0)
-    workers = whole("workers", workers, 1, MAX_WORKERS, available_cores())
-    kept = (
-        count if keep == "all" else whole("keep", keep, 0, MAX_TOURNAMENTS, _usual_keep(structure))
-    )
+    kept = read_keep(keep, structure, count)
+    venue = read_venue(workers, scheduler, out, resume, progress)
+    earlier = read_earlier(out) if resume else {}
+    given = bots or structure.settings.agents or DEFAULT_LINE_UP
     job = Job(
         structure,
-        line_up,
-        seed=read_seed(seed),
+        load_entrants(given, isolate, sandbox, venue.private_folder),
+        seed=read_seed(earlier.get("seed") if seed is None else seed),
         stop_on_fault=_read_on_fault(on_fault) == "stop",
         keep_below=0 if out is False else first + kept,
+        limits=read_limits(limits),
     )
-    interruptibly(lambda: _compile(job))
-    names, store = [player.name for player in line_up.players], None
-    if out is not False:
-        store = Store(claim_folder(out), names, _describe(job, first, count))
+    job, numbers = make_ready(job, venue), range(first, first + count)
+    description = describe("run", job, numbers, sandbox=sandbox)
     try:
-        return _play(job, range(first, first + count), workers, store, progress)
+        return conduct(job, numbers, Tally(structure, job.names), description, venue)
     except BotError as error:
         if error.tournament is not None:
-            line = _command(line_up, config, settings or {}, job.seed, error.tournament)
+            line = _command(job.line_up, config, settings or {}, job.seed, error.tournament)
+            if line.startswith("arena"):
+                flags = {key.replace("_", "-"): v for key, v in limits.items() if v is not None}
+                line += " --isolate" * isolate + "".join(f" --{k} {v}" for k, v in flags.items())
             error.args = (f"{error}\nTo see it again: {line}",)
         raise
-
-
-def whole(key: str, value: Any, least: int, most: int, default: int) -> int:
-    try:
-        return default if value is None else read_whole(value, least, most)
-    except ValueError as error:
-        raise InputError(f"{key} = {brief(value)}: {error}") from None
-
-
-def read_seed(seed: Any) -> int:
-    text = str(secrets.randbits(128) if seed is None else seed)
-    if not (text.isascii() and text.isdigit() and len(text) < 50 and int(text) <= MAX_SEED):
-        raise InputError(f"seed = {brief(seed)}: must be a whole number from 0 to 2**128 - 1")
-    return int(text)
 
 
 def _read_on_fault(value: str) -> str:
@@ -106,90 +91,6 @@ def _read_on_fault(value: str) -> str:
         return read_choice(value, ("stop", "continue"))
     except ValueError as error:
         raise InputError(f"on_fault = {brief(value)}: {error}") from None
-
-
-def _usual_count(structure: Structure) -> int:
-    return 10_000 if structure.tables == 1 else max(20, 100_000 // structure.entrants)
-
-
-def _usual_keep(structure: Structure) -> int:
-    """About as many hands as a hundred sit-and-gos have."""
-    settings = structure.settings
-    if settings.is_cash:
-        return max(1, min(100, 10_000 // (settings.hands * structure.tables)))
-    return max(1, min(100, 1000 // structure.entrants))
-
-
-def _compile(job: Job) -> None:
-    """Compile the loop and the bots now, once, rather than in every worker."""
-    Driver(job.structure, job.line_up, seed=0, first=0, count=1, stop_on_fault=False).compile()
-
-
-def _describe(job: Job, first: int, count: int) -> dict[str, Any]:
-    players = job.line_up.players
-    return {
-        "command": "run",
-        "settings": job.structure.settings.model_dump(mode="json", exclude_none=True),
-        "line_up": [{"name": players[i].name, "spec": players[i].spec} for i in job.line_up.order],
-        "seed": str(job.seed),
-        "first": first,
-        "planned": count,
-        "on_fault": "stop" if job.stop_on_fault else "continue",
-        "versions": {
-            "poker-arena": arena.__version__,
-            "python": platform.python_version(),
-            **{name: version(name) for name in ("numba", "numpy")},
-        },
-    }
-
-
-def _play(job: Job, numbers: range, workers: int, store: Store | None, progress: bool) -> RunResult:
-    tally = Tally(job.structure, [player.name for player in job.line_up.players])
-    started = time.perf_counter() - Kernel.seconds_loading
-    bar = tqdm(
-        total=len(numbers),
-        unit=" tournaments",
-        disable=not progress,
-        leave=False,
-        mininterval=0.1 if sys.stderr.isatty() else 10,
-    )
-
-    def close(status: str) -> RunResult:
-        with uninterrupted():
-            if store:
-                store.flush()
-            result = RunResult(
-                status=status,
-                tournaments=tally.tournaments,
-                hands=tally.hands,
-                decisions=tally.decisions,
-                play_seconds=time.perf_counter() - Kernel.seconds_loading - started,
-                prize_pool=tally.prize_pool,
-                seed=job.seed,
-                reproducible=True,
-                fingerprint=tally.fingerprint,
-                out=str(store.folder) if store else None,
-                agents=tally.agents(),
-                settings=job.structure.settings.model_dump(mode="json", exclude_none=True),
-            )
-            if store:
-                store.write_summary(result.to_dict())
-        return result
-
-    try:
-        with bar, closing(play(job, numbers.start, numbers.stop, workers)) as outcomes:
-            for outcome in outcomes:
-                with uninterrupted():
-                    tally.add(outcome)
-                    if store:
-                        store.add(outcome)
-                bar.update(outcome.count)
-    except KeyboardInterrupt:
-        raise Interrupted(close("interrupted")) from None
-    except BotError:
-        close("stopped")
-        raise
-    return close("finished")
 
 
 def _command(

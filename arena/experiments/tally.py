@@ -10,6 +10,7 @@ from arena.analysis.intervals import Estimate, Ratio, exact_dot
 from arena.config.structure import Structure
 from arena.experiments.job import Outcome
 from arena.experiments.result import AgentResult
+from arena.seats.fault_book import FaultBook
 from arena.tournament.batch import EQUITY_UNITS
 
 FINGERPRINTED = ("tournament", "seat", "agent", "place", "prize", "paid", "hands", "decisions")
@@ -31,17 +32,19 @@ class BotTally:
         self.winnings = Ratio()  # net cents over hands
         self.fewest_seats, self.most_seats = 10**9, 0
 
-    def add(self, rows: Any, pools: Any) -> None:
-        """`rows` are this bot's entries, in order, and `pools` their tournaments' prize pools."""
-        starts = np.flatnonzero(np.diff(rows["tournament"], prepend=-1))
-        seats = np.diff(starts, append=len(rows))
+    def add(self, rows: Any, pools: Any, set_size: int = 1) -> None:
+        """`rows` are this bot's entries, in order, and `pools` their tournaments' prize pools.
+        The `set_size` tournaments that share a deal are one sample."""
+        starts = np.flatnonzero(np.diff(rows["tournament"] // set_size, prepend=-1))
+        entries = np.diff(starts, append=len(rows))
+        seats = entries // set_size
         prize, paid, hands = (
             np.add.reduceat(rows[key], starts) for key in ("prize", "paid", "hands")
         )
         self.returns.add(prize, paid)
         self.winnings.add(prize - paid, hands)
         parts = np.rint(POOL_PARTS * (prize / np.maximum(pools[starts], 1))).astype(np.int64)
-        self.pool_shares.add(parts, seats)
+        self.pool_shares.add(parts, entries)
         self.fewest_seats = min(self.fewest_seats, int(seats.min()))
         self.most_seats = max(self.most_seats, int(seats.max()))
         ones = np.ones(len(rows), np.int64)
@@ -68,8 +71,9 @@ def _shifted(estimate: Estimate, scale: float, shift: float) -> list[float | Non
 
 
 class Tally:
-    def __init__(self, structure: Structure, names: list[str]) -> None:
-        self.structure, self.names = structure, names
+    def __init__(self, structure: Structure, names: list[str], set_size: int = 1) -> None:
+        self.structure, self.names, self.set_size = structure, names, set_size
+        self.faults = FaultBook()
         self.bots = [BotTally() for _ in names]
         self.tournaments = self.hands = 0
         levels = len(structure.schedule.hands)
@@ -83,6 +87,7 @@ class Tally:
         rows = outcome.rows
         self.tournaments += outcome.count
         self.hands += outcome.hands
+        self.faults.add(outcome.faults)
         self.equity += outcome.equity.astype(object)
         self.levels_reached += outcome.levels_reached
         self._digest.update(
@@ -93,7 +98,7 @@ class Tally:
         ends = np.cumsum(np.bincount(rows["agent"], minlength=len(self.bots)))
         for bot, own in zip(self.bots, np.split(order, ends[:-1]), strict=True):
             if len(own):
-                bot.add(rows.take(own), pools[own])
+                bot.add(rows.take(own), pools[own], self.set_size)
 
     @property
     def fingerprint(self) -> str:
@@ -170,6 +175,8 @@ class Tally:
             aggression=bot.rate("later_raises", "later_raises", "later_calls", "later_folds"),
             hands=bot.sums["hands"],
             faults=bot.sums["faults"],
+            faults_by_kind=dict(sorted(self.faults.counts.get(self.names[index], {}).items())),
+            sat_out_from=self.faults.sat_out.get(self.names[index]),
             bounties=bot.sums["bounties"] / 100,
             knockouts=bot.sums["knockouts"],
             buy_ins=bot.sums["buy_ins"],

@@ -43,16 +43,18 @@ class Driver:
         stop_on_fault: bool,
         record_below: int = 0,
         on_hand: Callable[[PlayedHand], None] | None = None,
+        python: PythonSeats | None = None,
+        tables_at_once: int = TABLES_AT_ONCE,
     ) -> None:
         self.structure, self.players, self.first = structure, line_up.players, first
         self.record_below, self.on_hand = record_below, on_hand
-        self.python = PythonSeats(structure, self.players, stop_on_fault)
+        self.python = python or PythonSeats(structure, self.players, stop_on_fault)
         self.log = HandLog()
         outside = any(not player.is_compiled for player in self.players)
         recording = first + count if self.python.watching else record_below
         seated = [player.seated() for player in self.players]
         self.setup_block = structure.new_setup(seated, line_up.order, stop_on_fault, recording)
-        slots = min(count, -(-TABLES_AT_ONCE // structure.tables)) if outside else 1
+        slots = min(count, -(-tables_at_once // structure.tables)) if outside else 1
         self.slots = structure.new_tournaments(self.setup_block, slots)
         self.block = self._new_batch(count, slots * structure.tables if outside else 0)
         self.setup, self.batch = self.setup_block["head"][0], self.block["head"][0]
@@ -79,6 +81,11 @@ class Driver:
             levels_reached=(int, len(self.structure.schedule.hands)),
         )
 
+    def seat(self, deals: Any, agents: Any) -> None:
+        """Choose each tournament's deal and its bots by seat, rather than rotate the line-up."""
+        self.batch["scheduled"] = True
+        self.block["deals"][0], self.results["agent"] = deals, agents.ravel()
+
     def compile(self) -> None:
         """Compile, or load from the cache, the parts of the loop that every tournament needs."""
         for needed in (advance, step_tournament):
@@ -91,6 +98,7 @@ class Driver:
             status = self.call(advance, heads, STEPS)
             self.read_events()
             if status == DONE:
+                self.python.finish()
                 for key, faults in self.python.hook_faults.items():
                     self.results["faults"][key] += faults
                 return True

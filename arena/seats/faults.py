@@ -1,8 +1,6 @@
 """What a user is told when a bot stops the run."""
 
 import copy
-import traceback
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,9 +9,8 @@ from arena.bot.action import Action
 from arena.bot.card import spell
 from arena.bot.view import View
 from arena.errors import BotError
+from arena.seats.answers import exception_text as exception_text
 from arena.seats.player import Player
-
-OUR_FOLDER = str(Path(__file__).parents[1])
 
 
 def bot_error(player: Player, tournament: int, view: View | None, what: str) -> BotError:
@@ -22,14 +19,6 @@ def bot_error(player: Player, tournament: int, view: View | None, what: str) -> 
     error = BotError("\n".join([*lines, f"It saw {view}"] if view else lines))
     error.tournament = tournament
     return error
-
-
-def exception_text(error: BaseException) -> str:
-    """A traceback that starts in the bot's own code."""
-    report = traceback.TracebackException.from_exception(error)
-    while report.stack and report.stack[0].filename.startswith(OUR_FOLDER):
-        del report.stack[0]
-    return "it raised an exception.\n" + "".join(report.format()).rstrip()
 
 
 def illegal_text(view: View, code: int) -> str:

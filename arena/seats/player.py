@@ -2,17 +2,22 @@
 
 import copy
 import os
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from arena.bot.agent import Agent
 from arena.config.structure import Seated
 from arena.config.values import read_whole
-from arena.errors import InputError, brief, unknown
+from arena.errors import InputError, brief
 from arena.seats.compiled import CompiledBot
-from arena.seats.registry import find, is_bot, parameters_of
-from arena.seats.spec import convert, kind_of, parse_spec, spec_text
+from arena.seats.kit import Kit
+from arena.seats.program import Program
+from arena.seats.registry import FILE, checked_params, find, is_bot
+from arena.seats.spec import parse_spec, spec_text
 
 BotLike = str | os.PathLike[str] | Mapping[str, Any] | type[Agent] | Agent | CompiledBot
 
@@ -24,10 +29,11 @@ MAX_NAME = 200
 @dataclass(frozen=True)
 class Player:
     name: str
-    bot: Any  # a CompiledBot, a subclass of Agent, or an Agent to copy
+    bot: Any  # a CompiledBot, a subclass of Agent, an Agent to copy, or a Program
     params: dict[str, Any]
     stream: int
     spec: str | None  # None if it was given as an object
+    kit: Kit = field(default=Kit(), compare=False)
 
     @property
     def is_compiled(self) -> bool:
@@ -35,13 +41,19 @@ class Player:
 
     @property
     def is_python(self) -> bool:
-        return not self.is_compiled
+        return not self.is_compiled and not self.is_process
+
+    @property
+    def is_process(self) -> bool:
+        return isinstance(self.bot, Program)
 
     @property
     def is_batched(self) -> bool:
         return hasattr(self.bot, "_codes_for")
 
     def defines(self, method: str) -> bool:
+        if self.is_process:
+            return method in self.bot.hooks
         kind = self.bot if isinstance(self.bot, type) else type(self.bot)
         return not self.is_compiled and getattr(kind, method) is not getattr(Agent, method)
 
@@ -59,17 +71,17 @@ class Player:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process finds the bot again by its spec, if it has one."""
-        if self.spec is not None:
+        if self.spec is not None and not self.is_process:
             return _found_again, (self.name, self.spec, self.params, self.stream)
-        return Player, (self.name, self.bot, self.params, self.stream, None)
+        return Player, (self.name, self.bot, self.params, self.stream, self.spec)
 
 
 def _found_again(name: str, spec: str, params: dict[str, Any], stream: int) -> Player:
     return Player(name, find(parse_spec(spec).source)[0], params, stream, spec)
 
 
-def load_player(given: BotLike) -> Player:
-    """From a spec, a bot itself, or a table such as `{"bot": "tag", "open": 0.3}`."""
+def split_given(given: BotLike) -> tuple[Any, dict[str, Any]]:
+    """A spec's first part, or else the bot itself; and its parameters."""
     params: dict[str, Any] = {}
     bot: Any = given
     if isinstance(given, Mapping):
@@ -77,24 +89,34 @@ def load_player(given: BotLike) -> Player:
         if "bot" not in params:
             raise InputError(f'the agent {brief(given)} needs a bot, as in {{bot = "tag"}}')
         bot = params.pop("bot")
-    spec = None
     if isinstance(bot, str | os.PathLike):
         parsed = parse_spec(os.fspath(bot))
-        params = parsed.params | params
-        spec = spec_text(parsed.source, params)
-        bot, short_name = find(parsed.source)
-    elif is_bot(bot):
-        short_name = getattr(bot, "__name__", type(bot).__name__)
-    else:
+        return parsed.source, parsed.params | params
+    if not is_bot(bot):
         raise InputError(f"{brief(bot)} is not a bot; give a spec, an Agent or a compiled bot")
+    return bot, params
+
+
+def named_player(bot: Any, short_name: str, params: dict[str, Any], spec: str | None) -> Player:
+    """A Program's parameters are checked in its own process."""
+    params = dict(params)
     name = str(params.pop("name", spec_text(short_name, params)))
     try:
         if not name.strip() or len(name) > MAX_NAME or not name.isprintable():
             raise InputError(f"name = {brief(name)}: must be 1 to {MAX_NAME} printable characters")
         stream = _read_stream(params.pop("stream", 0))
-        return Player(name, bot, _checked_params(bot, params), stream, spec)
+        checked = params if isinstance(bot, Program) else checked_params(bot, params)
+        return Player(name, bot, checked, stream, spec)
     except InputError as error:
         raise InputError(f"{short_name}: {error}") from None
+
+
+def load_player(given: BotLike) -> Player:
+    """From a spec, a bot itself, or a table such as `{"bot": "tag", "open": 0.3}`."""
+    source, params = split_given(given)
+    if isinstance(source, str):
+        return named_player(*find(source), params, spec_text(source, params))
+    return named_player(source, getattr(source, "__name__", type(source).__name__), params, None)
 
 
 def _read_stream(value: Any) -> int:
@@ -104,46 +126,64 @@ def _read_stream(value: Any) -> int:
         raise InputError(f"stream = {brief(value)}: {error}") from None
 
 
-def _checked_params(bot: Any, params: dict[str, Any]) -> dict[str, Any]:
-    kinds: dict[str, type | None] = {}
-    if isinstance(bot, CompiledBot):
-        plain = (bool, int, float, str)
-        kinds = {k: next(t for t in plain if isinstance(v, t)) for k, v in bot.defaults.items()}
-    elif isinstance(bot, type):
-        for key, parameter in parameters_of(bot).items():
-            if parameter.kind is parameter.VAR_KEYWORD:
-                kinds = dict.fromkeys(params) | kinds
-            elif key not in params and parameter.default is parameter.empty:
-                raise InputError(f"{key} has no default; set it in the spec, as in ,{key}=VALUE")
-            else:
-                kinds[key] = kind_of(parameter)
-    for key in params:
-        if key not in kinds:
-            raise unknown("parameter", key, [*kinds, "name", "stream"])
-    checked = {key: convert(key, value, kinds[key]) for key, value in params.items()}
-    if isinstance(bot, CompiledBot):
-        bot.pack(checked)  # which reads its ranges
-    return checked
-
-
 @dataclass(frozen=True)
 class LineUp:
     players: list[Player]  # each different bot, once
     order: list[int]  # as they were given, with any repeats
 
 
-def load_line_up(bots: BotLike | Iterable[BotLike]) -> LineUp:
-    """The same bot given twice holds two seats, and is reported once."""
+def listed(bots: BotLike | Iterable[BotLike]) -> list[Any]:
     given: list[Any] = (
         list(bots) if isinstance(bots, Iterable) and not isinstance(bots, str | Mapping) else [bots]
     )
     if not 1 <= len(given) <= MAX_BOTS:
         raise InputError(f"there are {len(given):,} bots; give from 1 to {MAX_BOTS:,}")
+    return given
+
+
+def _longer_name(player: Player, namesakes: list[Player]) -> str:
+    """As much of its spec as tells a bot from others of its name: `a/bot`, beside `b/bot`."""
+    specs = [parse_spec(str(other.spec)) for other in (player, *namesakes)]
+    source, params = specs[0].source, specs[0].params
+    paths = [os.path.abspath(spec.source) for spec in specs if FILE.fullmatch(spec.source)]
+    if FILE.fullmatch(source):
+        shared = os.path.commonpath([os.path.dirname(path) for path in paths])
+        source = Path(paths[0]).relative_to(shared).as_posix()
+        if len(paths) == len(specs):
+            source = re.sub(r"\.py(?=:\w+$|$)", "", source)
+    return spec_text(source, params)[-MAX_NAME:]
+
+
+def _is_same(a: Player, b: Player) -> bool:
+    return (a.bot, a.params, a.stream) == (b.bot, b.params, b.stream)
+
+
+def _told_apart(players: Sequence[Player]) -> list[Player]:
+    """Only default names are changed."""
+    renamed, by_name = list(players), defaultdict(list)
+    for i, player in enumerate(players):
+        if player.spec is not None and "name" not in parse_spec(player.spec).params:
+            by_name[player.name].append(i)
+    for places in by_name.values():
+        namesakes = [players[i] for i in places]
+        if not all(_is_same(namesakes[0], other) for other in namesakes):
+            for i in places:
+                renamed[i] = replace(players[i], name=_longer_name(players[i], namesakes))
+    return renamed
+
+
+def line_up_of(players: Sequence[Player]) -> LineUp:
+    """The same bot given twice holds two seats, and is reported once."""
     by_name: dict[str, tuple[int, Player]] = {}
     order = []
-    for player in map(load_player, given):
+    for player in _told_apart(players):
         index, first = by_name.setdefault(player.name, (len(by_name), player))
-        if (first.bot, first.params, first.stream) != (player.bot, player.params, player.stream):
+        if not _is_same(first, player):
             raise InputError(f"two different bots are called {player.name!r}; give one a ,name=")
         order.append(index)
     return LineUp([player for _, player in by_name.values()], order)
+
+
+def load_line_up(bots: BotLike | Iterable[BotLike]) -> LineUp:
+    """Bots that all run in this process."""
+    return line_up_of([load_player(given) for given in listed(bots)])

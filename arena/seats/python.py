@@ -9,13 +9,10 @@ from arena.bot.action import Action
 from arena.bot.agent import Agent, TournamentEnd, TournamentStart
 from arena.bot.view import Context, Stream, View
 from arena.config.structure import Structure
-from arena.errors import brief
 from arena.history.played import PlayedHand
-from arena.seats.faults import bot_error, exception_text
+from arena.seats.answers import BOT_FAILURES, NotAnAnswer, code_of, exception_text
+from arena.seats.faults import bot_error
 from arena.seats.player import Player
-
-BOT_FAILURES = (Exception, SystemExit)
-ANSWERS_TO_OFFERS = {True: action.CALL, False: action.FOLD, None: action.ALL_IN}
 
 
 class Seat:
@@ -62,6 +59,9 @@ class PythonSeats:
             if key in self.seats:
                 self._tell(key, "on_tournament_end", TournamentEnd(place, prize / 100))
                 del self.seats[key]
+
+    def finish(self) -> None:
+        """Called when the batch's last tournament has ended."""
 
     def tell_hand(self, first_entry: int, hand: PlayedHand) -> None:
         for player_id, end in hand.public_ends(self.structure.settings.seats):
@@ -120,11 +120,11 @@ class PythonSeats:
         return codes
 
     def _read_answer(self, seat: Seat, view: View, result: Any) -> int:
-        if not view.offer:
-            return self._fault(seat, view, f"act() returned {brief(result)}, not an Action.")
-        if type(result).__name__ in ("bool", "NoneType"):  # NumPy's bool too
-            return ANSWERS_TO_OFFERS[result]
-        return self._fault(seat, view, f"buy() returned {brief(result)}, not True, False or None.")
+        try:
+            return code_of(view, result)
+        except NotAnAnswer as error:
+            complaint = str(error)
+        return self._fault(seat, view, complaint)
 
     def _tell(self, key: int, hook: str, news: object) -> None:
         seat = self.seats[key]

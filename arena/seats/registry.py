@@ -1,4 +1,7 @@
-"""Finding a bot by name: among the installed entry points, in a file, or in a module."""
+"""Finding a bot by name: among the installed entry points, in a file, or in a module.
+
+An isolated bot's process uses this too, so nothing here loads Numba.
+"""
 
 import hashlib
 import importlib
@@ -8,20 +11,36 @@ import re
 import sys
 import traceback
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from arena.bot.agent import Agent
 from arena.errors import InputError, brief, did_you_mean, unknown
-from arena.seats.compiled import CompiledBot
+from arena.seats.spec import COMMAND_PREFIXES, convert, kind_of
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
 
 GROUP = "arena.agents"
+FILE = re.compile(r"(.*\.py)(?::(\w+))?", re.DOTALL)
+MODULE = re.compile(r"(\w+(?:\.\w+)*):(\w+)|(\w+(?:\.\w+)+)")
+FORMS = "FILE.py, MODULE:NAME, cmd:COMMAND or acpc:COMMAND"
+
+
+class LoadError(InputError):
+    """A bot's own code failed while it was being loaded."""
+
+
+def is_compiled(bot: Any) -> bool:
+    module = sys.modules.get("arena.seats.compiled")
+    return module is not None and isinstance(bot, module.CompiledBot)
 
 
 @cache
-def installed() -> dict[str, EntryPoint]:
+def installed() -> dict[str, "EntryPoint"]:
+    from importlib.metadata import entry_points
+
     return {point.name: point for point in sorted(entry_points(group=GROUP))}
 
 
@@ -45,8 +64,8 @@ def parameters_of(bot: type) -> dict[str, inspect.Parameter]:
 
 
 def defaults_of(bot: Any) -> dict[str, Any]:
-    if isinstance(bot, CompiledBot):
-        return bot.defaults
+    if is_compiled(bot):
+        return dict(bot.defaults)
     parameters = parameters_of(bot) if isinstance(bot, type) else {}
     return {name: p.default for name, p in parameters.items() if p.default is not p.empty}
 
@@ -54,26 +73,64 @@ def defaults_of(bot: Any) -> dict[str, Any]:
 def is_bot(value: Any) -> bool:
     if isinstance(value, type):
         return issubclass(value, Agent) and value.act is not Agent.act
-    return isinstance(value, CompiledBot | Agent)
+    return isinstance(value, Agent) or is_compiled(value)
+
+
+def checked_params(bot: Any, params: dict[str, Any]) -> dict[str, Any]:
+    kinds: dict[str, type | None] = {}
+    if is_compiled(bot):
+        plain = (bool, int, float, str)
+        kinds = {k: next(t for t in plain if isinstance(v, t)) for k, v in bot.defaults.items()}
+    elif isinstance(bot, type):
+        for key, parameter in parameters_of(bot).items():
+            if parameter.kind is parameter.VAR_KEYWORD:
+                kinds = dict.fromkeys(params) | kinds
+            elif key not in params and parameter.default is parameter.empty:
+                raise InputError(f"{key} has no default; set it in the spec, as in ,{key}=VALUE")
+            else:
+                kinds[key] = kind_of(parameter)
+    for key in params:
+        if key not in kinds:
+            raise unknown("parameter", key, [*kinds, "name", "stream"])
+    checked = {key: convert(key, value, kinds[key]) for key, value in params.items()}
+    if is_compiled(bot):
+        bot.pack(checked)  # which reads its ranges
+    return checked
+
+
+def locate(source: str) -> tuple[Path | str, str, str]:
+    """Without running anything: a bot's file or module, its name there if given, a short name."""
+    if source.startswith(COMMAND_PREFIXES):
+        raise InputError(f"the bot {brief(source)} is a program: it can play in a run or a league")
+    file, dotted = FILE.fullmatch(source), MODULE.fullmatch(source)
+    if not file and source in installed():
+        return installed()[source].module, installed()[source].attr or "", source
+    if os.path.isdir(source):
+        inside = os.path.join(source, "*.py")
+        raise InputError(f"the bot {brief(source)} is a folder; give its files, as in {inside}")
+    prefix = re.match(r"(\w{2,}):", source)
+    if file and (not prefix or os.path.exists(file[1])):
+        return Path(file[1]), file[2] or "", file[2] or Path(file[1]).stem
+    if os.path.exists(source):
+        raise InputError(f"the file {brief(source)} is not a kind of bot; give {FORMS}")
+    if dotted:
+        return dotted[1] or dotted[3], dotted[2] or "", dotted[2] or dotted[3]
+    if prefix:
+        hint = did_you_mean(prefix[0], COMMAND_PREFIXES)
+        raise InputError(
+            f"the bot {brief(source)} has the unknown prefix {prefix[0]!r}{hint}; give {FORMS}"
+        )
+    raise InputError(
+        f"unknown bot {brief(source)}{did_you_mean(source, installed())}; choose from "
+        f"{', '.join(installed())}, or give {FORMS}"
+    )
 
 
 def find(source: str) -> tuple[Any, str]:
     """The bot that a spec's first part names, and a short name for it."""
-    if source in installed():
-        point = installed()[source]
-        return _pick(_import(point.module), point.attr or "", source), source
-    file = re.fullmatch(r"(.*\.py)(?::(\w+))?", source, re.DOTALL)
-    if file:
-        path = Path(file[1])
-        return _pick(_load_file(path), file[2] or "", source), file[2] or path.stem
-    dotted = re.fullmatch(r"(\w+(?:\.\w+)*):(\w+)|(\w+(?:\.\w+)+)", source)
-    if dotted and not os.path.exists(source):
-        module = dotted[1] or dotted[3]
-        return _pick(_import(module), dotted[2] or "", source), dotted[2] or module
-    raise InputError(
-        f"unknown bot {brief(source)}{did_you_mean(source, installed())}; choose from "
-        f"{', '.join(installed())}, or give FILE.py or MODULE:NAME, and then any ,KEY=VALUE"
-    )
+    home, name, short_name = locate(source)
+    module = _load_file(home) if isinstance(home, Path) else _import(home)
+    return _pick(module, name, source), short_name
 
 
 def _pick(module: ModuleType, name: str, source: str) -> Any:
@@ -100,7 +157,7 @@ def _failure(what: str, error: BaseException) -> InputError:
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.name == "<module>"]
     place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
     reason = " ".join(f"{type(error).__name__}: {error}".split())
-    return InputError(f"cannot load {what}: {reason}{place}")
+    return LoadError(f"cannot load {what}: {reason}{place}")
 
 
 def _import(module: str) -> ModuleType:
@@ -112,13 +169,19 @@ def _import(module: str) -> ModuleType:
         raise _failure(module, error) from None
 
 
-def _load_file(path: Path) -> ModuleType:
+def read_bot_file(path: Path) -> bytes:
     try:
-        source = path.read_bytes()
+        return path.read_bytes()
+    except ValueError:
+        raise InputError(f"the bot {brief(str(path))} is not a file's name") from None
     except OSError as error:
         nearby = [str(path.with_name(file.name)) for file in path.parent.glob("*.py")]
         hint = did_you_mean(path, nearby) if isinstance(error, FileNotFoundError) else ""
         raise InputError(f"cannot read the bot {path}: {error.strerror}{hint}") from None
+
+
+def _load_file(path: Path) -> ModuleType:
+    source = read_bot_file(path)
     # The name is unique to the file and its text: `agents.py` or `random.py` clashes with nothing,
     # and a file edited between two runs in one process is read again.
     path = path.resolve()

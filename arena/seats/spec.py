@@ -7,11 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from arena.config.values import read_flag
 from arena.errors import InputError, brief
 
 _PARAMETER = re.compile(r",\s*([A-Za-z_]\w*)\s*=")
 COMMAND_PREFIXES = ("cmd:", "acpc:")
+# All that follows a prefix is the command, so a program's parameters come first.
+_PROGRAM = re.compile(r"(|[A-Za-z_]\w*=.*?,)((?:cmd|acpc):.*)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,8 @@ class Spec:
 
 def parse_spec(text: str) -> Spec:
     """A comma starts a parameter only where `key=` follows it, so `hands=AKs,TT+` is one value."""
-    if text.startswith(COMMAND_PREFIXES):
-        return Spec(text, {})
+    if program := _PROGRAM.fullmatch(text):
+        return Spec(program[2], parse_spec(f"program,{program[1][:-1]}").params)
     source, *pieces = _PARAMETER.split(text)
     keys, values = pieces[::2], [value.strip() for value in pieces[1::2]]
     if not source.strip():
@@ -35,7 +36,8 @@ def parse_spec(text: str) -> Spec:
 
 
 def spec_text(source: str, params: Mapping[str, Any]) -> str:
-    return ",".join([source, *(f"{key}={value}" for key, value in params.items())])
+    pieces = [f"{key}={value}" for key, value in params.items()]
+    return ",".join([*pieces, source] if source.startswith(COMMAND_PREFIXES) else [source, *pieces])
 
 
 def _number(value: Any) -> int | float:
@@ -67,6 +69,8 @@ def convert(key: str, value: Any, kind: type | None) -> Any:
         if kind is str:
             return str(value)
         if kind is bool:
+            from arena.config.values import read_flag  # slow, and a bot's process seldom needs it
+
             return read_flag(value)
         if kind is None and not isinstance(value, str):
             return value

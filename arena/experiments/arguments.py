@@ -1,0 +1,41 @@
+"""Reading the arguments that every playing command takes."""
+
+import secrets
+from typing import Any
+
+from arena.config.structure import Structure
+from arena.config.values import read_whole
+from arena.errors import InputError, brief
+
+MAX_TOURNAMENTS = 10**12
+MAX_WORKERS = 1024
+MAX_SEED = 2**128 - 1
+
+
+def whole(key: str, value: Any, least: int, most: int, default: int) -> int:
+    try:
+        return default if value is None else read_whole(value, least, most)
+    except ValueError as error:
+        raise InputError(f"{key} = {brief(value)}: {error}") from None
+
+
+def read_seed(seed: Any) -> int:
+    text = str(secrets.randbits(128) if seed is None else seed)
+    if not (text.isascii() and text.isdigit() and len(text) < 50 and int(text) <= MAX_SEED):
+        raise InputError(f"seed = {brief(seed)}: must be a whole number from 0 to 2**128 - 1")
+    return int(text)
+
+
+def read_count(tournaments: Any, structure: Structure) -> int:
+    usual = 10_000 if structure.tables == 1 else max(20, 100_000 // structure.entrants)
+    return whole("tournaments", tournaments, 1, MAX_TOURNAMENTS, usual)
+
+
+def read_keep(keep: Any, structure: Structure, count: int) -> int:
+    """By default, about as many hands as a hundred sit-and-gos have."""
+    settings = structure.settings
+    usual = 1000 // structure.entrants
+    if settings.is_cash:
+        usual = 10_000 // (settings.hands * structure.tables)
+    usual = max(1, min(100, usual))
+    return count if keep == "all" else whole("keep", keep, 0, MAX_TOURNAMENTS, usual)

@@ -1,0 +1,39 @@
+"""Python bots' seats, with their faults written down."""
+
+import sys
+from collections.abc import Sequence
+
+from arena.bot.view import View
+from arena.config.structure import Structure
+from arena.seats.fault_book import EXCEPTION, ILLEGAL, MOST_LOGGED, Fault, FaultBook
+from arena.seats.faults import exception_text
+from arena.seats.player import Player
+from arena.seats.python import PythonSeats, Seat
+
+
+class CountedSeats(PythonSeats):
+    """`numbers` are the batch's tournaments. The kernel counts up from the first, in ones."""
+
+    def __init__(
+        self, structure: Structure, players: Sequence[Player], stop: bool, numbers: range
+    ) -> None:
+        super().__init__(structure, players, stop)
+        self.numbers, self.book = numbers, FaultBook()
+
+    def number_of(self, kernels_number: int) -> int:
+        return self.numbers[kernels_number - self.numbers.start]
+
+    def note(self, seat: Seat, view: View | None, kind: str, detail: str, stderr: str = "") -> None:
+        name = seat.player.name
+        self.book.count(name, kind)
+        if self.book.total(name) <= MOST_LOGGED:
+            hand, seen = (view.hand_number, repr(view)) if view else (None, None)
+            number = self.number_of(seat.tournament)
+            self.book.log.append(Fault(name, kind, number, hand, detail, seen, stderr))
+
+    def _fault(self, seat: Seat, view: View | None, what: str) -> int:
+        code, error = super()._fault(seat, view, what), sys.exception()
+        if not what and error and self.book.total(seat.player.name) < MOST_LOGGED:
+            what = exception_text(error)  # slow, so only for those that are logged
+        self.note(seat, view, EXCEPTION if error else ILLEGAL, what)
+        return code

@@ -1,0 +1,105 @@
+"""Talking to an `acpc:` bot. Each sitting is a match to it, so each has a process of its own.
+
+It hears every state of a hand, but only when its turn comes or the hand ends.
+"""
+
+import re
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from arena.bot import action
+from arena.bot.action import Action
+from arena.bot.agent import HandEnd, TournamentEnd, TournamentStart
+from arena.bot.card import cards_in, spell
+from arena.bot.view import View
+from arena.engine.state import DEALT_DOWN
+from arena.history.acpc import AcpcHand, game_file
+from arena.history.played import PlayedHand
+from arena.seats import acpc_relay
+from arena.seats.dialect import Dialect, garbled
+from arena.seats.fault_book import ILLEGAL, TIMEOUT
+from arena.seats.process import BotProcess
+from arena.seats.program import Failure, Program
+
+COMMENTS = (b"#", b";")
+_ACTION = re.compile(rb"([fck])|[rb](\d{0,18})")
+
+
+def _next_line(process: BotProcess, deadline: float) -> bytes:
+    while (line := process.read_line(deadline).strip()).startswith(COMMENTS) or not line:
+        _check_clock(deadline)
+    return line
+
+
+def _check_clock(deadline: float) -> None:
+    """Lines that are ignored must not keep a bot's turn open."""
+    if time.monotonic() > deadline:
+        raise Failure(TIMEOUT, "it sent lines, but no answer to the state that it was in.")
+
+
+class AcpcDialect(Dialect):
+    grace = 0.05
+    number, told = 0, 0  # the hand, and how many of its states the bot has had
+    awaited = b""  # the state that an answer must repeat
+
+    def command(self, root: str) -> list[str]:
+        relay = [sys.executable, "-IS", acpc_relay.__file__, game_file(self.structure)]
+        return [*relay, *super().command(root)]
+
+    def greet(self, process: BotProcess, deadline: float, audition: bool) -> Program:
+        line = _next_line(process, deadline)
+        if not line.startswith(b"VERSION:2."):
+            raise garbled(line, "the first line must be VERSION:2.0.0")
+        return replace(self.program, hooks=frozenset({"on_hand_end"}))
+
+    def _catch_up(self, seen: View | HandEnd, holes: Sequence[str]) -> bytes:
+        seats = len(holes)
+        order = [(seen.button + 1 + i) % seats for i in range(seats)]
+        hand = AcpcHand(
+            number=seen.hand_number - 1,
+            holes=[holes[seat] for seat in order],
+            board=list(map(repr, seen.board)),
+            moves=[move._replace(seat=order.index(move.seat)) for move in seen.history],
+            big_blind=self.structure.schedule.stakes[0][0].big_blind,
+            fixed_limit=bool(self.structure.variants[0].raise_cap),
+            over=isinstance(seen, HandEnd),
+        )
+        first = self.told if hand.number == self.number else 0
+        self.number, self.told = hand.number, len(hand.moves) + 1
+        states = [hand.state(order.index(seen.seat), n).encode() for n in range(first, self.told)]
+        self.awaited = states[-1]
+        return b"".join(state + b"\r\n" for state in states)
+
+    def start(self, entry: int, stream: int, start: TournamentStart) -> bytes:
+        return b""
+
+    def ask(self, entry: int, view: View) -> bytes:
+        holes = [spell(view.hole) if seat == view.seat else "" for seat in range(view.seats)]
+        return self._catch_up(view, holes)
+
+    def hand(self, entry: int, end: HandEnd, hand: PlayedHand) -> bytes:
+        dealt = hand.by_seat(DEALT_DOWN)
+        return self._catch_up(end, [spell(cards_in(dealt[seat])) for seat in sorted(dealt)])
+
+    def end(self, entry: int, end: TournamentEnd) -> bytes:
+        return b""
+
+    def hear(self, process: BotProcess, deadline: float, view: View | None) -> int:
+        assert view is not None
+        while not (line := _next_line(process, deadline)).startswith(self.awaited + b":"):
+            if not line.startswith(b"MATCHSTATE:"):
+                raise garbled(line, "an answer must repeat the state, then add : and an action")
+            _check_clock(deadline)  # an answer to another state is ignored
+        found = _ACTION.fullmatch(line[len(self.awaited) + 1 :].lower())
+        if not found:
+            raise garbled(line[-60:], "the action must be f, c, or r and an amount")
+        if found[1]:
+            return action.FOLD if found[1] == b"f" and view.to_call else action.CALL
+        if view.betting == "fixed-limit":
+            return Action.raise_to(view.min_raise_to)._code
+        if not found[2]:
+            raise Failure(ILLEGAL, "in no-limit a raise needs an amount, as in r300.", fatal=False)
+        earlier_streets = view.committed[view.seat] - view.bets[view.seat]
+        return Action.raise_to(int(found[2]) - earlier_streets)._code

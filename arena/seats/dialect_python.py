@@ -1,0 +1,84 @@
+"""The arena's side of `arena.seats.host`."""
+
+import pickle
+import re
+import sys
+from dataclasses import replace
+
+from arena.bot.agent import HandEnd, TournamentEnd, TournamentStart
+from arena.bot.view import View
+from arena.errors import InputError
+from arena.history.played import PlayedHand
+from arena.seats import host
+from arena.seats.dialect import Dialect, garbled, json_object
+from arena.seats.fault_book import EXCEPTION, ILLEGAL, MEMORY
+from arena.seats.process import BotProcess
+from arena.seats.program import Failure, Program
+
+GREETING_BYTES = 64 * 2**20  # it may hold compiled code
+LONGEST_CODE = 19  # digits
+KERNEL_NAME = re.compile(r"[\w.-]{1,200}\.kernel")
+
+
+def _frame(kind: int, entry: int, data: bytes) -> bytes:
+    return host.FRAME.pack(kind, entry, len(data)) + data
+
+
+def _failure(process: BotProcess, line: bytes) -> Failure:
+    reply = json_object(line)
+    if reply.get("fault") not in (EXCEPTION, ILLEGAL, MEMORY):
+        return garbled(line, "that is no answer")
+    detail = process.as_theirs(str(reply.get("detail")))
+    return Failure(reply["fault"], detail, fatal=reply["fault"] == MEMORY)
+
+
+class PythonDialect(Dialect):
+    answers_everything = True
+
+    def command(self, root: str) -> list[str]:
+        return [sys.executable, "-P", "-c", f"import {host.__name__} as host; host.main()"]
+
+    def greet(self, process: BotProcess, deadline: float, audition: bool) -> Program:
+        program, root = self.program, process.root
+        source = program.source_under(root)
+        folder = program.import_folder and root + program.import_folder
+        text = program.kit.python_text() if program.kernels else ""
+        load = host.Load(
+            source, program.pickled, self.player.params, folder, text, program.kernels, audition
+        )
+        process.send(_frame(host.LOAD, 0, pickle.dumps(load)))
+        process.allowance = GREETING_BYTES
+        line = process.read_line(deadline)
+        reply = json_object(line)
+        if "refused" in reply and audition:
+            raise InputError(f"{self.player.name}: {process.as_theirs(str(reply['refused']))}")
+        if "hooks" not in reply:
+            raise _failure(process, line)
+        try:
+            new = {name: bytes.fromhex(code) for name, code in reply["kernels"].items()}
+            hooks = frozenset(host.HOOKS).intersection(reply["hooks"])
+        except (KeyError, AttributeError, TypeError, ValueError):
+            raise garbled(line, "that is no greeting") from None
+        new = {name: code for name, code in new.items() if KERNEL_NAME.fullmatch(name)}
+        return replace(program, hooks=hooks, kernels=program.kernels | new)
+
+    def start(self, entry: int, stream: int, start: TournamentStart) -> bytes:
+        return _frame(host.START, entry, pickle.dumps((stream, start)))
+
+    def ask(self, entry: int, view: View) -> bytes:
+        frame = _frame(host.ACT, entry, view._data)
+        if self.structure.sells_chips:
+            return _frame(host.PAYOUTS, entry, pickle.dumps(view.payouts)) + frame
+        return frame
+
+    def hand(self, entry: int, end: HandEnd, hand: PlayedHand) -> bytes:
+        return _frame(host.HAND, entry, pickle.dumps(end))
+
+    def end(self, entry: int, end: TournamentEnd) -> bytes:
+        return _frame(host.END, entry, pickle.dumps(end))
+
+    def hear(self, process: BotProcess, deadline: float, view: View | None) -> int:
+        line = process.read_line(deadline)
+        if line.isdigit() and len(line) <= LONGEST_CODE and (code := int(line)) < 2**63:
+            return code
+        raise _failure(process, line)

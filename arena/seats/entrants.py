@@ -1,0 +1,225 @@
+"""A line-up whose bots may have processes of their own. An isolated bot's code is never run here,
+not even to find its name."""
+
+import importlib.machinery
+import inspect
+import os
+import pickle
+import shlex
+import shutil
+import sys
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from arena.errors import InputError, brief, did_you_mean, unknown
+from arena.seats import sandbox as sandboxes
+from arena.seats.kit import Kit, kit_of
+from arena.seats.player import (
+    BotLike,
+    LineUp,
+    Player,
+    line_up_of,
+    listed,
+    load_player,
+    named_player,
+    split_given,
+)
+from arena.seats.program import ACPC, PYTHON, Program
+from arena.seats.registry import find, is_compiled, locate, read_bot_file
+from arena.seats.spec import COMMAND_PREFIXES, parse_spec, spec_text
+
+HOUSE = "arena_agents"
+JOB_FOLDER = "arena-job-"  # starts the name of the folder that a worker unpacks bots in
+
+
+class Origin(NamedTuple):
+    """What can be told of a bot without running it."""
+
+    program: Program | None  # None for a house bot
+    short_name: str
+    mains: list[Path]  # its main files or folders
+
+
+def _absolute(path: str | Path) -> Path:
+    return Path(os.path.abspath(path))
+
+
+def _of_command(source: str) -> Origin:
+    dialect, _, command = source.partition(":")
+    try:
+        words = [os.path.expanduser(word) for word in shlex.split(command)]
+    except ValueError as error:
+        raise InputError(f"the bot {brief(source)} is not a command: {error}") from None
+    if not words or "\0" in command:
+        raise InputError(f"the bot {brief(source)} needs a command, as in {dialect}:./bot")
+    if not shutil.which(words[0]):
+        why = "is not a program here"
+        if os.path.isfile(words[0]):
+            why = "is not executable" if "/" in words[0] else f"must be written ./{words[0]}"
+        raise InputError(f"the bot {brief(source)} cannot start: {words[0]} {why}")
+    if dialect == ACPC and "{port}" not in command:
+        raise InputError(f"the bot {brief(source)} needs {{host}} and {{port}} in its command")
+    named = [word.rpartition("=")[2] for word in words[0 if "/" in words[0] else 1 :]]
+    paths = [_absolute(word) for word in named if word and os.path.exists(word)]
+    mains = [p for p in paths if not sandboxes.is_system(p) and (p.is_file() or p.is_dir())]
+    mains = [path for path in mains if not Path.cwd().is_relative_to(path)]
+    return Origin(Program(dialect, tuple(words)), (mains or [Path(words[0])])[0].stem, mains)
+
+
+def _of_module(source: str, module: str, name: str, short_name: str) -> Origin:
+    top = module.partition(".")[0]
+    if top == HOUSE:
+        return Origin(None, short_name, [])
+    program = Program(PYTHON, (f"{module}:{name}" if name else module,))
+    finders: list[Any] = sys.meta_path
+    specs = [finder.find_spec(top, None) for finder in finders if hasattr(finder, "find_spec")]
+    specs.append(importlib.machinery.PathFinder.find_spec(top, [os.getcwd()]))
+    spec = next(filter(None, specs), None)
+    if spec is None:
+        hint = did_you_mean(f"{top}:", COMMAND_PREFIXES)
+        raise InputError(f"cannot load {brief(source)}: there is no module {top!r}{hint}")
+    home = _absolute(next(iter(spec.submodule_search_locations or ()), spec.origin or ""))
+    if sandboxes.is_system(home) or not home.exists():
+        return Origin(program, short_name, [])
+    return Origin(replace(program, import_folder=str(home.parent)), short_name, [home])
+
+
+def _origin(source: Any) -> Origin:
+    if not isinstance(source, str):
+        house = source.__module__.partition(".")[0] == HOUSE
+        name = getattr(source, "__name__", type(source).__name__)
+        return Origin(None if house else Program(PYTHON), name, [])
+    if source.startswith(COMMAND_PREFIXES):
+        return _of_command(source)
+    home, name, short_name = locate(source)
+    if isinstance(home, str):
+        return _of_module(source, home, name, short_name)
+    read_bot_file(home)
+    path = _absolute(home)
+    return Origin(Program(PYTHON, (f"{path}:{name}" if name else str(path),)), short_name, [path])
+
+
+def _source_text(bot: Any, whole_module: bool) -> str:
+    code = bot.function if is_compiled(bot) else bot if isinstance(bot, type) else type(bot)
+    try:
+        return inspect.getsource((whole_module and inspect.getmodule(code)) or code)
+    except (OSError, TypeError):
+        return ""
+
+
+def _pickled(bot: Any) -> bytes:
+    """With its code, for the process that gets it cannot import the module that it came from."""
+    import cloudpickle
+
+    module = sys.modules.get(bot.__module__)
+    file = getattr(module, "__file__", None)
+    by_value = file and not sandboxes.is_system(_absolute(file))
+    try:
+        if by_value:
+            cloudpickle.register_pickle_by_value(module)
+        return bytes(cloudpickle.dumps(bot))
+    except Exception as error:
+        raise InputError(
+            f"{brief(bot)} cannot be sent to a process ({error}); give its file"
+        ) from None
+    finally:
+        if by_value:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def _load(given: BotLike, origin: Origin, kit: Kit, isolate: bool, **walls: Any) -> Player:
+    source, params = split_given(given)
+    program = origin.program
+    if program is None:
+        return load_player(given)
+    spec = spec_text(source, params) if isinstance(source, str) else None
+    if spec is None:
+        kit = replace(kit, source=_source_text(source, whole_module=isolate))
+    if program.dialect == PYTHON and not isolate:
+        return replace(load_player(given), kit=kit)
+    if os.name != "posix":
+        raise InputError("bots in processes of their own need Linux or macOS; use --trusted")
+    for key in params if program.dialect != PYTHON else ():
+        if key not in ("name", "stream"):
+            raise unknown(f"parameter of {origin.short_name}:", key, ["name", "stream"])
+    kit = kit.loaded() if isolate else kit
+    program = replace(program, kit=kit, in_place=not isolate, **walls)
+    if spec is None:
+        program = replace(program, pickled=_pickled(source))
+    return replace(named_player(program, origin.short_name, params, spec), kit=kit)
+
+
+def load_entrants(
+    bots: BotLike | Iterable[BotLike], isolate: bool, sandbox: bool, results: Path
+) -> LineUp:
+    """`cmd:` and `acpc:` bots always get processes; with `isolate`, all but house bots do."""
+    given = listed(bots)
+    origins = [_origin(split_given(bot)[0]) for bot in given]
+    mains = {path for origin in origins for path in origin.mains}
+    private = {results, Path.cwd(), *mains, *(path.parent for path in mains)}
+    walls = {
+        "sandbox": isolate and sandbox,
+        "private": tuple(sorted({os.path.realpath(path) for path in private})),
+    }
+    kits = {key: kit_of(key, mains) for key in {tuple(origin.mains) for origin in origins}}
+    line_up = line_up_of(
+        [
+            _load(bot, origin, kits[tuple(origin.mains)], isolate, **walls)
+            for bot, origin in zip(given, origins, strict=True)
+        ]
+    )
+    if walls["sandbox"] and any(p.is_process for p in line_up.players) and sandboxes.why_missing():
+        sandboxes.warn_once(sandboxes.why_missing())
+    return line_up
+
+
+class Parcel(NamedTuple):
+    """A trusted bot and its files, on the way to another machine."""
+
+    name: str
+    params: dict[str, Any]
+    stream: int
+    program: Program
+
+
+def packed(player: Player) -> Player | Parcel:
+    """A player that needs none of this machine's files."""
+    if player.is_process:
+        kit = player.bot.kit.loaded()
+        return replace(player, bot=replace(player.bot, kit=kit, in_place=False))
+    program = _origin(parse_spec(player.spec).source if player.spec else player.bot).program
+    if program is None:
+        return player
+    pickled = b"" if player.spec else _pickled(player.bot)
+    program = replace(program, kit=player.kit.loaded(), pickled=pickled)
+    return Parcel(player.name, player.params, player.stream, program)
+
+
+def _forget_other_jobs(root: str) -> None:
+    """A worker outlives its jobs, and must not play one with the modules of the last."""
+
+    def is_stale(path: str) -> bool:
+        return f"{os.sep}{JOB_FOLDER}" in path and not path.startswith(root)
+
+    sys.path[:] = [folder for folder in sys.path if not is_stale(folder)]
+    for name, module in list(sys.modules.items()):
+        if is_stale(str(getattr(module, "__dict__", {}).get("__file__"))):
+            del sys.modules[name]
+
+
+def unpacked(parcel: Player | Parcel, root: str) -> Player:
+    if isinstance(parcel, Player):
+        return parcel
+    program = parcel.program
+    program.kit.unpack(root)
+    if program.pickled:
+        return Player(
+            parcel.name, pickle.loads(program.pickled), parcel.params, parcel.stream, None
+        )
+    _forget_other_jobs(root)
+    if program.import_folder:
+        sys.path.append(root + program.import_folder)
+    bot = find(program.source_under(root))[0]
+    return Player(parcel.name, bot, parcel.params, parcel.stream, None)

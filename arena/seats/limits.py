@@ -1,0 +1,49 @@
+"""What a bot in a process of its own may use. docs/competitions.md has a table of these."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from arena.config.values import exact_number, read_whole
+from arena.errors import InputError, brief, unknown
+
+DAY = 86_400
+BANK_IN_MOVES = 2  # unless the bank is set
+
+
+@dataclass(frozen=True)
+class Limits:
+    startup_time: float = 60.0  # seconds
+    move_time: float = 1.0
+    time_bank: float = 2.0  # for a whole tournament, spent by moves that run over
+    memory: int = 1024  # MB
+    output: int = 64  # kB for each move
+    max_faults: int = 20
+
+
+_SECONDS = {"startup_time": 0.001, "move_time": 0.001, "time_bank": 0}  # the least of each
+_WHOLE = {"memory": (16, 2**24), "output": (1, 2**20), "max_faults": (1, 10**12)}
+
+
+def _read(key: str, value: Any) -> Any:
+    if key in _WHOLE:
+        return read_whole(value, *_WHOLE[key])
+    seconds = exact_number(value)
+    if seconds is None or not _SECONDS[key] <= float(seconds) <= DAY:
+        raise ValueError(f"must be a number of seconds from {_SECONDS[key]} to {DAY:,}")
+    return float(seconds)
+
+
+def read_limits(given: Mapping[str, Any]) -> Limits:
+    """A value of None stands for the default."""
+    names, values = [field.name for field in fields(Limits)], {}
+    for key, value in given.items():
+        if key not in names:
+            raise unknown("keyword", key, names)
+        try:
+            if value is not None:
+                values[key] = _read(key, value)
+        except ValueError as error:
+            raise InputError(f"{key} = {brief(value)}: {error}") from None
+    values.setdefault("time_bank", BANK_IN_MOVES * values.get("move_time", Limits.move_time))
+    return Limits(**values)

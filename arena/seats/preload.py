@@ -1,0 +1,38 @@
+"""Loading the compiled helpers that a bot uses before its clock starts."""
+
+import inspect
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from arena import helpers, jit, jit_cache
+from arena.jit import Kernel
+
+
+def _kernels_of(function: Any) -> Iterator[Kernel]:
+    """A helper's own, or those of the helpers that a plain function calls."""
+    if inspect.isfunction(function) and function.__module__.startswith(helpers.__name__):
+        found = inspect.getclosurevars(function)
+        own = [value for value in found.nonlocals.values() if isinstance(value, Kernel)]
+        yield from own
+        for value in () if own else found.globals.values():
+            yield from _kernels_of(value)
+
+
+def preload(source: str, other_code: bytes = b"") -> dict[str, bytes]:
+    """Load the helpers that `source` names, and all that they or `other_code` call by address.
+    Gives their files in the cache."""
+    named = set(re.findall(r"\w+", source)) & set(helpers.__all__) if "helpers" in source else ()
+    waiting = [kernel for name in sorted(named) for kernel in _kernels_of(getattr(helpers, name))]
+    apart = list(jit._by_slot.values())
+    waiting += [kernel for kernel in apart if kernel.symbol.encode() in other_code]
+    files: dict[str, bytes] = {}
+    while waiting:
+        kernel = waiting.pop()
+        _ = kernel.dispatcher
+        function = kernel.function
+        path = jit_cache._path(f"{function.__module__}.{function.__qualname__}", kernel.key)
+        if path and path.exists() and path.name not in files:
+            code = files[path.name] = path.read_bytes()
+            waiting += [other for other in apart if other.symbol.encode() in code]
+    return files
