@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import arena
-from arena.cli import agents, configs, equity, icm, run, verify
+from arena.cli import agents, check_bot, configs, equity, icm, league, new_bot, run, verify
 from arena.errors import BotError, InputError
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -18,7 +18,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (run.run, verify.verify, icm.icm, equity.equity, configs.configs, agents.agents):
+for command in (
+    run.run,
+    league.league,
+    new_bot.new_bot,
+    check_bot.check_bot,
+    verify.verify,
+    icm.icm,
+    equity.equity,
+    configs.configs,
+    agents.agents,
+):
     app.command()(command)
 
 

@@ -48,6 +48,12 @@ Output = Annotated[str | None, _limit("KB", "what it may print in a move (64)")]
 MaxFaults = Annotated[str | None, _limit("N", "the faults after which it sits out (20)")]
 
 
+def limits(*values: str | None) -> dict[str, Any]:
+    """Those six, as keywords."""
+    keys = ("move_time", "time_bank", "startup_time", "memory", "output", "max_faults")
+    return dict(zip(keys, values, strict=True))
+
+
 def print_json(document: Any) -> None:
     print(json.dumps(document, allow_nan=False, default=repr))
 

@@ -48,6 +48,7 @@ def run(
     from arena.config.load import parse_changes
     from arena.experiments.result import Interrupted
     from arena.experiments.run import run
+    from arena.reporting.faults import print_faults
     from arena.reporting.run_tables import print_run
     from arena.reporting.terminal import say
 
@@ -67,17 +68,16 @@ def run(
                 isolate=isolate,
                 resume=resume,
                 scheduler=scheduler,
-                move_time=move_time,
-                time_bank=time_bank,
-                startup_time=startup_time,
-                memory=memory,
-                output=output,
-                max_faults=max_faults,
                 sandbox=not no_sandbox,
+                **options.limits(move_time, time_bank, startup_time, memory, output, max_faults),
             )
     except Interrupted as interrupted:
         result = interrupted.result
         say(f"Interrupted: {interrupted}", stderr=True)
-    options.print_json(result.to_dict()) if as_json else print_run(result)
+    if as_json:
+        options.print_json(result.to_dict())
+    else:
+        print_run(result)
+        print_faults(result)
     if result.status == "interrupted":
         raise KeyboardInterrupt

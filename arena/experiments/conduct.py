@@ -24,6 +24,7 @@ from arena.experiments.workers import available_cores, play
 from arena.jit import Kernel
 from arena.seats.audition import audition_all
 from arena.seats.driver import Driver
+from arena.seats.sandbox import warn_once, why_missing
 
 # Turns the figures that every job has into a command's own result, and may add files to the folder.
 Finish = Callable[[RunResult], RunResult]
@@ -56,6 +57,8 @@ def make_ready(job: Job, venue: Venue) -> Job:
     """Find what would stop a job before it has a folder, and compile it once for all workers."""
     if venue.scheduler is not None:
         connect(venue.scheduler).close()
+    if job.wants_sandbox:
+        warn_once(why_missing())
     line_up = interruptibly(
         lambda: audition_all(
             job.line_up, job.structure, job.limits, venue.workers, strict=job.stop_on_fault
@@ -99,9 +102,11 @@ def conduct(
     description: dict[str, Any],
     venue: Venue,
     finish: Finish = lambda result: result,
+    announce: Callable[[], None] = lambda: None,
 ) -> RunResult:
     """Play the tournaments that the folder does not have yet, and give the result of all."""
     with _opened(job, tally, description, venue) as store:
+        announce()
         started = time.perf_counter() - Kernel.seconds_loading - (store.clock if store else 0)
 
         def clock() -> float:
@@ -154,6 +159,7 @@ def _play_rest(
                     store.add(outcome, clock())
                     if len(tally.faults.log) > logged:
                         store.write_faults(tally.faults)
+            warn_once(outcome.no_sandbox)
             bar.update(outcome.count)
 
 

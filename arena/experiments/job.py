@@ -20,6 +20,7 @@ from arena.seats.limits import Limits
 from arena.seats.player import LineUp
 from arena.seats.process_seats import ProcessSeats
 from arena.seats.program import Stopped
+from arena.seats.sandbox import why_missing
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,10 @@ class Job:
         return any(player.is_process for player in self.line_up.players)
 
     @property
+    def wants_sandbox(self) -> bool:
+        return any(player.is_process and player.bot.sandbox for player in self.line_up.players)
+
+    @property
     def names(self) -> list[str]:
         return [player.name for player in self.line_up.players]
 
@@ -60,6 +65,7 @@ class Outcome:
     seconds: float = 0.0
     starting_seconds: float = 0.0  # the part of those spent on starting bots' processes
     faults: FaultBook = field(default_factory=FaultBook)
+    no_sandbox: str = ""  # why its worker could not give one to bots that should have had it
 
 
 def combined(outcomes: Sequence[Outcome], rows: Any) -> Outcome:
@@ -78,6 +84,7 @@ def combined(outcomes: Sequence[Outcome], rows: Any) -> Outcome:
         seconds=sum(outcome.seconds for outcome in outcomes),
         starting_seconds=sum(outcome.starting_seconds for outcome in outcomes),
         faults=faults,
+        no_sandbox=outcomes[0].no_sandbox,
     )
 
 
@@ -146,6 +153,7 @@ def _play(job: Job, numbers: range, stopping: Callable[[], bool], earlier: Fault
         seconds=time.perf_counter() - Kernel.seconds_loading - started,
         starting_seconds=seats.starting_seconds,
         faults=seats.book,
+        no_sandbox=why_missing() if job.wants_sandbox else "",
     )
 
 

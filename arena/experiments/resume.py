@@ -13,6 +13,7 @@ import arena
 from arena.errors import InputError, brief
 from arena.experiments.job import Job
 from arena.experiments.store import FORMAT_VERSION
+from arena.seats.sandbox import why_missing
 
 Out = str | os.PathLike[str] | Literal[False] | None
 
@@ -33,6 +34,7 @@ def describe(command: str, job: Job, numbers: range, **more: Any) -> dict[str, A
         "on_fault": "stop" if job.stop_on_fault else "continue",
         "keep": max(job.keep_below - numbers.start, 0),
         "isolated": [player.name for player in job.line_up.players if player.is_process],
+        "sandbox": job.wants_sandbox and not why_missing(),
         "limits": asdict(job.limits),
         **more,
         "versions": {
@@ -89,7 +91,7 @@ def _changes(stored: dict[str, Any], wanted: dict[str, Any]) -> Iterator[str]:
             for name, then, now in _keys_changed(old, new):
                 if key != "versions" or name == "poker-arena":
                     yield f"{name} was {brief(then)} and is now {brief(now)}"
-        elif key != "isolated" or same_bots:
+        elif key != "seed_hash" and (key != "isolated" or same_bots):
             name = "tournaments" if key == "planned" else key
             yield f"{name} was {brief(old)} and is now {brief(new)}"
 

@@ -73,7 +73,7 @@ def run(
         limits=read_limits(limits),
     )
     job, numbers = make_ready(job, venue), range(first, first + count)
-    description = describe("run", job, numbers, sandbox=sandbox)
+    description = describe("run", job, numbers)
     try:
         return conduct(job, numbers, Tally(structure, job.names), description, venue)
     except BotError as error:

@@ -20,6 +20,7 @@ from arena.seats.fault_book import FaultBook
 
 BATCH_SECONDS = 0.2  # what Ctrl-C may lose, and how often the progress bar moves
 CLUSTER_BATCH_SECONDS = 1.0
+FIRST_DEALS = 8  # in the first batch, if it has processes to start
 PLAY_PER_START = 5  # seconds of play for each second spent on starting bots' processes
 LONGEST_BATCH_SECONDS = 300.0
 GROWTH, FAST_GROWTH = 8, 64  # from one batch to the next; the faster if there are processes
@@ -139,7 +140,7 @@ def play(
     seconds = BATCH_SECONDS if scheduler is None else CLUSTER_BATCH_SECONDS
     running: set[Future[Any]] = set()
     finished: dict[int, Outcome] = {}
-    size, unsent, total = 1, first, stop - first
+    size, unsent, total = FIRST_DEALS * step if job.has_processes else 1, first, stop - first
     with _pool(job, min(workers, total // step), scheduler) as pool:
         while first < stop:
             workers = pool.workers()

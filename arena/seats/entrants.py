@@ -164,15 +164,12 @@ def load_entrants(
         "private": tuple(sorted({os.path.realpath(path) for path in private})),
     }
     kits = {key: kit_of(key, mains) for key in {tuple(origin.mains) for origin in origins}}
-    line_up = line_up_of(
+    return line_up_of(
         [
             _load(bot, origin, kits[tuple(origin.mains)], isolate, **walls)
             for bot, origin in zip(given, origins, strict=True)
         ]
     )
-    if walls["sandbox"] and any(p.is_process for p in line_up.players) and sandboxes.why_missing():
-        sandboxes.warn_once(sandboxes.why_missing())
-    return line_up
 
 
 class Parcel(NamedTuple):

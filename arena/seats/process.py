@@ -83,8 +83,6 @@ class BotProcess:
                 files, program.kit.working_folder, (*programs, *INTERPRETERS), program.private
             )
             return walls, None, _environment(sandbox.SCRATCH, program.private)
-        if program.sandbox:
-            sandbox.warn_once(sandbox.why_missing())
         self.root = files
         os.mkdir(scratch)
         return [], files + program.kit.working_folder, _environment(scratch, ())

@@ -39,11 +39,12 @@ def why_missing() -> str:
 
 @cache
 def warn_once(reason: str) -> None:
-    print(
-        f"Warning: {reason}, so bots can use the network and read any file that you can, "
-        "the seed and each other's code among them.",
-        file=sys.stderr,
-    )
+    if reason:
+        print(
+            f"Warning: {reason}, so bots can use the network and read any file that you can, "
+            "the seed and each other's code among them.",
+            file=sys.stderr,
+        )
 
 
 @cache

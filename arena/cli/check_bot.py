@@ -1,0 +1,40 @@
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from arena.cli import options
+
+
+def check_bot(
+    bot: Annotated[str, typer.Argument(metavar="BOT", help="Such as my_bot.py or 'cmd:./bot'.")],
+    config: options.Config = "sng6",
+    changes: options.Changes = None,
+    tournaments: Annotated[str | None, typer.Option(metavar="N", help="By default 30.")] = None,
+    seed: Annotated[str | None, typer.Option(metavar="N", help="By default 0.")] = None,
+    no_sandbox: options.NoSandbox = False,
+    move_time: options.MoveTime = None,
+    time_bank: options.TimeBank = None,
+    startup_time: options.StartupTime = None,
+    memory: options.Memory = None,
+    output: options.Output = None,
+    max_faults: options.MaxFaults = None,
+    as_json: options.Json = False,
+) -> None:
+    """Try a bot under a league's rules, and say what it gets wrong."""
+    from arena.config.load import parse_changes
+    from arena.experiments.check_bot import check_bot
+    from arena.reporting.league_tables import print_check
+
+    check = check_bot(
+        bot,
+        config,
+        settings=parse_changes(changes or ()),
+        tournaments=tournaments,
+        seed=seed,
+        sandbox=not no_sandbox,
+        **options.limits(move_time, time_bank, startup_time, memory, output, max_faults),
+    )
+    options.print_json(asdict(check)) if as_json else print_check(check)
+    if not check.passed:
+        raise typer.Exit(1)

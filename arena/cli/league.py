@@ -1,0 +1,75 @@
+from dataclasses import asdict
+from typing import Annotated, Any, cast
+
+import typer
+
+from arena.cli import options
+
+
+def league(
+    bots: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="BOT...", help="From 2 to 500, such as bots/*.py or 'cmd:./bot'."),
+    ] = None,
+    config: options.Config = "sng6",
+    changes: options.Changes = None,
+    tournaments: Annotated[
+        str | None, typer.Option(metavar="N", help="The budget, spent in whole rounds (10,000).")
+    ] = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    out: options.Out = None,
+    keep: options.Keep = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Print the size of the job, and play nothing.")
+    ] = False,
+    trusted: Annotated[
+        bool, typer.Option("--trusted", help="Do not isolate the bots. Faster, and unguarded.")
+    ] = False,
+    no_sandbox: options.NoSandbox = False,
+    move_time: options.MoveTime = None,
+    time_bank: options.TimeBank = None,
+    startup_time: options.StartupTime = None,
+    memory: options.Memory = None,
+    output: options.Output = None,
+    max_faults: options.MaxFaults = None,
+    resume: options.Resume = False,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play a round-robin competition, and print standings."""
+    from arena.config.load import parse_changes
+    from arena.experiments.league import league, plan_league
+    from arena.experiments.league_result import LeagueResult
+    from arena.experiments.result import Interrupted
+    from arena.reporting.league_tables import print_league, print_plan
+    from arena.reporting.terminal import say
+
+    size: dict[str, Any] = {"tournaments": tournaments, "trusted": trusted}
+    size["settings"] = parse_changes(changes or ())
+    if dry_run:
+        with options.bots_print_to_stderr():
+            plan = plan_league(bots, config, **size)
+        options.print_json(asdict(plan)) if as_json else print_plan(plan)
+        return
+    try:
+        with options.bots_print_to_stderr():
+            result = league(
+                bots,
+                config,
+                **size,
+                seed=seed,
+                workers=workers,
+                out=out,
+                keep=keep,
+                sandbox=not no_sandbox,
+                resume=resume,
+                scheduler=scheduler,
+                **options.limits(move_time, time_bank, startup_time, memory, output, max_faults),
+            )
+    except Interrupted as interrupted:
+        result = cast(LeagueResult, interrupted.result)
+        say(f"Interrupted: {interrupted}", stderr=True)
+    options.print_json(result.to_dict()) if as_json else print_league(result)
+    if result.status == "interrupted":
+        raise KeyboardInterrupt

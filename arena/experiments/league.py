@@ -1,0 +1,152 @@
+"""`arena.league`: a round-robin competition that survives its bots."""
+
+import hashlib
+import os
+import secrets
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, cast
+
+from arena.config.load import Config
+from arena.config.structure import Structure, load_structure
+from arena.errors import InputError
+from arena.experiments.arguments import read_count, read_keep, read_seed
+from arena.experiments.conduct import conduct, make_ready, read_venue
+from arena.experiments.interrupts import interruptibly
+from arena.experiments.job import Job
+from arena.experiments.league_result import LeagueResult, publish
+from arena.experiments.league_tally import LeagueTally
+from arena.experiments.result import RunResult
+from arena.experiments.resume import Out, describe, read_earlier
+from arena.experiments.schedule import Schedule, make_schedule
+from arena.seats.entrants import load_entrants
+from arena.seats.limits import read_limits
+from arena.seats.player import DEFAULT_LINE_UP, BotLike, LineUp
+
+MAX_BOTS = 500
+MAX_ENTRANTS = 1000  # each deal is played once for every entrant
+SALT_BYTES = 16
+
+Bots = BotLike | Iterable[BotLike] | None
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The size of a league."""
+
+    bots: int
+    seats: int
+    complete: bool  # every combination of bots plays equally often; or else a balanced design
+    deals: int
+    tournaments: int
+    entries_each: float  # on average
+    files: dict[str, list[str]]  # that each isolated bot is given
+
+    def __str__(self) -> str:
+        design = "every combination" if self.complete else "a balanced design"
+        return (
+            f"{self.bots} bots in {design}: {self.deals:,} deals in {self.seats} rotations, "
+            f"{self.tournaments:,} tournaments, about {self.entries_each:,.0f} entries each"
+        )
+
+
+def _plan(schedule: Schedule, line_up: LineUp) -> Plan:
+    isolated = [player for player in line_up.players if player.is_process]
+    return Plan(
+        bots=schedule.bots,
+        seats=schedule.seats,
+        complete=schedule.complete,
+        deals=schedule.sets,
+        tournaments=schedule.tournaments,
+        entries_each=schedule.tournaments * schedule.seats / schedule.bots,
+        files={bot.name: list(map(os.path.relpath, bot.kit.paths)) for bot in isolated},
+    )
+
+
+def _schedule(structure: Structure, line_up: LineUp, tournaments: Any, seed: int) -> Schedule:
+    if not 2 <= len(line_up.players) <= MAX_BOTS:
+        raise InputError(
+            f"a league needs from 2 to {MAX_BOTS} different bots, not {len(line_up.players):,}; "
+            "to enter one twice, give each a ,name="
+        )
+    if structure.entrants > MAX_ENTRANTS:
+        raise InputError(f"entrants = {structure.entrants}: at most {MAX_ENTRANTS:,} in a league")
+    budget = read_count(tournaments, structure)
+    return make_schedule(len(line_up.players), structure.entrants, budget, seed)
+
+
+def plan_league(
+    bots: Bots = None,
+    config: Config = "sng6",
+    *,
+    settings: Mapping[str, Any] | None = None,
+    tournaments: int | str | None = None,
+    trusted: bool = False,
+) -> Plan:
+    """What `league` would play."""
+    structure = load_structure(config, settings)
+    given = bots or structure.settings.agents or DEFAULT_LINE_UP
+    line_up = load_entrants(given, not trusted, True, Path("results"))
+    return _plan(_schedule(structure, line_up, tournaments, seed=0), line_up)
+
+
+def seed_hash(salt: str, seed: int) -> str:
+    """Published before play, it shows afterwards that the seed was not picked for its results."""
+    return hashlib.sha256(f"{salt}:{seed}".encode()).hexdigest()
+
+
+def league(
+    bots: Bots = None,
+    config: Config = "sng6",
+    *,
+    settings: Mapping[str, Any] | None = None,
+    tournaments: int | str | None = None,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+    out: Out = None,
+    keep: int | str | None = None,
+    trusted: bool = False,
+    sandbox: bool = True,
+    resume: bool = False,
+    scheduler: str | None = None,
+    progress: bool = True,
+    **limits: Any,
+) -> LeagueResult:
+    """Play every bot against the others on duplicate deals, and rank them.
+
+    tournaments: the budget. It is rounded down to whole rounds, but up if a bot would not play.
+    trusted: let Python and compiled bots run in our own processes, which is faster.
+    The other arguments are those of `arena.run`. A fault never stops a league.
+    """
+    structure = interruptibly(lambda: load_structure(config, settings))
+    venue = read_venue(workers, scheduler, out, resume, progress)
+    earlier = read_earlier(out) if resume else {}
+    given = bots or structure.settings.agents or DEFAULT_LINE_UP
+    line_up = load_entrants(given, not trusted, sandbox, venue.private_folder)
+    seed = read_seed(earlier.get("seed") if seed is None else seed)
+    schedule = _schedule(structure, line_up, tournaments, seed)
+    kept = read_keep(keep, structure, schedule.tournaments)
+    job = Job(
+        structure, line_up, seed, False, kept * (out is not False), schedule, read_limits(limits)
+    )
+    job, numbers = make_ready(job, venue), range(schedule.tournaments)
+    salt = str(earlier.get("salt") or secrets.token_hex(SALT_BYTES))
+    promise = {"salt": salt, "seed_hash": seed_hash(salt, seed)}
+    description = describe("league", job, numbers, **promise)
+    tally = LeagueTally(structure, job.names)
+
+    def announce() -> None:
+        if progress:
+            print(f"{_plan(schedule, line_up)}\nSeed hash {promise['seed_hash']}", file=sys.stderr)
+
+    def finish(result: RunResult) -> LeagueResult:
+        standings, head_to_head = tally.standings(result.agents)
+        figures: dict[str, Any] = {**vars(result), **promise, "agents": standings}
+        ranked = LeagueResult(**figures, head_to_head=head_to_head)
+        if ranked.out:
+            publish(ranked, Path(ranked.out))
+        return ranked
+
+    return cast(LeagueResult, conduct(job, numbers, tally, description, venue, finish, announce))

@@ -1,0 +1,1 @@
+../../arena/seats/templates/bot.js
