@@ -1,11 +1,12 @@
 """Reading the text files that users bring, however their editor saved them."""
 
 import codecs
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
 
-from arena.errors import InputError
+from arena.errors import InputError, brief
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -46,4 +47,6 @@ def read_toml(path: Path, most_bytes: int, parse_float: Any = float) -> dict[str
     try:
         return tomllib.loads(text, parse_float=parse_float)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}") from None
+        found, lines = re.search(r"at line (\d+)", str(error)), text.split("\n")
+        line = f": {brief(lines[int(found[1]) - 1])}" if found else ""
+        raise InputError(f"{path} is not valid TOML: {error}{line}") from None

@@ -82,9 +82,15 @@ def size_of(kind: type[Record]) -> int:
     return offset_of(kind, dtype.names[-1]) + dtype[-1].itemsize
 
 
+@cache
+def _with_attributes(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """Numba knows a dtype that it has met by its identity. It is slow to learn a new one."""
+    return np.dtype((np.record, dtype))
+
+
 def new(kind: type[R]) -> R:
     """One zeroed record, whose fields Python reads as attributes."""
-    return cast(R, np.zeros(1, dtype_of(kind)).view(np.recarray)[0])
+    return cast(R, np.zeros(1, _with_attributes(dtype_of(kind)))[0])
 
 
 def new_block(head: type[Record], copies: int, **spans: tuple[Any, int]) -> Any:

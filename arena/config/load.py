@@ -58,11 +58,9 @@ def _explain(error: Any) -> InputError:
     if error["type"] == "extra_forbidden":
         if len(where) > 1:
             return unknown(f"key in {where[0]}:", where[-1], _TABLES[where[0]].model_fields)
-        hint = did_you_mean(key, Settings.model_fields)
-        return InputError(
-            f"unknown setting {brief(key)} = {brief(error['input'])}{hint}; "
-            "`arena configs NAME` lists a preset's settings"
-        )
+        hint, keys = did_you_mean(key, Settings.model_fields), ", ".join(Settings.model_fields)
+        given = f"{brief(key)} = {brief(error['input'])}"
+        return InputError(f"unknown setting {given}{hint}; choose from {keys}")
     if error["type"] == "missing":
         return InputError(f"{key} is missing")
     reason = error.get("ctx", {}).get("error", error["msg"])

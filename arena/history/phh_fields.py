@@ -67,6 +67,8 @@ class Fields:
         raise InputError(f"an amount has more than {MOST_DECIMALS} decimal places")
 
     def chips(self, key: str, value: Any) -> int:
+        if type(value) is int and 0 <= value * self.scale <= MAX_CHIPS:
+            return value * self.scale
         chips = exact(key, value) * self.scale
         if chips > MAX_CHIPS or chips.denominator != 1:
             raise InputError(f"{key} has {value}; the limit is {MAX_CHIPS:,} whole chips")

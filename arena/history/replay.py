@@ -29,8 +29,12 @@ def _read_cards(words: list[str]) -> list[int]:
 class Replay:
     def __init__(self, fields: Fields, raise_cap: int | None = None) -> None:
         self.fields, self.hand = fields, hand_from(fields, raise_cap)
+        # Python is slow to reach inside a record, so these are looked up once.
+        hand, rules = self.hand, self.hand.rules
+        self.owed, self.hole, self.up_cards = hand.owed, hand.hole, hand.up_cards
+        self.streets, self.deck = rules.streets, int(rules.deck)
         self.seen = 0  # every card dealt so far
-        self.stub_size = int(self.hand.rules.deck).bit_count()
+        self.stub_size = self.deck.bit_count()
         self.unknown = [0] * fields.players  # face-down cards that the file does not name
         self.unknown_up = 0  # seats with such a card face up
         self.unknown_board = False
@@ -84,7 +88,7 @@ class Replay:
     def expected(self) -> str:
         hand = self.hand
         if hand.phase == DEALING:
-            owed = [f"p{seat + 1}" for seat in self._live() if hand.owed[seat]]
+            owed = [f"p{seat + 1}" for seat in self._live() if self.owed[seat]]
             return f"cards are due to {', '.join(owed) or 'the board'}"
         if hand.phase in (BETTING, DRAWING):
             return f"it is p{hand.seat + 1}'s turn to {'act' if hand.phase == BETTING else 'draw'}"
@@ -110,7 +114,7 @@ class Replay:
                 if int(hand.active).bit_count() == 1 < int(hand.live).bit_count():
                     self.unopposed |= int(hand.to_act & hand.active)
                 end_round(hand)
-            elif hand.phase == DEALING and not hand.board_owed and not any(hand.owed):
+            elif hand.phase == DEALING and not hand.board_owed and not any(self.owed):
                 start_betting(hand, self._first_to_act())
             else:
                 return
@@ -118,7 +122,7 @@ class Replay:
     def _first_to_act(self) -> int:
         """When the up cards that decide it are unknown, the file's next action does."""
         hand = self.hand
-        by_cards = hand.rules.streets[hand.street].first in (BRING_IN, BEST_BOARD)
+        by_cards = self.streets[hand.street].first in (BRING_IN, BEST_BOARD)
         if by_cards and self.unknown_up & int(hand.live):
             for words in map(_words, self.fields.actions[self.position :]):
                 for seat in self._live() if words else ():
@@ -128,7 +132,7 @@ class Replay:
 
     def _take(self, cards: list[int], reusable: int = 0) -> None:
         for card in filter(None, cards):
-            if not card & int(self.hand.rules.deck):
+            if not card & self.deck:
                 raise Illegal(f"{spell(cards_in(card))} is not in this game's deck")
             if card & self.seen & ~reusable:
                 raise Illegal(f"{spell(cards_in(card))} has already been dealt")
@@ -136,25 +140,25 @@ class Replay:
             reusable &= ~card
 
     def _deal_hole(self, seat: int, cards: list[int]) -> None:
-        hand, street = self.hand, self.hand.rules.streets[self.hand.street]
-        if not hand.owed[seat]:
+        hand, street = self.hand, self.streets[self.hand.street]
+        if not self.owed[seat]:
             raise Illegal(f"no card is due to p{seat + 1}: {self.expected()}")
-        if len(cards) > hand.owed[seat]:
-            raise Illegal(f"p{seat + 1} is due {hand.owed[seat]} cards, not {len(cards)}")
+        if len(cards) > self.owed[seat]:
+            raise Illegal(f"p{seat + 1} is due {self.owed[seat]} cards, not {len(cards)}")
         self.stub_size -= len(cards)
         reusable = 0
         if street.draw and self.stub_size <= hand.street + 1:  # down to the burns: a reshuffle
             held = int(hand.board) | int(hand.discards[seat])
             for other in self._live():
-                held |= int(hand.hole[other] | hand.up_cards[other])
+                held |= int(self.hole[other] | self.up_cards[other])
             reusable = self.seen & ~held
         self._take(cards, reusable)
         for card in cards:
-            face_up = hand.owed[seat] <= street.up
-            (hand.up_cards if face_up else hand.hole)[seat] |= card
+            face_up = self.owed[seat] <= street.up
+            (self.up_cards if face_up else self.hole)[seat] |= card
             self.unknown[seat] += not card
             self.unknown_up |= int(face_up and not card) << seat
-            hand.owed[seat] -= 1
+            self.owed[seat] -= 1
 
     def _deal_board(self, cards: list[int]) -> None:
         hand = self.hand
@@ -193,15 +197,15 @@ class Replay:
 
     def _reveal(self, seat: int, cards: list[int]) -> int:
         """Match named cards to a player's hand, taking new ones to be its unknown cards."""
-        hand, named = self.hand, [card for card in cards if card]
+        named = [card for card in cards if card]
         if len(set(named)) < len(named):
             raise Illegal("a card is named twice")
-        held = int(hand.hole[seat] | hand.up_cards[seat])
+        held = int(self.hole[seat] | self.up_cards[seat])
         new = [card for card in named if not card & held]
         if len(new) > self.unknown[seat]:
             raise Illegal(f"p{seat + 1} does not hold {spell(cards_in(sum(new)))}")
         self._take(new)
-        hand.hole[seat] |= sum(new)
+        self.hole[seat] |= sum(new)
         self.unknown[seat] -= len(new)
         return sum(named)
 
