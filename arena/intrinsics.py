@@ -73,7 +73,7 @@ high_product: Callable[[np.uint64, np.uint64], np.uint64] = _operation(
 )(_high_product)
 
 
-def _make_array(context: Any, builder: Any, array_type: Any, data: Any, length: Any) -> Any:
+def make_array(context: Any, builder: Any, array_type: Any, data: Any, length: Any) -> Any:
     array = context.make_array(array_type)(context, builder)
     size = context.get_constant(types.intp, arrayobj.get_itemsize(context, array_type))
     data = builder.bitcast(data, array.data.type)
@@ -111,7 +111,7 @@ zero_bytes: Callable[[object, int], None] = intrinsic(_zero_bytes)
 def _part(typing: Any, array: Any, start: Any, length: Any) -> Any:
     def codegen(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         data = context.make_array(array)(context, builder, values[0]).data
-        return _make_array(context, builder, array, builder.gep(data, [values[1]]), values[2])
+        return make_array(context, builder, array, builder.gep(data, [values[1]]), values[2])
 
     return array(array, types.intp, types.intp), codegen
 
@@ -135,7 +135,7 @@ def scratch(kind: type[T], length: int) -> Callable[[], Array[T]]:
             words = -(-dtype_of(kind).itemsize * length // 8)
             with builder.goto_entry_block():
                 data = builder.alloca(ir.IntType(64), size=words)
-            return _make_array(context, builder, array_type, data, cgutils.intp_t(length))
+            return make_array(context, builder, array_type, data, cgutils.intp_t(length))
 
         return array_type(), codegen
 
@@ -156,7 +156,7 @@ def span_reader(head: type[Record], name: str, kind: type[T]) -> Callable[[Any],
                 builder.load(span),
                 builder.load(builder.gep(span, [cgutils.intp_t(1)])),
             )
-            return _make_array(context, builder, array_type, builder.gep(start, [offset]), length)
+            return make_array(context, builder, array_type, builder.gep(start, [offset]), length)
 
         return array_type(numba_type(head)), codegen
 

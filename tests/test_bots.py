@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from table import Table
 
@@ -29,6 +30,8 @@ def heuristic(view, params, memory):
     score += helpers.in_range(view, "22+,A2s+") + helpers.has_card(view, 14, 3)
     score += helpers.bubble_factor(view, view.seat) + view.stacks[view.seat] + view.big_blind
     score += (view.game == "holdem") + (view.game != "stud")
+    score += len(view.stacks) + len(view.payouts) + min(view.stacks) + view.players[-1]
+    score += view.history[-1].amount if len(view.history) else 0
     for move in view.history:
         score += (move.kind in ("bet", "raise")) * move.amount
     if int(score) % 3 == 0:
@@ -334,6 +337,18 @@ def test_a_bot_that_does_not_compile_is_told_where():
     with pytest.raises(arena.InputError, match=r"test_bots.py, line \d+") as refused:
         quiet(arena.compiled(lambda view, params, memory: view.hole[0].rank), tournaments=1)
     assert len(str(refused.value)) < 300
+
+
+@pytest.mark.parametrize(
+    "bot", [lambda view, p, m: view.rng.random(), lambda view, p, m: np.random.random()]
+)
+def test_a_compiled_bot_is_sent_to_its_own_dice(bot):
+    with pytest.raises(arena.InputError, match=r"helpers\.roll"):
+        quiet(arena.compiled(bot), tournaments=1)
+
+
+def test_every_public_name_is_there():
+    assert all(getattr(arena, name) for name in arena.__all__)
 
 
 def test_a_bot_from_an_entry_point(command):

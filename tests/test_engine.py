@@ -23,6 +23,7 @@ GAMES = [
     {"game": "short-deck", "blinds": "button"},
     {"game": "stud", "betting": "no-limit"},
     {"game": "stud8", "betting": "pot-limit"},
+    {"game": "razz", "betting": "spread-limit", "levels": [{"ante": 1}]},
     {"game": "draw", "jokers": 2, "wild": "2", "draws": 3},
     {"game": "draw", "openers": "progressive", "all_check": "carry", "first_after_draw": "opener"},
     {"game": "draw", "blinds": "blind-opening", "first_raise": "last-blind", "pot_cap": 300},
@@ -79,7 +80,7 @@ def check_secrets(table, view):
 )
 def test_any_hand(game, stacks, ante, seed):
     stacks = stacks[: PLANS[game.get("game", "holdem")].most_seats]
-    table = Table(stacks=stacks, seed=seed, levels=[[10, 20, ante]], **game)
+    table = Table(stacks=stacks, seed=seed, **{"levels": [[10, 20, ante]], **game})
     dice = random.Random(seed)
     for _ in range(2000):
         check_cards(table)

@@ -13,7 +13,7 @@ HAND = (CASES / "legal" / "nt-odd-chip-board-plays.phh").read_text()
 
 def check(text, name="hand.phh", encoding="utf-8"):
     Path(name).write_bytes(text.encode(encoding))
-    return arena.verify(name)
+    return arena.verify(".")
 
 
 @pytest.mark.parametrize("path", sorted(CASES.glob("legal/*.phh")), ids=lambda path: path.stem)
@@ -86,6 +86,72 @@ def test_other_ways_to_write_a_hand(old, new, encoding):
     assert old in HAND
     result = check(HAND.replace(old, new), encoding=encoding)
     assert (result.passed, result.unfinished) == (1, 0), result
+
+
+def hand(variant, stacks, actions, finishing, **fields):
+    fields = {"antes": [0] * len(stacks), **fields, "finishing_stacks": finishing}
+    fields |= {"variant": variant, "starting_stacks": stacks, "actions": actions.split(", ")}
+    return "\n".join(f"{key} = {json.dumps(value)}" for key, value in fields.items())
+
+
+UNSEEN = "d dh p1 ????, d dh p2 ????, d dh p3 AsAh"
+STUD = "d dh p1 AsAh2c, d dh p2 KsKhKd"
+NO_LIMIT = {"blinds_or_straddles": [1, 2, 0], "min_bet": 2}
+FULL_BRING_IN = {"bring_in": 4, "small_bet": 4, "big_bet": 8}
+
+
+@pytest.mark.parametrize(
+    ("text", "passes"),
+    [
+        (hand("F7S", [50, 50], f"{STUD}, p1 pb, p2 cbr 8, p1 f", [46, 54], **FULL_BRING_IN), True),
+        (hand("F7S", [50, 50], f"{STUD}, p1 cbr 4, p2 f", [50, 50], **FULL_BRING_IN), True),
+        (hand("F7S", [50, 50], f"{STUD}, p1 cbr 8, p2 f", [50, 50], **FULL_BRING_IN), False),
+        (
+            hand(
+                "FT",
+                [50, 50, 50],
+                f"{UNSEEN}, p3 cbr 4, p1 cbr 6, p2 cbr 8, p3 f, p1 f",
+                [44, 60, 46],
+                blinds_or_straddles=[2, 2, 0],
+                small_bet=2,
+                big_bet=4,
+            ),
+            True,
+        ),
+        (
+            hand(
+                "NT",
+                [50, 50, 50],
+                f"{UNSEEN}, p1 cbr 6, p2 f, p3 f",
+                [56, 48, 46],
+                blinds_or_straddles=[1, 2, 4],
+                min_bet=2,
+            ),
+            True,
+        ),
+        (hand("NT", [50, 1, 50], f"{UNSEEN}, p3 f, p1 f", [49, 2, 50], **NO_LIMIT), True),
+        (hand("NT", [50, 50, 50], f"{UNSEEN}, p3 f, p1 f", [49.5, 50.5, 50], **NO_LIMIT), False),
+        (
+            hand(
+                "NT",
+                [50, 50, 10],
+                f"{UNSEEN}, p3 cbr 10, p1 cbr 50, p2 cc, d db 2c7d9h, d db 3s, d db Jc",
+                [0, 0, 110],
+                **NO_LIMIT,
+            ),
+            False,
+        ),
+    ],
+)
+def test_edge_cases(text, passes):
+    result = check(text)
+    assert (result.passed, result.unfinished) == (passes, 0), result
+
+
+def test_one_file_that_is_no_hand_is_bad_input():
+    Path("hand.phh").write_text('variant = "NT"')
+    with pytest.raises(arena.InputError, match="actions is missing"):
+        arena.verify("hand.phh")
 
 
 def test_a_mucked_winner_loses():

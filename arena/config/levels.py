@@ -76,7 +76,7 @@ def schedule_of(settings: Settings, variants: list[Variant], most_chips: int) ->
     if settings.is_cash:
         levels = levels[:1]
     # In a mix such as HORSE, a level's ante is for the games that have no blinds.
-    antes_elsewhere = any(variant.blinds == "none" for variant in variants)
+    antes_elsewhere = any(v.blinds == "none" for v in variants) and not settings.big_blind_ante
     stakes = [
         [_stakes(level, number, variant, antes_elsewhere) for variant in variants]
         for number, level in enumerate(levels, 1)

@@ -222,6 +222,8 @@ def _check_settings_apply(settings: Settings, variants: list[Variant]) -> None:
             raise refuse(settings, key, f"needs {what}")
     if changed(settings, "first_raise") and "blind-opening" not in blinds:
         raise refuse(settings, "first_raise", 'needs blinds = "blind-opening"')
+    if settings.nobody_opens == "redeal" and "none" not in blinds:
+        raise refuse(settings, "nobody_opens", 'needs blinds = "none": a blind opens the pot')
     if changed(settings, "openers"):
         if any(plan.has_draws and plan.ranking != "high" for plan in plans):
             raise refuse(settings, "openers", "needs a game that is played for high")

@@ -62,7 +62,7 @@ def is_full_raise(hand: Hand, growth: int) -> bool:
 
 @kernel
 def may_raise(hand: Hand, seat: int) -> bool:
-    if hand.bets[seat] + hand.stacks[seat] <= hand.bet:
+    if hand.bets[seat] + hand.stacks[seat] <= hand.bet or (hand.bring_in_unpaid and hand.raises):
         return False
     if has(hand.acted, seat) and not is_full_raise(hand, hand.bet - hand.faced[seat]):
         return False

@@ -37,7 +37,7 @@ def post_blinds(hand: Hand) -> None:
             report(hand, BLIND, seat, blind)
             hand.blinds_missing += blind - wager(hand, seat, blind)
             hand.bet = max(hand.bet, blind)
-            hand.raises += blind >= hand.small_bet
+    hand.raises = int(hand.bet >= hand.small_bet)  # a straddle is a bigger blind, not a raise
 
 
 @kernel

@@ -93,13 +93,15 @@ def start_betting(hand: Hand, first: int) -> None:
     hand.phase, hand.to_act, hand.acted = BETTING, hand.active, 0
     hand.raise_base = hand.bet
     hand.raise_step = hand.big_bet if street.big_bet else hand.small_bet
-    if rules.betting != FIXED_LIMIT and not rules.small_raises:
-        hand.raise_step = max(hand.raise_step, hand.bet)  # a straddle is a bigger blind
+    if hand.street == 0 and rules.betting != FIXED_LIMIT and not rules.small_raises:
+        hand.raise_step = max(hand.raise_step, hand.blind_step)
     hand.bring_in_due, hand.bring_in_unpaid = NOBODY, street.first == BRING_IN
     if hand.bring_in_unpaid:
         # If the low card is all in, those after it may fold or bring it in (TDA RP-10-E).
         hand.bet = hand.bring_in
         hand.bring_in_due = first
+        if hand.bring_in >= hand.raise_step:  # there is nothing to complete: it is the first bet
+            hand.raise_base, hand.raises = hand.bring_in, 1
     if not street.betting or (rules.pot_cap and hand.bet == 0 and capped_bet(hand) <= 0):
         hand.phase = ROUND_OVER
         return

@@ -110,6 +110,7 @@ class Hand(Public):
     carried: int
     last_blind: int  # play starts on its left
     dead_blind: int
+    blind_step: int  # the least that a raise over the blinds adds, if more than the minimum bet
     raise_cap: int  # raises allowed on a street; 0: any number
     dead_antes: bool  # antes are dead money, so that a short ante still wins them all
     may_carry: bool

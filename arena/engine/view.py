@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from arena.bot.layout import MAX_HISTORY, NO_OFFER, Move, Public, ViewRecord
+from arena.bot.layout import NO_OFFER, Move, Public, ViewRecord
 from arena.bot.records import dtype_of, offset_of, size_of
 from arena.cards.streams import mix
 from arena.engine.state import Hand
-from arena.intrinsics import copy_bytes, zero_bytes
+from arena.intrinsics import copy_bytes
 from arena.jit import kernel
 
 PUBLIC_BYTES = size_of(Public)
@@ -17,10 +17,6 @@ MOVE_BYTES = dtype_of(Move).itemsize
 @kernel(inline=True)
 def fill_view(view: ViewRecord, hand: Hand, seat: int, stream: np.uint64) -> None:
     """Copy what is public, and add the seat's own cards and random stream."""
-    # A compiled bot's history is a whole array: it must not hold moves from another hand.
-    left_over = min(view.history_length, MAX_HISTORY) - hand.history_length
-    if left_over > 0:
-        zero_bytes(view.history[hand.history_length], left_over * MOVE_BYTES)
     copy_bytes(view, hand, PUBLIC_BYTES)
     copy_bytes(view.history, hand.history, hand.history_length * MOVE_BYTES)
     view.hole, view.stack, view.offer = hand.hole[seat], hand.stacks[seat], NO_OFFER

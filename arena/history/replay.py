@@ -5,6 +5,7 @@ import re
 from arena.bot import action
 from arena.bot.card import Card, cards_in, spell, split_cards
 from arena.bot.layout import BEST_BOARD, BRING_IN, ILLEGAL
+from arena.engine.betting import fold
 from arena.engine.draw import discard
 from arena.engine.hand import act, end_round, first_to_act, start_betting, start_hand
 from arena.engine.showdown import settle
@@ -56,8 +57,10 @@ class Replay:
                 self._deal_hole(self._seat(player), _read_cards(cards))
             case ["d", "db", *cards] if cards:
                 self._deal_board(_read_cards(cards))
-            case [player, "cc"] if unopposed >> self._seat(player) & 1:
+            case [player, "cc" | "pb"] if unopposed >> self._seat(player) & 1:
                 return
+            case [player, "f"] if unopposed >> self._seat(player) & 1:
+                self._fold_needlessly(self._seat(player))
             case [player, "f" | "cc" | "pb" as verb]:
                 self._bet(self._seat(player), verb, 0)
             case [player, "cbr", amount]:
@@ -78,7 +81,10 @@ class Replay:
         if hand.phase == SHOWDOWN:
             known = sum(1 << seat for seat in self._live() if not self._hidden(seat))
             if len(self._live()) > 1:
-                if self.unknown_board or not known:
+                stakes = {seat: hand.committed[seat] for seat in self._live()}
+                # Every pot needs a hand that can be seen to win it.
+                deepest = [seat for seat in stakes if stakes[seat] == max(stakes.values())]
+                if self.unknown_board or not any(known >> seat & 1 for seat in deepest):
                     return None
                 hand.live &= known  # a hand that nobody has seen cannot win
                 hand.active &= known
@@ -179,6 +185,8 @@ class Replay:
     def _bet(self, seat: int, verb: str, total: int) -> None:
         hand = self.hand
         self._check_turn(seat, BETTING)
+        if verb == "cbr" and hand.bring_in_unpaid and hand.raises and total == hand.bring_in:
+            verb = "pb"
         if verb == "pb" and not hand.bring_in_unpaid:
             raise Illegal("no bring-in is due")
         if verb in ("f", "cc") and hand.bring_in_due == seat:
@@ -194,6 +202,13 @@ class Replay:
                 if hand.can_raise
                 else f"p{seat + 1} may not raise"
             )
+
+    def _fold_needlessly(self, seat: int) -> None:
+        """It had nothing to call, but the fold stands (TDA 60)."""
+        fold(self.hand, seat)
+        self.owed[seat] = 0
+        if len(self._live()) == 1:
+            self.hand.phase = SHOWDOWN
 
     def _reveal(self, seat: int, cards: list[int]) -> int:
         """Match named cards to a player's hand, taking new ones to be its unknown cards."""

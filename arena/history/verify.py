@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError, brief
-from arena.history.phh_fields import Fields
+from arena.history.phh_fields import Fields, hand_from
 from arena.history.replay import Illegal, Replay
 from arena.text_files import read_toml
 
 MAX_FILE_BYTES = 256 * 2**20
+ROUNDING = Fraction(1, 20)  # of a chip: thirds cannot be written exactly
 SUFFIXES = (".phh", ".phhs")
 
 PathLike = str | os.PathLike[str]
@@ -53,6 +54,8 @@ def verify(paths: PathLike | Iterable[PathLike], *, raise_cap: int | None = None
             continue
         for heading, document in documents.items():
             result.hands += 1
+            if named and heading is None:
+                _require_a_hand(path, document)
             _check(document, raise_cap, result, str(path), heading)
     return result
 
@@ -81,6 +84,13 @@ def _documents(path: Path) -> dict[str | None, dict[str, Any]]:
     return {None: data}
 
 
+def _require_a_hand(path: Path, document: dict[str, Any]) -> None:
+    try:
+        hand_from(Fields(document), None)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
 def _check(
     document: dict[str, Any], cap: int | None, result: Verification, file: str, heading: str | None
 ) -> None:
@@ -98,7 +108,7 @@ def _check(
                 raise Illegal(
                     f"the hand cannot be settled, yet it has finishing_stacks: {replay.expected()}"
                 )
-            _compare(fields, stacks, recorded)
+            _compare(fields, stacks, recorded, [bool(chips) for chips in replay.hand.won])
     except (Illegal, InputError) as error:
         where = f"{brief(fields.actions[position - 1])}: " if position else ""
         result.failures.append(Failure(file, position, f"{where}{error}", heading))
@@ -107,14 +117,14 @@ def _check(
     result.unfinished += stacks is None
 
 
-def _compare(fields: Fields, stacks: list[int], recorded: list[Fraction]) -> None:
-    """A file may split an odd chip; we cannot. Such a stack may be under a chip out."""
+def _compare(fields: Fields, stacks: list[int], recorded: list[Fraction], won: list[bool]) -> None:
+    """A file may split an odd chip; we cannot. So those who share a pot may be under a chip out."""
     for seat, (ours, theirs) in enumerate(zip(stacks, recorded, strict=True)):
-        if abs(ours - theirs) >= 1:
+        if ours != theirs and not (won[seat] and sum(won) > 1 and abs(ours - theirs) < 1):
             raise Illegal(
                 f"p{seat + 1} finishes with {fields.show(ours)}, "
                 f"but finishing_stacks has {fields.show(theirs)}"
             )
-    if abs(sum(recorded, Fraction(-sum(stacks)))) > Fraction(1, 20):  # thirds are written rounded
+    if abs(sum(recorded, Fraction(-sum(stacks)))) > ROUNDING * (sum(won) > 2):
         totals = fields.show(sum(recorded)), fields.show(sum(stacks))
         raise Illegal(f"finishing_stacks add up to {totals[0]}, not {totals[1]}")

@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import pickle
+import random
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -20,7 +21,7 @@ from arena.bot.layout import ViewRecord
 from arena.bot.records import dtype_of
 from arena.cards.ranges import range_rows
 from arena.errors import InputError, brief, did_you_mean
-from arena.helpers.compiled_words import bot_functions
+from arena.helpers.compiled_view import bot_functions
 from arena.jit import address_of, compile_whole
 from arena.jit_cache import source_key
 from arena.tournament.bot_call import bot_signature
@@ -28,6 +29,7 @@ from arena.tournament.bot_call import bot_signature
 BotFunction = Callable[[Any, Any, Any], Action]
 
 MAX_MEMORY = 2**16
+USE_ROLL = "take random numbers from helpers.roll(view), so that the seed decides them"
 LIBRARIES = {"arena", "numba", "numpy", "scipy", *sys.stdlib_module_names}
 
 
@@ -89,7 +91,10 @@ class CompiledBot:
             return compile_whole(function, signature, digest.hexdigest(), **flags)
         except KeyError as error:  # how Numba says that a record has no such field
             fields = [*(dtype_of(ViewRecord).names or ()), *self.defaults]
-            reason = f"view and params have no field {error}{did_you_mean(error.args[0], fields)}"
+            hint = (
+                f": {USE_ROLL}" if error.args == ("rng",) else did_you_mean(error.args[0], fields)
+            )
+            reason = f"view and params have no field {error}{hint}"
             raise InputError(f"cannot compile {self.__name__}: {reason}") from None
         except Exception as error:
             raise InputError(f"cannot compile {self.__name__}: {_gist(error)}") from None
@@ -128,6 +133,12 @@ def _names(code: CodeType) -> Iterator[str]:
             yield from _names(constant)
 
 
+def _is_random(value: Any, names: tuple[str, ...]) -> bool:
+    if isinstance(value, ModuleType):
+        return value.__name__ in ("random", "numpy.random") or (value is np and "random" in names)
+    return isinstance(getattr(value, "__self__", None), random.Random | np.random.RandomState)
+
+
 def _ingredients(value: Any, seen: set[int], names: tuple[str, ...] = ()) -> Iterator[bytes]:
     """All that Numba would build into a function: its code, and the values that it refers to.
 
@@ -135,6 +146,8 @@ def _ingredients(value: Any, seen: set[int], names: tuple[str, ...] = ()) -> Ite
     plain functions are marked for compiling, with bounds checks.
     """
     value = getattr(value, "py_func", value) if numba.extending.is_jitted(value) else value
+    if _is_random(value, names):
+        raise InputError(f"a compiled bot cannot use Python's or NumPy's random: {USE_ROLL}")
     if isinstance(value, CodeType):
         yield repr(
             (value.co_code, value.co_names, value.co_varnames, value.co_firstlineno)

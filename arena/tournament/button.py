@@ -92,3 +92,4 @@ def set_forced_bets(table: Table, game: Game) -> None:
         first = next_seat(hand.dealt, hand.button)
         hand.last_blind = next_seat(hand.dealt, first)
         hand.blinds[first], hand.blinds[hand.last_blind] = 2 * antes, 4 * antes
+    hand.blind_step = hand.blinds[hand.last_blind]  # a raise must double a straddle
