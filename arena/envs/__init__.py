@@ -1,0 +1,34 @@
+"""Reinforcement-learning environments. docs/environments.md describes them."""
+
+from importlib.util import find_spec
+from typing import Any
+
+import gymnasium
+import pettingzoo
+
+from arena.config.load import Config
+from arena.encoding.layout import Layout
+from arena.envs.aec import env
+from arena.envs.learner import TournamentVectorEnv
+from arena.envs.self_play import SelfPlay
+
+__all__ = ["Layout", "SelfPlay", "env", "sb3_env"]
+
+gymnasium.register(
+    "Tournament-v0",
+    entry_point="arena.envs.learner:TournamentEnv",
+    vector_entry_point="arena.envs.learner:TournamentVectorEnv",
+)
+pettingzoo.register("aec", "arena/tournament-v0", entry_point="arena.envs:env")
+
+
+def sb3_env(config: Config = "sng6", num_envs: int = 64, **options: Any) -> Any:
+    """`Tournament-v0` as a Stable-Baselines3 `VecEnv` with `action_masks()`, for MaskablePPO.
+
+    An observation is the plain array, without the mask, so the policy is an `MlpPolicy`.
+    """
+    if find_spec("stable_baselines3") is None:
+        raise ImportError("sb3_env needs Stable-Baselines3: pip install sb3-contrib")
+    from arena.envs.sb3 import SB3Env
+
+    return SB3Env(TournamentVectorEnv(num_envs, config, **options))

@@ -1,0 +1,72 @@
+"""What each numbered action means in a view. One that is masked out has the code NO_ACTION."""
+
+from arena import helpers
+from arena.bot import action
+from arena.bot.layout import BRING_IN, ViewRecord
+from arena.bot.records import Array
+from arena.encoding.observation import top_card
+from arena.encoding.plan import CALL, FIRST_BET_SIZE, FOLD, MIN_RAISE, Plan
+from arena.engine.state import Hand
+from arena.engine.stud import bring_in_seat
+from arena.engine.view import PUBLIC_BYTES
+from arena.intrinsics import copy_bytes, count_bits, part, scratch, zero_bytes
+from arena.jit import kernel
+
+spare_hand = scratch(Hand, 1)
+
+
+@kernel(apart=True)
+def must_bring_in(view: ViewRecord) -> bool:
+    """For the first to speak in stud. It is not so if the low card is all in for the ante."""
+    hand = spare_hand()[0]
+    copy_bytes(hand, view, PUBLIC_BYTES)
+    return bring_in_seat(hand) == view.seat
+
+
+@kernel(inline=True)
+def may_fold(view: ViewRecord) -> bool:
+    """A fold is no choice when a check is free, nor when it would post the bring-in."""
+    if view.rules.streets[0].first == BRING_IN and view.history_length == view.street == 0:
+        return view.to_call > 0 and not must_bring_in(view)
+    return view.to_call > 0
+
+
+@kernel(inline=True)
+def list_raises(plan: Plan, view: ViewRecord, codes: Array[int]) -> None:
+    """Each size must be above the one before it. A raise that puts every opponent all in is the
+    same as the largest, for the rest would only come back."""
+    codes[FIRST_BET_SIZE + plan.bet_size_count] = action.RAISE_TO | view.max_raise_to
+    ceiling, last = min(view.max_raise_to, helpers.effective_stack(view)), view.min_raise_to
+    if last < ceiling:
+        codes[MIN_RAISE] = action.RAISE_TO | last
+        called, pot = view.bets[view.seat] + view.to_call, view.pot + view.to_call
+        for i in range(plan.bet_size_count):
+            total = called + int(plan.bet_sizes[i] * pot)
+            if last < total < ceiling:
+                codes[FIRST_BET_SIZE + i], last = action.RAISE_TO | total, total
+
+
+@kernel(apart=True)
+def list_discards(view: ViewRecord, codes: Array[int]) -> None:
+    """Bit i of a discard's number throws `View.hole[i]`."""
+    codes[0], cards = action.DISCARD, view.hole
+    for i in range(count_bits(cards)):
+        card = top_card(cards)
+        cards ^= card
+        for others in range(1 << i):
+            if count_bits(others) < view.rules.max_discards:
+                codes[others | 1 << i] = codes[others] | card
+
+
+@kernel(inline=True)
+def list_actions(plan: Plan, view: ViewRecord, codes: Array[int]) -> None:
+    """Fill `codes`, which holds `plan.actions` numbers, for the seat whose turn it is."""
+    zero_bytes(codes, 8 * plan.actions)
+    if view.drawing:
+        first = FIRST_BET_SIZE + plan.bet_size_count + 1
+        list_discards(view, part(codes, first, plan.actions - first))
+        return
+    codes[FOLD] = action.FOLD if may_fold(view) else action.NO_ACTION
+    codes[CALL] = action.CALL
+    if view.can_raise:
+        list_raises(plan, view, codes)

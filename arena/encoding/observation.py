@@ -1,0 +1,176 @@
+"""A view as numbers from 0 to 1. It reads nothing but the view, so it cannot leak a card.
+
+Players are counted from the observer, who is player 0, to the left, without the empty seats.
+"""
+
+from arena import helpers
+from arena.bot.card import ALL_RANKS, EVERY_SUIT, JOKERS, SUIT_BITS
+from arena.bot.layout import (
+    BET,
+    DREW,
+    FOLDED,
+    MAX_SEATS,
+    MAX_STREETS,
+    RAISED,
+    ViewRecord,
+)
+from arena.bot.records import Array, Float32
+from arena.cards.high import ranks_held
+from arena.encoding.plan import CARD_WIDTH, CARDS, MOVE_WIDTH, Plan
+from arena.engine.state import has, several
+from arena.intrinsics import count_bits, highest_bit, lowest_bit, part, scratch, zero_bytes
+from arena.jit import kernel
+
+RANKS = 13
+ACE = 14
+FIRST_JOKER = CARDS - len(JOKERS)
+BOTH_JOKERS = sum(JOKERS)
+TYPICAL = 10.0  # a count, or a number of big blinds, of this size is shown as a half
+FOLD_MOVE, CALL_MOVE, RAISE_MOVE, DRAW_MOVE, WHO, WHEN, SIZE, SIZE_TO_POT = range(MOVE_WIDTH)
+
+seat_numbers = scratch(int, MAX_SEATS)
+
+
+@kernel
+def against(amount: float, scale: float) -> float:
+    """`amount : scale`, from 0 to 1. It never clips, so different amounts stay different."""
+    return amount / (amount + scale) if amount > 0 else 0.0
+
+
+@kernel
+def put_cards(out: Array[Float32], start: int, cards: int) -> None:
+    while cards:
+        bit = lowest_bit(cards)
+        cards &= cards - 1
+        suit, rank = bit // SUIT_BITS, bit % SUIT_BITS
+        out[start + (suit * RANKS + rank if rank < RANKS else FIRST_JOKER + suit)] = 1
+
+
+@kernel
+def top_card(cards: int) -> int:
+    """The mask of the card that comes first in `View.hole`: the highest by rank, then by suit."""
+    if cards & BOTH_JOKERS:
+        return 1 << highest_bit(cards & BOTH_JOKERS)
+    rank = highest_bit(ranks_held(cards)[0] & ALL_RANKS)
+    return 1 << highest_bit(cards & EVERY_SUIT << rank)
+
+
+@kernel(apart=True)
+def put_draw(plan: Plan, view: ViewRecord, out: Array[Float32], order: Array[int]) -> None:
+    at, cards = plan.starts, view.hole
+    for i in range(count_bits(cards)):
+        card = top_card(cards)
+        cards ^= card
+        out[at.hole_order + i * CARD_WIDTH + lowest_bit(card) % SUIT_BITS] = 1
+        out[at.hole_order + i * CARD_WIDTH + RANKS + 1 + lowest_bit(card) // SUIT_BITS] = 1
+    out[at.drawing], out[at.openers] = view.drawing, view.openers / ACE
+    for seat in range(view.seats):
+        if view.players[seat] >= 0:
+            out[at.drawn + order[seat]] = view.drawn[seat] / plan.draw_cards
+
+
+@kernel(inline=True)
+def put_players(plan: Plan, view: ViewRecord, out: Array[Float32], order: Array[int]) -> None:
+    """Also fills `order` with each seat's number, as the observer counts."""
+    at, blinds, pot = plan.starts, TYPICAL * view.big_blind, float(view.pot)
+    chips = pot
+    for seat in range(view.seats):
+        chips += view.stacks[seat]
+    per_chip, seat, player = 1 / max(chips, 1.0), view.seat, 0
+    for _ in range(view.seats):
+        order[seat] = player
+        if view.players[seat] >= 0:
+            stack, live = view.stacks[seat], has(view.live, seat)
+            out[at.seated + player] = 1
+            out[at.in_hand + player] = live
+            out[at.all_in + player] = live & (stack == 0)
+            out[at.aggressor + player] = seat == view.aggressor
+            out[at.stacks + player] = stack / (stack + blinds)
+            out[at.stack_shares + player] = stack * per_chip
+            out[at.bets + player] = against(view.bets[seat], pot)
+            out[at.committed + player] = against(view.committed[seat], pot)
+            if plan.up_cards:
+                put_cards(out, at.up_cards + player * CARDS, view.up_cards[seat])
+            player += 1
+        seat = seat + 1 if seat + 1 < view.seats else 0
+    out[at.pot], out[at.pot + 1] = against(pot, blinds), pot * per_chip
+
+
+@kernel(inline=True)
+def put_betting(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
+    at, blinds, pot = plan.starts, TYPICAL * view.big_blind, float(view.pot)
+    out[at.game + view.game] = out[at.street + view.street] = 1
+    if has(view.dealt, view.seat):
+        out[at.position + helpers.position(view)] = 1
+    out[at.to_call] = against(view.to_call, blinds)
+    out[at.to_call + 1] = against(view.to_call, pot)
+    out[at.to_call + 2] = against(view.to_call, view.stack)
+    out[at.raise_to] = against(view.min_raise_to, pot)
+    out[at.raise_to + 1] = against(view.max_raise_to, pot)
+    at_stake = helpers.effective_stack(view)
+    out[at.effective_stack] = against(at_stake, blinds)
+    out[at.effective_stack + 1] = against(at_stake, pot)
+
+
+@kernel(inline=True)
+def put_tournament(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
+    at = plan.starts
+    out[at.stakes] = against(view.small_blind, view.big_blind)
+    out[at.stakes + 1] = against(view.ante, view.big_blind)
+    out[at.stakes + 2] = against(view.average_stack, TYPICAL * view.big_blind)
+    out[at.level] = against(view.level, TYPICAL)
+    out[at.hands_to_next_level] = against(view.hands_to_next_level, TYPICAL)
+    out[at.players_left] = against(view.players_left, TYPICAL)
+    out[at.players_left + 1] = against(view.paid_places, view.players_left)
+    if view.paid_places and view.payouts[0] > 0:
+        per_first = 1 / view.payouts[0]
+        out[at.pay_jump] = against(view.places_to_pay_jump, TYPICAL)
+        out[at.pay_jump + 1] = view.next_pay_jump * per_first
+        for place in range(min(view.paid_places, plan.seats)):
+            out[at.payouts + place] = view.payouts[place] * per_first
+        out[at.icm_equity] = min(helpers.icm_equity(view) * per_first, 1.0)
+
+
+@kernel(inline=True)
+def put_history(plan: Plan, view: ViewRecord, out: Array[Float32], order: Array[int]) -> None:
+    blinds, per_seat = TYPICAL * view.big_blind, 1 / plan.seats
+    for age in range(min(view.history_length, plan.history)):
+        move = view.history[view.history_length - 1 - age]
+        row = part(out, plan.starts.history + age * MOVE_WIDTH, MOVE_WIDTH)
+        row[WHO], row[WHEN] = order[move.seat] * per_seat, move.street / MAX_STREETS
+        if move.kind == DREW:
+            row[DRAW_MOVE], row[SIZE] = 1, move.amount / plan.draw_cards
+        else:
+            folded, raised = move.kind == FOLDED, (move.kind == BET) | (move.kind == RAISED)
+            row[FOLD_MOVE], row[CALL_MOVE], row[RAISE_MOVE] = folded, not (folded | raised), raised
+            row[SIZE] = move.amount / (move.amount + blinds)
+            row[SIZE_TO_POT] = move.amount / max(move.amount + view.pot, 1)
+
+
+@kernel(apart=True)
+def put_strength(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
+    """Only for a whole hand that is still in play."""
+    at = plan.starts
+    awaits_cards = view.drawing and count_bits(view.hole) < view.rules.streets[0].down
+    if has(view.live, view.seat) and several(view.live) and not awaits_cards:
+        out[at.hand_strength] = min(max(helpers.hand_strength(view), 0.0), 1.0)
+        out[at.hand_strength + 1] = helpers.preflop_percentile(view) if view.street == 0 else 0.0
+        out[at.hand_strength + 2] = against(helpers.outs(view), TYPICAL)
+        out[at.hand_category + helpers.hand_category(view)] = 1
+
+
+@kernel(apart=True)
+def observe(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
+    """Fill `out`, which holds `plan.size` numbers. The plan must fit the view's game."""
+    zero_bytes(out, 4 * plan.size)
+    order = seat_numbers()
+    put_cards(out, plan.starts.hole, view.hole)
+    put_cards(out, plan.starts.board, view.board)
+    put_players(plan, view, out, order)
+    put_betting(plan, view, out)
+    put_tournament(plan, view, out)
+    put_history(plan, view, out, order)
+    if plan.draw_cards:
+        put_draw(plan, view, out, order)
+    if plan.hand_strength:
+        put_strength(plan, view, out)

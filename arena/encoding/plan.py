@@ -1,0 +1,65 @@
+"""A `Layout`, as the kernel reads it."""
+
+from typing import Annotated
+
+from arena.bot.records import Array, Record
+
+MAX_BET_SIZES = 32
+
+CARDS = 54  # the deuce to the ace of clubs, diamonds, hearts and spades, and then two jokers
+CARD_WIDTH = 18  # a card spelt out: 13 ranks, the joker, and 4 suits
+MOVE_WIDTH = 8
+CATEGORIES = 10  # from high card to five of a kind
+
+# The numbers of actions. The bet sizes come next, then the largest raise, then the discards.
+FOLD, CALL, MIN_RAISE, FIRST_BET_SIZE = range(4)
+
+
+class Starts(Record):
+    """Where each slice of the observation starts. `arena.encoding.slices` describes them."""
+
+    hole: int
+    board: int
+    up_cards: int
+    hole_order: int
+    game: int
+    street: int
+    drawing: int
+    openers: int
+    position: int
+    seated: int
+    in_hand: int
+    all_in: int
+    aggressor: int
+    stacks: int
+    stack_shares: int
+    bets: int
+    committed: int
+    drawn: int
+    pot: int
+    to_call: int
+    raise_to: int
+    effective_stack: int
+    stakes: int
+    level: int
+    hands_to_next_level: int
+    players_left: int
+    pay_jump: int
+    payouts: int
+    icm_equity: int
+    hand_strength: int
+    hand_category: int
+    history: int
+
+
+class Plan(Record):
+    size: int
+    actions: int
+    seats: int
+    up_cards: bool
+    hand_strength: bool
+    draw_cards: int
+    history: int
+    bet_size_count: int
+    starts: Starts
+    bet_sizes: Annotated[Array[float], MAX_BET_SIZES]

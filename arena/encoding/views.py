@@ -1,0 +1,38 @@
+"""Encoding many views in one call."""
+
+from typing import Annotated
+
+import numpy as np
+
+from arena.bot.layout import ViewRecord
+from arena.bot.records import Array, Float32
+from arena.cards.streams import roll_fraction
+from arena.encoding.actions import list_actions
+from arena.encoding.observation import observe
+from arena.encoding.plan import Plan
+from arena.engine.view import HISTORY_OFFSET, view_size
+from arena.intrinsics import copy_bytes, part, scratch
+from arena.jit import kernel
+
+spare_view = scratch(ViewRecord, 1)
+
+
+@kernel
+def encode_views(
+    plan: Plan,
+    data: Annotated[Array[np.uint8], "readonly"],
+    starts: Array[int],
+    observations: Array[Float32],
+    codes: Array[int],
+    lots: Array[float],
+) -> None:
+    """For the view at each start in `data`: its observation, the code of each action, and a random
+    number from the seat's own stream."""
+    view = spare_view()[0]
+    for i in range(len(starts)):
+        source = part(data, starts[i], HISTORY_OFFSET)
+        copy_bytes(view, source, HISTORY_OFFSET)
+        copy_bytes(view, source, view_size(view))
+        observe(plan, view, part(observations, i * plan.size, plan.size))
+        list_actions(plan, view, part(codes, i * plan.actions, plan.actions))
+        lots[i] = roll_fraction(view.dice)

@@ -1,0 +1,55 @@
+"""What the environments have in common on the outside: spaces, cloning and rendering."""
+
+from typing import Any, Self
+
+import numpy as np
+from gymnasium import logger, spaces
+
+from arena.encoding.layout import Layout
+from arena.envs.episodes import Episodes
+from arena.envs.options import choice
+from arena.envs.scene import scene_of
+
+RENDER_MODES = ["human", "ansi", "rgb_array"]
+METADATA = {"render_modes": RENDER_MODES, "render_fps": 2}
+
+
+def observation_space(layout: Layout) -> spaces.Dict:
+    return spaces.Dict(
+        observation=spaces.Box(0, 1, (layout.size,), np.float32),
+        action_mask=spaces.Box(0, 1, (layout.actions,), np.int8),
+    )
+
+
+class Base:
+    render_mode: str | None
+
+    def _set_up(self, episodes: Episodes, render_mode: str | None) -> None:
+        self._episodes = episodes
+        self.layout = episodes.layout
+        self.render_mode = (
+            None if render_mode is None else choice("render_mode", render_mode, RENDER_MODES)
+        )
+
+    def clone(self) -> Self:
+        """An independent copy, which plays on exactly as this one would. It shares the spaces."""
+        twin = object.__new__(type(self))
+        for key, value in vars(self).items():
+            changes = isinstance(value, dict | list | np.ndarray)
+            vars(twin)[key] = value.copy() if changes else value
+        twin._episodes = self._episodes.clone()
+        return twin
+
+    def _render(self, env: int) -> Any:
+        if self.render_mode is None:
+            logger.warn("render() needs a render_mode, given when the environment is made")
+            return None
+        scene = scene_of(self._episodes, env)
+        if self.render_mode == "rgb_array":
+            from arena.envs.picture import draw
+
+            return draw(scene)
+        if self.render_mode == "human":
+            print(scene.text(), end="\n\n")
+            return None
+        return scene.text()

@@ -1,0 +1,250 @@
+"""What all the environments are made of: some episodes, stepped together. It guards the kernel."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+
+from arena.bot import action
+from arena.bot.layout import Dice
+from arena.bot.records import new, new_block
+from arena.bot.view import Context, Stream, View
+from arena.cards.streams import key_for
+from arena.config.values import cents
+from arena.encoding.layout import masked_out, whole_number
+from arena.encoding.observation import observe
+from arena.engine.state import NOBODY
+from arena.engine.view import view_size
+from arena.envs.opponents import NO_OPPONENTS, Field, Opponents, copy_block
+from arena.envs.options import Options, Start, read_seed, read_start
+from arena.envs.play import play, show_player
+from arena.envs.redeal import redeal
+from arena.envs.start import open_episodes
+from arena.envs.state import OVER, REWARDS, RUNNING, TURN, Account, Episode, Room
+from arena.errors import InputError, brief
+from arena.seats.driver import STEPS
+from arena.seats.python import ANSWERS_TO_OFFERS
+from arena.tournament.batch import DONE
+
+MAX_TABLES = 2**17  # over all episodes: about 3 GB
+NO_ACTIONS = np.zeros(0, np.int64)
+
+
+class Episodes:
+    """`masks`, `rewards`, `places`, `prizes`, `players` and `illegal` have a row for each episode.
+    They are the kernel's own memory, which the next step overwrites."""
+
+    def __init__(self, options: Options, count: int, opponents: Opponents = NO_OPPONENTS) -> None:
+        structure = options.structure
+        self.options, self.layout, self.structure = options, options.layout, structure
+        self.count = whole_number("num_envs", count, 1, MAX_TABLES // structure.tables)
+        self.learners = 1 if opponents.players else structure.entrants
+        self.field = Field(structure, opponents.players, self.count)
+        self.block = self._new_room(opponents)
+        self.seeded = self.ready = False
+        self._bind()
+
+    def _new_room(self, opponents: Opponents) -> Any:
+        options, settings = self.options, self.structure.settings
+        by_learner, by_action = self.count * self.learners, self.count * self.layout.actions
+        block = new_block(
+            Room,
+            1,
+            stacks=(int, self.structure.entrants),
+            opponents=(int, len(opponents.fixed)),
+            pool=(int, len(opponents.pool)),
+            episodes=(Episode, self.count),
+            accounts=(Account, by_learner),
+            rewards=(float, by_learner),
+            places=(int, by_learner),
+            prizes=(float, by_learner),
+            codes=(int, by_action),
+            masks=(np.int8, by_action),
+        )
+        block["opponents"][0], block["pool"][0] = opponents.fixed, opponents.pool
+        room = block["head"].view(np.recarray)[0]
+        room.learners, room.plan = self.learners, self.layout._plan
+        room.reward, room.buys = REWARDS.index(options.reward), ANSWERS_TO_OFFERS[options.buy]
+        room.buy_in = self.structure.cost if settings.is_cash else cents(settings.buy_in)
+        room.strict, room.one_hand = options.strict, options.one_hand
+        room.plays_out = self.field.plays_out
+        return block
+
+    def _bind(self) -> None:
+        block, rows = self.block, (self.count, -1)
+        self.room, self.slots = block["head"][0], self.field.slots["head"]
+        self.episodes = episodes = block["episodes"][0]
+        self.states, self.players = episodes["state"], episodes["player"]
+        self.illegal, self.reported = episodes["illegal"], episodes["reported"]
+        self.masks, self.rewards = block["masks"].reshape(rows), block["rewards"].reshape(rows)
+        self.places, self.prizes = block["places"].reshape(rows), block["prizes"].reshape(rows)
+
+    def new_observations(self) -> Any:
+        return np.empty((self.count, self.layout.size), np.float32)
+
+    def reset(self, seed: Any, options: Any) -> Any:
+        """Start every episode, and give the observations. Without a seed, each goes on to its next
+        tournament. The `options` hold until the next reset."""
+        start = read_start(self.structure, options, self.options.start, self.learners == 1)
+        if seed is not None or not self.seeded:
+            self._seed(seed)
+        self._set_start(start)
+        self.field.forget_play()
+        observations = self.new_observations()
+        self.restart(np.arange(self.count), observations)
+        return observations
+
+    def _seed(self, seed: Any) -> None:
+        """Episodes share out one seed's tournaments in turn, unless each has its own seed."""
+        several = isinstance(seed, Sequence | np.ndarray) and not isinstance(seed, str | bytes)
+        if several and (np.ndim(seed) != 1 or len(seed) != self.count):
+            raise InputError(f"seed = {brief(seed)}: must be one number, or a list of {self.count}")
+        seeds = [read_seed(each) for each in (seed if several else [seed])]
+        episodes, numbers = self.episodes, np.arange(self.count)
+        episodes["card_key"] = [key_for(each, "cards") for each in seeds]
+        episodes["bot_key"] = [key_for(each, "bots") for each in seeds]
+        episodes["number"], episodes["deal"] = numbers, 0 if several else numbers
+        self.room["deal_step"], self.seeded = 1 if several else self.count, True
+
+    def _set_start(self, start: Start) -> None:
+        self.room["level"], self.room["stacks_given"] = start.level, start.stacks is not None
+        self.room["button"] = NOBODY if start.button is None else start.button
+        self.block["stacks"][0] = start.stacks or 0
+
+    def open(self, envs: Any) -> None:
+        """Put the next tournament in each of these slots. The next step plays to its first turn."""
+        self.ready = False
+        open_episodes(self.field.setup, self.room, self.slots, envs)
+        if self.field.has_python:
+            self.field.start_bots(envs.tolist())
+        self.ready = True
+
+    def restart(self, envs: Any, observations: Any) -> None:
+        """Start these episodes again, and overwrite their rows of `observations`."""
+        if len(envs):
+            self.open(envs)
+            self.play(NO_ACTIONS, observations)
+
+    def over(self) -> Any:
+        return self.states == OVER
+
+    def require_reset(self) -> None:
+        if not self.ready:
+            raise ResetNeeded("call reset() first, and again after an error has cut a step short")
+
+    def read_actions(self, given: Any) -> Any:
+        """An action's number for each episode, checked."""
+        self.require_reset()
+        try:
+            actions = np.asarray(given)
+        except (ValueError, TypeError, RuntimeError):  # such as a ragged list
+            actions = np.array(None)
+        if actions.shape != (self.count,) or actions.dtype.kind not in "iu":
+            raise InputError(
+                f"actions must be integers of shape ({self.count},), "
+                f"not {actions.dtype} of shape {actions.shape}"
+            )
+        if actions.min() < 0 or actions.max() >= self.layout.actions:
+            env = int(((actions < 0) | (actions >= self.layout.actions)).argmax())
+            raise InputError(
+                f"actions[{env}] = {actions[env]}: must be from 0 to {self.layout.actions - 1}"
+            )
+        if self.options.strict:
+            allowed = self.masks[np.arange(self.count), actions] | self.over()
+            if not allowed.all():
+                env = int(allowed.argmin())
+                reason = masked_out(self.layout, int(actions[env]), self.masks[env])
+                raise InputError(f"in environment {env}, {reason}")
+        return actions.astype(np.int64)  # a copy, so that it stays as it was checked
+
+    def read_action(self, given: Any) -> int:
+        """The number of an action for the only episode, checked."""
+        if type(given) is not int or not 0 <= given < self.layout.actions:
+            one = given.item() if getattr(given, "shape", None) == () else given
+            given = whole_number("action", one, 0, self.layout.actions - 1)
+        if self.options.strict and not self.masks[0, given]:
+            raise InputError(masked_out(self.layout, given, self.masks[0]))
+        return int(given)
+
+    def play(self, actions: Any, observations: Any) -> None:
+        """Take checked actions, and play until every episode has ended or waits for a learner."""
+        field, out = self.field, observations.ravel()
+        self.ready = False
+        while True:
+            status = field.call(play, self.room, self.slots, actions, out, STEPS)
+            if field.has_python:
+                field.read_events()
+                field.answer()
+            if status == DONE:
+                break
+            actions = NO_ACTIONS
+        if field.plays_out:
+            field.end_bots(np.flatnonzero(self.states != TURN).tolist())
+        self.ready = True
+
+    def show_again(self, observations: Any) -> None:
+        """Write the observation of every episode that waits for a learner."""
+        self.states[self.states == TURN] = RUNNING
+        self.play(NO_ACTIONS, observations)
+
+    def entries(self, env: int) -> Any:
+        return self.field.slots["entries"][env]
+
+    def is_seated(self, env: int, player: int) -> bool:
+        return bool(self.states[env] == TURN and self.entries(env)["place"][player] == 0)
+
+    def _look(self, env: int, player: int) -> Any:
+        self.require_reset()
+        if not self.is_seated(env, player):
+            raise InputError(f"player {player} has finished, and has no seat at a table")
+        seen = self.field.batch["seen"]
+        show_player(seen, self.slots[env], player)
+        return seen
+
+    def observe_player(self, env: int, player: int) -> Any:
+        """The observation of any player, whoever's turn it is."""
+        observation: Any = np.zeros(self.layout.size, np.float32)
+        if self.is_seated(env, player):
+            observe(self.layout._plan, self._look(env, player), observation)
+        return observation
+
+    def view(self, env: int, player: int, streams: dict[int, Stream]) -> View:
+        """`streams` keeps the players' random streams from one view to the next."""
+        seen = self._look(env, player)
+        seed = int(self.entries(env)["stream"][player])
+        payouts = self.field.python._payouts(self.field.slots[env])
+        context = Context(streams.setdefault(seed, Stream(seed)), payouts)
+        return View(seen.tobytes()[: view_size(seen)], context)
+
+    def redeal(self, env: int, player: int, seed: Any, observations: Any) -> None:
+        dice = new(Dice)
+        dice.state = np.uint64(key_for(read_seed(seed), "redeal")[0])
+        self.require_reset()
+        if self.states[env] == TURN:
+            redeal(self.room, self.slots[env], env, player, dice)
+            self.show_again(observations)
+
+    def clone(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), field=self.field.clone(), block=copy_block(self.block))
+        twin._bind()
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self.clone()
+
+    def __getstate__(self) -> dict[str, Any]:
+        kept = "options layout structure count learners field block seeded ready".split()
+        return {key: vars(self)[key] for key in kept}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, block=copy_block(state["block"]))
+        self._bind()
+
+
+def exact_code(given: action.Action) -> int:
+    code = given._code
+    if type(code) is not int or not action.PLAIN <= code <= action.DISCARD | action.PAYLOAD:
+        raise InputError("make an Action with fold, call, raise_to, all_in or discard")
+    return code

@@ -1,0 +1,146 @@
+"""The tournaments of an environment, and the bots that play in them beside the learners."""
+
+import copy
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from arena.bot.agent import Agent
+from arena.bot.layout import ViewRecord
+from arena.bot.records import dtype_of, new_block
+from arena.bot.view import View
+from arena.config.structure import Structure
+from arena.engine.view import HISTORY_OFFSET
+from arena.errors import InputError
+from arena.history.played import HandLog, PlayedHand
+from arena.seats.driver import EVENTS, ROOMY_VIEW, Driver
+from arena.seats.player import DEFAULT_LINE_UP, BotLike, LineUp, Player, load_line_up
+from arena.tournament.batch import Batch, Logged, Waiting
+from arena.tournament.state import FINISHED
+
+Bots = BotLike | Iterable[BotLike] | None
+
+MOST_TABLES_WAITING = 4096  # any more wait for the next call
+EVERY_TOURNAMENT = 2**62
+
+
+class Learner(Agent):
+    """Keeps a seat outside the kernel. Defining `buy` brings its offers to the environment too."""
+
+    def buy(self, view: View) -> None:
+        return None
+
+
+class Opponents(NamedTuple):
+    players: list[Player]
+    fixed: list[int]  # numbers of bots. The learner is 0, and `players` start at 1.
+    pool: list[int]
+
+
+NO_OPPONENTS = Opponents([], [], [])
+
+
+def _listed(key: str, bots: Bots) -> list[Any]:
+    if bots is None:
+        return []
+    given = (
+        list(bots) if isinstance(bots, Iterable) and not isinstance(bots, str | Mapping) else [bots]
+    )
+    if not given:
+        raise InputError(f"{key} is empty; give at least one bot, or leave it out")
+    return given
+
+
+def load_opponents(structure: Structure, opponents: Bots, pool: Bots) -> Opponents:
+    fixed, drawn = _listed("opponents", opponents), _listed("pool", pool)
+    if drawn and len(fixed) >= structure.entrants - 1:
+        raise InputError(f"opponents take all {structure.entrants - 1} seats, and leave pool none")
+    if not fixed and not drawn:
+        fixed = list(structure.settings.agents or DEFAULT_LINE_UP)
+    line_up = load_line_up(fixed + drawn)
+    numbers = [index + 1 for index in line_up.order]
+    return Opponents(line_up.players, numbers[: len(fixed)], numbers[len(fixed) :])
+
+
+def copy_block(block: Any) -> Any:
+    """NumPy would copy it field by field."""
+    return block.view(np.uint8).copy().view(block.dtype)
+
+
+class Field(Driver):
+    """A driver with one slot for each episode, whose loop is `arena.envs.play`.
+
+    A tournament's number, modulo the number of slots, is its slot.
+    """
+
+    def __init__(self, structure: Structure, opponents: list[Player], count: int) -> None:
+        self.opponents = opponents
+        self.has_python = not all(player.is_compiled for player in opponents)
+        self.plays_out = any(player.defines("on_tournament_end") for player in opponents)
+        self.count = count
+        learner = Player("learner", Learner, {}, 0, None)
+        places = LineUp([learner, *opponents], list(range(structure.entrants)))
+        super().__init__(structure, places, seed=0, first=0, count=1, stop_on_fault=True)
+        self.slots = structure.new_tournaments(self.setup_block, count)
+        self.setup["record_below"] = EVERY_TOURNAMENT if self.python.watching else 0
+
+    def _new_batch(self, count: int, tables: int) -> Any:
+        tables = min(self.count * self.structure.tables, MOST_TABLES_WAITING)
+        outbox = self.has_python * (tables * ROOMY_VIEW + dtype_of(ViewRecord).itemsize)
+        return new_block(
+            Batch,
+            1,
+            events=(Logged, EVENTS if self.python.watching else 0),
+            waiting=(Waiting, outbox // HISTORY_OFFSET),
+            answers=(int, outbox // HISTORY_OFFSET),
+            outbox=(np.uint8, outbox),
+            results=(int, 0),
+        )
+
+    def start_bots(self, envs: Iterable[int]) -> None:
+        for env in envs:
+            self._drop_bots(env)
+            self.python.start(env * self.structure.entrants, self.slots[env])
+
+    def end_bots(self, envs: Iterable[int]) -> None:
+        for env in envs:
+            if self.slots["head"]["state"][env] == FINISHED:
+                self.python.end(env * self.structure.entrants, self.slots["entries"][env])
+
+    def _drop_bots(self, env: int) -> None:
+        entrants = self.structure.entrants
+        for key in range(env * entrants, (env + 1) * entrants):
+            self.python.seats.pop(key, None)
+
+    def forget_play(self) -> None:
+        """Before all episodes start afresh: hands may have been left half played."""
+        self.batch["waiting_count"], self.batch["asking"], self.log = 0, False, HandLog()
+
+    def read_events(self) -> None:
+        for hand in self.log.read(self.block["events"][0, : self.batch["event_count"]].tolist()):
+            assert isinstance(hand, PlayedHand)
+            self.python.tell_hand(hand.tournament % self.count * self.structure.entrants, hand)
+
+    def clone(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin.slots, twin.block = copy_block(self.slots), copy_block(self.block)
+        twin.batch = twin.block["head"][0]
+        if self.has_python:  # a batched bot remembers nothing, so it can be shared
+            shared = (self.structure, *self.players, *self.python.batched.values())
+            memo = {id(item): item for item in shared}
+            twin.python, twin.log = copy.deepcopy((self.python, self.log), memo)
+        return twin
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The setup holds the addresses of bots, so it is made again."""
+        batched = [self.python.batched.get(id(player)) for player in self.players]
+        state = (self.slots.tobytes(), self.python.seats, batched, self.log)
+        return Field, (self.structure, self.opponents, self.count), state
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        slots, self.python.seats, batched, self.log = state
+        self.slots.view(np.uint8)[:] = np.frombuffer(slots, np.uint8)
+        pairs = zip(self.players, batched, strict=True)
+        self.python.batched = {id(player): agent for player, agent in pairs if agent is not None}

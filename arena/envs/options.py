@@ -1,0 +1,133 @@
+"""The options that all the environments share, checked. docs/environments.md describes them."""
+
+import secrets
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from arena.config.load import Config
+from arena.config.structure import Structure, load_structure
+from arena.config.values import MAX_CHIPS
+from arena.encoding.layout import Layout, check_fit, flag, layout_for, whole_number
+from arena.envs.state import REWARDS
+from arena.errors import InputError, brief, unknown
+
+EPISODES = ("tournament", "hand")
+LAYOUT_OPTIONS = ("bet_sizes", "history", "hand_strength")
+START_OPTIONS = ("stacks", "level", "button")
+OPTIONS = ("settings", "reward", "episode", "strict", "buy", "layout")
+MAX_SEED = 2**128 - 1
+
+
+@dataclass(frozen=True)
+class Start:
+    """Where each episode begins."""
+
+    stacks: tuple[int, ...] | None = None
+    level: int = 0
+    button: int | None = None
+
+
+@dataclass(frozen=True)
+class Options:
+    structure: Structure
+    layout: Layout
+    reward: str
+    one_hand: bool
+    strict: bool
+    buy: bool | None
+    start: Start
+
+
+def read_options(config: Config, given: Mapping[str, Any], one_learner: bool) -> Options:
+    known = (*OPTIONS, *LAYOUT_OPTIONS, *START_OPTIONS)
+    for key in given:
+        if key not in known:
+            raise unknown("option", key, known)
+    given = {key: value for key, value in given.items() if value is not None}
+    one_hand = choice("episode", given.get("episode", "tournament"), EPISODES) == "hand"
+    structure = _read_structure(config, given.get("settings", {}), one_hand)
+    return Options(
+        structure=structure,
+        layout=_read_layout(structure, given),
+        reward=choice("reward", given.get("reward", "icm"), REWARDS),
+        one_hand=one_hand,
+        strict=flag("strict", given.get("strict", False)),
+        buy=flag("buy", given["buy"]) if "buy" in given else None,
+        start=read_start(structure, given, Start(), one_learner),
+    )
+
+
+def choice(key: str, value: Any, choices: Iterable[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise unknown(key, value, choices)
+    return value
+
+
+def read_seed(seed: Any) -> int:
+    if seed is None:
+        return secrets.randbits(128)
+    try:
+        return whole_number("seed", seed, 0, MAX_SEED)
+    except InputError:
+        raise InputError(
+            f"seed = {brief(seed)}: must be a whole number from 0 to 2**128 - 1"
+        ) from None
+
+
+def _read_structure(config: Config, settings: Any, one_hand: bool) -> Structure:
+    if not isinstance(settings, Mapping):
+        raise InputError(f'settings = {brief(settings)}: must be a mapping, as in {{"seats": 9}}')
+    structure = load_structure(config, settings)
+    if not one_hand:
+        return structure
+    # A tournament that stops after one hand pays each stack its ICM equity.
+    stop = {"hands": 1} if structure.settings.is_cash else {"hand_limit": 1, "deal": "icm"}
+    return load_structure(structure.settings, stop)
+
+
+def _read_layout(structure: Structure, given: Mapping[str, Any]) -> Layout:
+    needed = layout_for(structure)
+    layout = given.get("layout", needed)
+    if not isinstance(layout, Layout):
+        raise InputError(f"layout = {brief(layout)}: must be an arena.envs.Layout")
+    check_fit(layout, needed)
+    changes = {key: given[key] for key in LAYOUT_OPTIONS if key in given}
+    return Layout.from_dict(layout.to_dict() | changes)
+
+
+def read_start(structure: Structure, given: Any, usual: Start, one_learner: bool) -> Start:
+    """`usual`, with any changes. Other keys are ignored, as PettingZoo's tests demand of reset."""
+    if given is None:
+        return usual
+    if not isinstance(given, Mapping):
+        raise InputError(f'options = {brief(given)}: must be a mapping, as in {{"level": 3}}')
+    last_level = len(structure.schedule.hands) - 1
+    level = whole_number("level", given.get("level", usual.level), 0, last_level)
+    stacks, button = given.get("stacks", usual.stacks), given.get("button", usual.button)
+    if stacks is not None:
+        stacks = _read_stacks(structure, stacks)
+        if one_learner and not stacks[0]:
+            raise InputError("stacks: the first is the learner's, and must be above 0")
+    if button is not None:
+        button = whole_number("button", button, 0, structure.entrants - 1)
+        if not stacks or not stacks[button] or sum(map(bool, stacks)) > structure.settings.seats:
+            raise InputError(f"button = {button}: needs stacks for one table, with chips for it")
+    return Start(stacks, level, button)
+
+
+def _read_stacks(structure: Structure, given: Any) -> tuple[int, ...]:
+    """A stack for every entrant: 0 for those who are out already."""
+    if not isinstance(given, Iterable) or isinstance(given, str | bytes | Mapping):
+        raise InputError(f"stacks = {brief(given)}: must be a list of chip counts")
+    stacks = [whole_number(f"stacks[{i}]", chips, 0, MAX_CHIPS) for i, chips in enumerate(given)]
+    entrants, cash = structure.entrants, structure.settings.is_cash
+    fewest = entrants if cash else structure.stop_at + 1
+    if len(stacks) > entrants or sum(map(bool, stacks)) < fewest:
+        raise InputError(
+            f"stacks = {brief(given)}: must have at most {entrants:,} stacks, "
+            f"and at least {fewest:,} above 0"
+        )
+    if sum(stacks) > MAX_CHIPS:
+        raise InputError(f"stacks = {brief(given)}: must add up to at most {MAX_CHIPS:,}")
+    return (*stacks, *[0] * (entrants - len(stacks)))

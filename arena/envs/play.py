@@ -1,0 +1,205 @@
+"""Stepping episodes: take the learners' actions, play on to their next turns, and show those."""
+
+from arena.bot import action
+from arena.bot.layout import ADD_ON, ViewRecord
+from arena.bot.records import Array, Float32
+from arena.encoding.actions import list_actions
+from arena.encoding.observation import observe
+from arena.encoding.plan import CALL
+from arena.engine.state import NOBODY
+from arena.envs.rewards import book_round, clear_report, report
+from arena.envs.state import (
+    ENDED,
+    LEARNER,
+    OVER,
+    RUNNING,
+    TURN,
+    Room,
+    account_of,
+    codes_of,
+    episodes_of,
+    masks_of,
+)
+from arena.intrinsics import part, zero_bytes
+from arena.jit import kernel
+from arena.tournament.batch import DONE, FAULT, PAUSED, WAITING, Batch, answers_of, waiting_of
+from arena.tournament.loop import Slots, list_waiting, step_tournament
+from arena.tournament.money import next_offer, worth_buying
+from arena.tournament.play import check_or_fold, show
+from arena.tournament.state import (
+    FINISHED,
+    Setup,
+    Tournament,
+    entries_of,
+    open_tables_of,
+    tables_of,
+)
+
+
+@kernel
+def take_action(room: Room, tournament: Tournament, env: int, chosen: int) -> None:
+    """`chosen` is an action's number or, if it is huge, the code of an exact action."""
+    episode = episodes_of(room)[env]
+    episode.illegal = False
+    if episode.reported:
+        clear_report(room, env)
+    if episode.state == TURN or episode.state == ENDED:
+        exact = chosen >= action.PLAIN
+        code = chosen if exact else codes_of(room)[env * room.plan.actions + chosen]
+        episode.illegal = code == action.NO_ACTION
+        if episode.state == TURN:
+            table = tables_of(tournament)[episode.table]
+            table.answer = check_or_fold(table.hand) if episode.illegal else code
+            table.answered = True
+            if code & ~action.PAYLOAD == action.DISCARD:
+                account = account_of(room, env, episode.player)
+                account.discarded |= code & table.hand.hole[table.hand.seat]
+        episode.state, episode.stepped = RUNNING, True
+
+
+@kernel
+def find_turn(setup: Setup, room: Room, tournament: Tournament, env: int) -> bool:
+    """Look among the waiting tables for one that waits for a learner."""
+    episode = episodes_of(room)[env]
+    for number in open_tables_of(tournament)[: tournament.open_count]:
+        table = tables_of(tournament)[number]
+        seat = table.hand.seat if table.playing else next_offer(setup, table)[0]
+        if entries_of(tournament)[table.hand.players[seat]].agent == LEARNER:
+            episode.table, episode.player = number, table.hand.players[seat]
+            return True
+    return False
+
+
+@kernel(apart=True)
+def answer_offer(setup: Setup, room: Room, tournament: Tournament, env: int) -> None:
+    """Chips that a learner buys are noted, so that they do not count as won."""
+    episode = episodes_of(room)[env]
+    table = tables_of(tournament)[episode.table]
+    offer = next_offer(setup, table)[1]
+    house_decides = room.buys == action.ALL_IN
+    taken = worth_buying(setup, table, offer) if house_decides else room.buys == action.CALL
+    table.answer, table.answered = action.CALL if taken else action.FOLD, True
+    if taken:
+        account = account_of(room, env, episode.player)
+        account.bought += setup.add_on_chips if offer == ADD_ON else setup.stack
+
+
+@kernel(apart=True)
+def wait_for_opponents(setup: Setup, batch: Batch, tournament: Tournament) -> None:
+    batch.first = tournament.number - batch.slot  # so that entries are numbered by slot
+    list_waiting(setup, batch, tournament)
+
+
+@kernel
+def has_ended(room: Room, tournament: Tournament, env: int) -> bool:
+    if room.learners > 1 or room.plays_out:
+        return tournament.state == FINISHED
+    return entries_of(tournament)[episodes_of(room)[env].first_learner].place > 0
+
+
+@kernel
+def play_episode(setup: Setup, batch: Batch, room: Room, tournament: Tournament, env: int) -> int:
+    """Gives DONE at a learner's turn or at the end, or else the reason for stopping short."""
+    episode = episodes_of(room)[env]
+    while not has_ended(room, tournament, env):
+        if batch.steps_left <= 0:
+            return PAUSED
+        status = step_tournament(setup, batch, tournament)
+        if status == DONE:
+            batch.steps_left -= 1
+            book_round(setup, room, tournament, env, False)
+        elif status == WAITING:
+            if not find_turn(setup, room, tournament, env):
+                wait_for_opponents(setup, batch, tournament)
+                return WAITING
+            if tables_of(tournament)[episode.table].playing:
+                episode.state = TURN
+                return DONE
+            answer_offer(setup, room, tournament, env)
+        elif status == FAULT and entries_of(tournament)[batch.player].agent == LEARNER:
+            episode.illegal = True  # an exact action. It changed nothing: strict asks again.
+            table = tables_of(tournament)[batch.table]
+            table.answer, table.answered = check_or_fold(table.hand), not room.strict
+        else:
+            return status
+    episode.state, episode.player = ENDED, episode.first_learner
+    return DONE
+
+
+@kernel
+def show_episode(
+    view: ViewRecord, room: Room, tournament: Tournament, env: int, out: Array[Float32]
+) -> None:
+    """After the end there is nothing to see. A call stays allowed, since no policy can choose
+    from an empty mask."""
+    episode, plan = episodes_of(room)[env], room.plan
+    codes = part(codes_of(room), env * plan.actions, plan.actions)
+    if episode.state == TURN:
+        hand = tables_of(tournament)[episode.table].hand
+        show(view, tournament, hand, hand.seat)
+        observe(plan, view, out)
+        list_actions(plan, view, codes)
+    else:
+        zero_bytes(out, 4 * plan.size)
+        zero_bytes(codes, 8 * plan.actions)
+        codes[CALL] = action.CALL
+    for i in range(plan.actions):
+        masks_of(room)[env * plan.actions + i] = codes[i] != action.NO_ACTION
+    if episode.stepped:
+        if episode.news:
+            report(room, tournament, env)
+        if episode.state == ENDED:
+            episode.state = OVER
+
+
+@kernel
+def play(
+    setup: Setup,
+    batch: Batch,
+    room: Room,
+    slots: Slots,
+    actions: Array[int],
+    observations: Array[Float32],
+    steps: int,
+) -> int:
+    """Take an action for each episode, if any are given, and play those that are running.
+
+    Gives DONE, FAULT, or WAITING: then call again without actions, once the Python bots that are
+    waiting have answered. Only the episodes that were played get an observation.
+    """
+    for i in range(batch.waiting_count):
+        waiting = waiting_of(batch)[i]
+        table = tables_of(slots[waiting.slot])[waiting.table]
+        table.answer, table.answered = answers_of(batch)[i], True
+    batch.event_count = batch.waiting_count = batch.outbox_used = 0
+    batch.steps_left, result, size = steps, DONE, room.plan.size
+    for env in range(len(slots)):
+        if len(actions):
+            take_action(room, slots[env], env, actions[env])
+        if episodes_of(room)[env].state == RUNNING:
+            batch.slot = env
+            status = play_episode(setup, batch, room, slots[env], env)
+            if status == DONE:
+                show_episode(
+                    batch.seen, room, slots[env], env, part(observations, env * size, size)
+                )
+            elif status == FAULT:
+                return FAULT
+            else:
+                result = WAITING
+    return result
+
+
+@kernel
+def show_player(view: ViewRecord, tournament: Tournament, player: int) -> None:
+    """The view of any player who is still in, whoever's turn it is."""
+    table = tables_of(tournament)[entries_of(tournament)[player].table]
+    seat = NOBODY
+    for other in range(table.hand.seats):
+        seat = other if table.hand.players[other] == player else seat
+    show(view, tournament, table.hand, seat)
+    if not table.playing or seat != table.hand.seat:  # another's options could betray its openers
+        view.seat, view.can_raise = seat, False
+        view.to_call = view.min_raise_to = view.max_raise_to = 0
+    if not table.playing:  # what is left of its last hand may be from before this player came
+        view.hole = view.live = view.history_length = 0

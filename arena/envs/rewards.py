@@ -1,0 +1,77 @@
+"""What each learner is worth after each round. Rewards are the changes, so they add up."""
+
+from arena.envs.state import (
+    CHIPS,
+    ICM,
+    Account,
+    Room,
+    account_of,
+    episodes_of,
+    places_of,
+    prizes_of,
+    rewards_of,
+)
+from arena.intrinsics import part, zero_bytes
+from arena.jit import kernel
+from arena.tournament.field import value_entries
+from arena.tournament.state import Entry, Setup, Tournament, entries_of, equities_of
+
+
+@kernel
+def chips_won(setup: Setup, entry: Entry, account: Account) -> float:
+    """In starting stacks. A cash game keeps its top-ups and its winnings as money."""
+    cashed = (entry.prize - entry.paid) // 100 if setup.cash else 0
+    return (entry.stack + cashed - account.bought) / setup.stack
+
+
+@kernel
+def book_round(setup: Setup, room: Room, tournament: Tournament, env: int, opening: bool) -> None:
+    """Between hands. A prize reward needs the equity only at the opening."""
+    episode = episodes_of(room)[env]
+    valued = room.reward == ICM or (opening and room.reward != CHIPS)
+    if valued:
+        value_entries(setup, tournament)
+    for player in range(episode.first_learner, episode.first_learner + room.learners):
+        account, entry = account_of(room, env, player), entries_of(tournament)[player]
+        account.discarded = 0
+        if room.reward == CHIPS:
+            account.worth = chips_won(setup, entry, account)
+        elif entry.place:
+            account.worth = (entry.prize - entry.paid) / room.buy_in
+        elif valued:
+            account.worth = (equities_of(tournament)[player] - entry.paid) / room.buy_in
+    episode.news = True
+
+
+@kernel
+def open_accounts(setup: Setup, room: Room, tournament: Tournament, env: int) -> None:
+    first = episodes_of(room)[env].first_learner
+    for player in range(first, first + room.learners):
+        account_of(room, env, player).bought = 0
+    book_round(setup, room, tournament, env, True)
+    for player in range(first, first + room.learners):
+        account = account_of(room, env, player)
+        account.reported, account.gone = account.worth, entries_of(tournament)[player].place > 0
+
+
+@kernel
+def report(room: Room, tournament: Tournament, env: int) -> None:
+    """Give each learner its reward, and its place and prize if it has just finished."""
+    episode = episodes_of(room)[env]
+    for i in range(room.learners):
+        player, row = episode.first_learner + i, env * room.learners + i
+        account, entry = account_of(room, env, player), entries_of(tournament)[player]
+        rewards_of(room)[row], account.reported = account.worth - account.reported, account.worth
+        if entry.place and not account.gone:
+            places_of(room)[row], prizes_of(room)[row] = entry.place, entry.prize / 100
+            account.gone = True
+    episode.news, episode.reported = False, True
+
+
+@kernel
+def clear_report(room: Room, env: int) -> None:
+    first, count = env * room.learners, room.learners
+    zero_bytes(part(rewards_of(room), first, count), 8 * count)
+    zero_bytes(part(places_of(room), first, count), 8 * count)
+    zero_bytes(part(prizes_of(room), first, count), 8 * count)
+    episodes_of(room)[env].reported = False

@@ -1,0 +1,71 @@
+"""Many tournaments at once, with the caller in every seat."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from arena.config.load import Config
+from arena.encoding.layout import whole_number
+from arena.envs.base import Base
+from arena.envs.episodes import Episodes
+from arena.envs.options import read_options
+
+
+class Step(NamedTuple):
+    """New arrays, with a row for each tournament. The first three are of the next decision. The
+    rest are of what the last action led to, in a tournament that may since have been replaced."""
+
+    observation: Any
+    action_mask: Any
+    seat: Any  # who acts: the player's id, which at one table is its seat
+    rewards: Any  # by player
+    places: Any  # by player: the place of one who has just finished, or else 0
+    prizes: Any  # likewise, in money
+    done: Any  # the tournament has ended, and the observation is from a new one
+    illegal: Any  # the action was masked out, and became a check or a fold
+
+
+class SelfPlay(Base):
+    """Steps `num_envs` tournaments in one call. One that ends is replaced in the same step.
+
+    options: reward, episode, settings, bet_sizes and so on. See docs/environments.md.
+    """
+
+    def __init__(
+        self,
+        config: Config = "sng6",
+        num_envs: int = 1024,
+        *,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        self._set_up(Episodes(read_options(config, options, False), num_envs), render_mode)
+        self.num_envs, self.num_players = self._episodes.count, self._episodes.learners
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> Step:
+        episodes = self._episodes
+        observations = episodes.reset(seed, options)
+        return self._show(observations, [np.zeros_like(array) for array in self._outcome()])
+
+    def step(self, actions: Any) -> Step:
+        """Take an action's number for the seat to act in each tournament."""
+        episodes = self._episodes
+        observations = episodes.new_observations()
+        episodes.play(episodes.read_actions(actions), observations)
+        outcome = [array.copy() for array in self._outcome()]
+        episodes.restart(np.flatnonzero(episodes.over()), observations)
+        return self._show(observations, outcome)
+
+    def _outcome(self) -> tuple[Any, ...]:
+        episodes = self._episodes
+        return episodes.rewards, episodes.places, episodes.prizes, episodes.over(), episodes.illegal
+
+    def _show(self, observations: Any, outcome: list[Any]) -> Step:
+        if self.render_mode == "human":
+            self.render()
+        episodes = self._episodes
+        return Step(observations, episodes.masks.copy(), episodes.players.copy(), *outcome)
+
+    def render(self, env: int = 0) -> Any:
+        """One of the tournaments."""
+        return self._render(whole_number("env", env, 0, self.num_envs - 1))

@@ -1,0 +1,88 @@
+"""The records of an environment. A `Room` is one block without pointers, like a `Tournament`.
+
+An episode is one tournament, seen by its learners: either one player, or all of them.
+"""
+
+import numpy as np
+
+from arena.bot.records import Record, Span
+from arena.cards.streams import Key
+from arena.encoding.plan import Plan
+from arena.intrinsics import span_reader
+from arena.jit import kernel
+
+LEARNER = 0  # its number among the bots
+
+REWARDS = ("prize", "icm", "chips")
+PRIZE, ICM, CHIPS = range(3)
+
+# RUNNING: the kernel has more to play. TURN: a learner must act. ENDED: play is over, but that is
+# told only by a step, even if no learner has had a decision. OVER: it has been told.
+OVER, RUNNING, TURN, ENDED = range(4)
+
+
+class Episode(Record):
+    state: int
+    player: int  # the learner to act
+    table: int
+    first_learner: int  # their ids follow on from this one
+    stepped: bool
+    illegal: bool  # the last action was not allowed
+    news: bool  # a round has ended since the last report
+    reported: bool  # the last step gave rewards or places
+    card_key: Key
+    bot_key: Key
+    number: int  # of the next tournament. It tells apart the events of different episodes.
+    deal: int  # likewise: which of its seed's tournaments it is
+
+
+class Account(Record):
+    """One learner's standing. A reward is the change in worth."""
+
+    worth: float
+    reported: float
+    bought: int  # chips from rebuys and add-ons
+    discarded: int  # cards thrown away in this hand
+    gone: bool  # its finish has been reported
+
+
+class Room(Record):
+    learners: int  # in each episode
+    reward: int
+    buy_in: int  # cents
+    buys: int  # the learners' answer to offers of chips, as `make_offers` takes it
+    strict: bool
+    plays_out: bool  # go on after the learner busts, for opponents that want to hear the end
+    one_hand: bool
+    deal_step: int  # from one of an episode's tournaments to its next
+    level: int  # at the start
+    stacks_given: bool
+    button: int  # the player who starts with it, or NOBODY
+    plan: Plan
+    stacks: Span
+    opponents: Span  # numbers of bots
+    pool: Span
+    episodes: Span
+    accounts: Span  # these four are by episode, then by learner
+    rewards: Span
+    places: Span
+    prizes: Span
+    codes: Span  # these two are by episode, then by action
+    masks: Span
+
+
+stacks_of = span_reader(Room, "stacks", int)
+opponents_of = span_reader(Room, "opponents", int)
+pool_of = span_reader(Room, "pool", int)
+episodes_of = span_reader(Room, "episodes", Episode)
+accounts_of = span_reader(Room, "accounts", Account)
+rewards_of = span_reader(Room, "rewards", float)
+places_of = span_reader(Room, "places", int)
+prizes_of = span_reader(Room, "prizes", float)
+codes_of = span_reader(Room, "codes", int)
+masks_of = span_reader(Room, "masks", np.int8)
+
+
+@kernel(inline=True)
+def account_of(room: Room, env: int, player: int) -> Account:
+    return accounts_of(room)[env * room.learners + player - episodes_of(room)[env].first_learner]

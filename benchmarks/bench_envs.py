@@ -1,0 +1,119 @@
+"""The environments, with observations, against RLCard's and PettingZoo's no-limit hold'em.
+
+Everybody has six seats, and chooses evenly among the allowed ones of fold, call, a pot-sized raise
+and all in. A step is one decision by the caller. Choosing the actions is timed too.
+"""
+
+import random
+from collections.abc import Iterator
+from typing import Any
+
+import gymnasium
+import numpy as np
+import pettingzoo
+from harness import Figure, rate, ratio
+from peers import SEATS
+
+import arena.envs
+
+NUM_ENVS = 1024
+PEERS_HALF_POT = 2  # the one action of theirs that is left out
+
+
+def peer_action(dice: random.Random, legal: Any) -> int:
+    return dice.choice([action for action in legal if action != PEERS_HALF_POT])
+
+
+def rlcard_steps() -> float:
+    import rlcard
+
+    settings = {"game_num_players": SEATS, "chips_for_each": 200, "seed": 0}
+    env, dice = rlcard.make("no-limit-holdem", settings), random.Random(0)
+
+    def hand() -> int:
+        (state, _), steps = env.reset(), 0
+        while not env.is_over():
+            state, _ = env.step(peer_action(dice, state["legal_actions"]))
+            steps += 1
+        env.get_payoffs()
+        return steps
+
+    return rate(hand)
+
+
+def aec_steps(env: Any, choices: set[int]) -> float:
+    dice = random.Random(0)
+    env.reset(seed=0)
+
+    def episode() -> int:
+        env.reset()
+        steps = 0
+        for _ in env.agent_iter():
+            observation, _, terminated, truncated, _ = env.last()
+            if terminated or truncated:
+                env.step(None)
+            else:
+                legal = observation["action_mask"].nonzero()[0].tolist()
+                env.step(dice.choice([action for action in legal if action in choices]))
+                steps += 1
+        return steps
+
+    return rate(episode)
+
+
+def our_choices(layout: arena.envs.Layout) -> list[int]:
+    return [layout.action_names.index(name) for name in ("fold", "call", "1 pot", "max raise")]
+
+
+class RandomPolicy:
+    """Looks up each row's action in a table, by its mask and a random number."""
+
+    LOTS = 12  # which one, two, three or four actions share evenly
+
+    def __init__(self, layout: arena.envs.Layout) -> None:
+        self.choices, self.dice = our_choices(layout), np.random.default_rng(0)
+        self.table = np.zeros((1 << len(self.choices), self.LOTS), np.int64)
+        for bits in range(1, len(self.table)):
+            allowed = [action for i, action in enumerate(self.choices) if bits >> i & 1]
+            self.table[bits] = np.resize(allowed, self.LOTS)
+
+    def __call__(self, masks: Any) -> Any:
+        bits = sum(masks[:, action] << i for i, action in enumerate(self.choices))
+        return self.table[bits, self.dice.integers(self.LOTS, size=len(masks))]
+
+
+def self_play_steps() -> float:
+    env = arena.envs.SelfPlay("sng6", NUM_ENVS)
+    policy, masks = RandomPolicy(env.layout), env.reset(seed=0).action_mask
+
+    def step() -> int:
+        nonlocal masks
+        masks = env.step(policy(masks)).action_mask
+        return NUM_ENVS
+
+    return rate(step)
+
+
+def vector_steps() -> float:
+    """A step that only resets an environment is no decision, and is not counted."""
+    env: Any = gymnasium.make_vec("arena.envs:Tournament-v0", NUM_ENVS, opponents=["tag"])
+    policy, (observations, _), resetting = RandomPolicy(env.layout), env.reset(seed=0), 0
+
+    def step() -> int:
+        nonlocal observations, resetting
+        observations, _, terminated, _, _ = env.step(policy(observations["action_mask"]))
+        decisions, resetting = NUM_ENVS - resetting, int(terminated.sum())
+        return decisions
+
+    return rate(step)
+
+
+def figures() -> Iterator[Figure]:
+    rlcard = rlcard_steps()
+    yield ratio("SelfPlay, steps", self_play_steps(), "RLCard", rlcard, 150)
+    yield ratio("VectorEnv against tag, steps", vector_steps(), "RLCard", rlcard, 30)
+    theirs = pettingzoo.make("aec", "classic/texas_holdem_no_limit-v6", num_players=SEATS)
+    peer = aec_steps(theirs, set(range(5)) - {PEERS_HALF_POT})
+    ours = arena.envs.env("sng6")
+    steps = aec_steps(ours, set(our_choices(ours.layout)))
+    yield ratio("AEC environment, steps", steps, "PettingZoo", peer, 12)
