@@ -23,6 +23,8 @@ from arena.jit import kernel
 
 RANKS = 13
 ACE = 14
+TINY = 1e-30  # makes 0 : 0 come to 0 without a branch, and is lost beside anything else
+UNKNOWN = -1.0
 FIRST_JOKER = CARDS - len(JOKERS)
 BOTH_JOKERS = sum(JOKERS)
 TYPICAL = 10.0  # a count, or a number of big blinds, of this size is shown as a half
@@ -34,7 +36,7 @@ seat_numbers = scratch(int, MAX_SEATS)
 @kernel
 def against(amount: float, scale: float) -> float:
     """`amount : scale`, from 0 to 1. It never clips, so different amounts stay different."""
-    return amount / (amount + scale) if amount > 0 else 0.0
+    return amount / (amount + scale + TINY)
 
 
 @kernel
@@ -85,7 +87,7 @@ def put_players(plan: Plan, view: ViewRecord, out: Array[Float32], order: Array[
             out[at.in_hand + player] = live
             out[at.all_in + player] = live & (stack == 0)
             out[at.aggressor + player] = seat == view.aggressor
-            out[at.stacks + player] = stack / (stack + blinds)
+            out[at.stacks + player] = against(stack, blinds)
             out[at.stack_shares + player] = stack * per_chip
             out[at.bets + player] = against(view.bets[seat], pot)
             out[at.committed + player] = against(view.committed[seat], pot)
@@ -113,7 +115,7 @@ def put_betting(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
 
 
 @kernel(inline=True)
-def put_tournament(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
+def put_tournament(plan: Plan, view: ViewRecord, equity: float, out: Array[Float32]) -> None:
     at = plan.starts
     out[at.stakes] = against(view.small_blind, view.big_blind)
     out[at.stakes + 1] = against(view.ante, view.big_blind)
@@ -128,7 +130,8 @@ def put_tournament(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
         out[at.pay_jump + 1] = view.next_pay_jump * per_first
         for place in range(min(view.paid_places, plan.seats)):
             out[at.payouts + place] = view.payouts[place] * per_first
-        out[at.icm_equity] = min(helpers.icm_equity(view) * per_first, 1.0)
+        equity = helpers.icm_equity(view) if equity == UNKNOWN else equity
+        out[at.icm_equity] = min(equity * per_first, 1.0)
 
 
 @kernel(inline=True)
@@ -143,8 +146,8 @@ def put_history(plan: Plan, view: ViewRecord, out: Array[Float32], order: Array[
         else:
             folded, raised = move.kind == FOLDED, (move.kind == BET) | (move.kind == RAISED)
             row[FOLD_MOVE], row[CALL_MOVE], row[RAISE_MOVE] = folded, not (folded | raised), raised
-            row[SIZE] = move.amount / (move.amount + blinds)
-            row[SIZE_TO_POT] = move.amount / max(move.amount + view.pot, 1)
+            row[SIZE] = against(move.amount, blinds)
+            row[SIZE_TO_POT] = against(move.amount, view.pot)
 
 
 @kernel(apart=True)
@@ -160,15 +163,18 @@ def put_strength(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
 
 
 @kernel(apart=True)
-def observe(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
-    """Fill `out`, which holds `plan.size` numbers. The plan must fit the view's game."""
+def observe(plan: Plan, view: ViewRecord, equity: float, out: Array[Float32]) -> None:
+    """Fill `out`, which holds `plan.size` numbers. The plan must fit the view's game.
+
+    `equity` is `icm_equity(view)`, which is dear, if the caller has it already; or else UNKNOWN.
+    """
     zero_bytes(out, 4 * plan.size)
     order = seat_numbers()
     put_cards(out, plan.starts.hole, view.hole)
     put_cards(out, plan.starts.board, view.board)
     put_players(plan, view, out, order)
     put_betting(plan, view, out)
-    put_tournament(plan, view, out)
+    put_tournament(plan, view, equity, out)
     put_history(plan, view, out, order)
     if plan.draw_cards:
         put_draw(plan, view, out, order)

@@ -8,7 +8,7 @@ from arena.bot.layout import ViewRecord
 from arena.bot.records import Array, Float32
 from arena.cards.streams import roll_fraction
 from arena.encoding.actions import list_actions
-from arena.encoding.observation import observe
+from arena.encoding.observation import UNKNOWN, observe
 from arena.encoding.plan import Plan
 from arena.engine.view import HISTORY_OFFSET, view_size
 from arena.intrinsics import copy_bytes, part, scratch
@@ -33,6 +33,6 @@ def encode_views(
         source = part(data, starts[i], HISTORY_OFFSET)
         copy_bytes(view, source, HISTORY_OFFSET)
         copy_bytes(view, source, view_size(view))
-        observe(plan, view, part(observations, i * plan.size, plan.size))
+        observe(plan, view, UNKNOWN, part(observations, i * plan.size, plan.size))
         list_actions(plan, view, part(codes, i * plan.actions, plan.actions))
         lots[i] = roll_fraction(view.dice)

@@ -13,7 +13,7 @@ from arena.bot.view import Context, Stream, View
 from arena.cards.streams import key_for
 from arena.config.values import cents
 from arena.encoding.layout import masked_out, whole_number
-from arena.encoding.observation import observe
+from arena.encoding.observation import UNKNOWN, observe
 from arena.engine.state import NOBODY
 from arena.engine.view import view_size
 from arena.envs.opponents import NO_OPPONENTS, Field, Opponents, copy_block
@@ -73,7 +73,8 @@ class Episodes:
 
     def _bind(self) -> None:
         block, rows = self.block, (self.count, -1)
-        self.room, self.slots = block["head"][0], self.field.slots["head"]
+        self.setups, self.batches = self.field.setup_block["head"], self.field.block["head"]
+        self.rooms, self.slots = block["head"], self.field.slots["head"]
         self.episodes = episodes = block["episodes"][0]
         self.states, self.players = episodes["state"], episodes["player"]
         self.illegal, self.reported = episodes["illegal"], episodes["reported"]
@@ -105,17 +106,17 @@ class Episodes:
         episodes["card_key"] = [key_for(each, "cards") for each in seeds]
         episodes["bot_key"] = [key_for(each, "bots") for each in seeds]
         episodes["number"], episodes["deal"] = numbers, 0 if several else numbers
-        self.room["deal_step"], self.seeded = 1 if several else self.count, True
+        self.rooms["deal_step"], self.seeded = 1 if several else self.count, True
 
     def _set_start(self, start: Start) -> None:
-        self.room["level"], self.room["stacks_given"] = start.level, start.stacks is not None
-        self.room["button"] = NOBODY if start.button is None else start.button
+        self.rooms["level"], self.rooms["stacks_given"] = start.level, start.stacks is not None
+        self.rooms["button"] = NOBODY if start.button is None else start.button
         self.block["stacks"][0] = start.stacks or 0
 
     def open(self, envs: Any) -> None:
         """Put the next tournament in each of these slots. The next step plays to its first turn."""
         self.ready = False
-        open_episodes(self.field.setup, self.room, self.slots, envs)
+        open_episodes(self.setups, self.rooms, self.slots, envs)
         if self.field.has_python:
             self.field.start_bots(envs.tolist())
         self.ready = True
@@ -172,7 +173,7 @@ class Episodes:
         field, out = self.field, observations.ravel()
         self.ready = False
         while True:
-            status = field.call(play, self.room, self.slots, actions, out, STEPS)
+            status = field.call(self._loop, actions, out)
             if field.has_python:
                 field.read_events()
                 field.answer()
@@ -182,6 +183,9 @@ class Episodes:
         if field.plays_out:
             field.end_bots(np.flatnonzero(self.states != TURN).tolist())
         self.ready = True
+
+    def _loop(self, setup: Any, batch: Any, actions: Any, out: Any) -> int:
+        return play(self.setups, self.batches, self.rooms, self.slots, actions, out, STEPS)
 
     def show_again(self, observations: Any) -> None:
         """Write the observation of every episode that waits for a learner."""
@@ -206,7 +210,7 @@ class Episodes:
         """The observation of any player, whoever's turn it is."""
         observation: Any = np.zeros(self.layout.size, np.float32)
         if self.is_seated(env, player):
-            observe(self.layout._plan, self._look(env, player), observation)
+            observe(self.layout._plan, self._look(env, player), UNKNOWN, observation)
         return observation
 
     def view(self, env: int, player: int, streams: dict[int, Stream]) -> View:
@@ -222,7 +226,7 @@ class Episodes:
         dice.state = np.uint64(key_for(read_seed(seed), "redeal")[0])
         self.require_reset()
         if self.states[env] == TURN:
-            redeal(self.room, self.slots[env], env, player, dice)
+            redeal(self.rooms[0], self.slots[env], env, player, dice)
             self.show_again(observations)
 
     def clone(self) -> Self:

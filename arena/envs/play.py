@@ -7,6 +7,7 @@ from arena.encoding.actions import list_actions
 from arena.encoding.observation import observe
 from arena.encoding.plan import CALL
 from arena.engine.state import NOBODY
+from arena.envs.prefetch import prefetch_entries, prefetch_table
 from arena.envs.rewards import book_round, clear_report, report
 from arena.envs.state import (
     ENDED,
@@ -137,7 +138,7 @@ def show_episode(
     if episode.state == TURN:
         hand = tables_of(tournament)[episode.table].hand
         show(view, tournament, hand, hand.seat)
-        observe(plan, view, out)
+        observe(plan, view, account_of(room, env, episode.player).equity, out)
         list_actions(plan, view, codes)
     else:
         zero_bytes(out, 4 * plan.size)
@@ -154,9 +155,9 @@ def show_episode(
 
 @kernel
 def play(
-    setup: Setup,
-    batch: Batch,
-    room: Room,
+    setups: Array[Setup],
+    batches: Array[Batch],
+    rooms: Array[Room],
     slots: Slots,
     actions: Array[int],
     observations: Array[Float32],
@@ -166,20 +167,28 @@ def play(
 
     Gives DONE, FAULT, or WAITING: then call again without actions, once the Python bots that are
     waiting have answered. Only the episodes that were played get an observation.
+
+    The records come in arrays of one: to pass a bare record from Python takes several microseconds.
     """
+    setup, batch, room = setups[0], batches[0], rooms[0]
     for i in range(batch.waiting_count):
         waiting = waiting_of(batch)[i]
         table = tables_of(slots[waiting.slot])[waiting.table]
         table.answer, table.answered = answers_of(batch)[i], True
     batch.event_count = batch.waiting_count = batch.outbox_used = 0
     batch.steps_left, result, size = steps, DONE, room.plan.size
+    table_offset = slots[0].tables.offset
     for env in range(len(slots)):
+        following = slots[min(env + 1, len(slots) - 1)]
         if len(actions):
+            prefetch_table(following, table_offset)
             take_action(room, slots[env], env, actions[env])
         if episodes_of(room)[env].state == RUNNING:
             batch.slot = env
             status = play_episode(setup, batch, room, slots[env], env)
             if status == DONE:
+                if len(actions):
+                    prefetch_entries(following, table_offset)
                 show_episode(
                     batch.seen, room, slots[env], env, part(observations, env * size, size)
                 )

@@ -1,5 +1,6 @@
 """What each learner is worth after each round. Rewards are the changes, so they add up."""
 
+from arena.encoding.observation import UNKNOWN
 from arena.envs.state import (
     CHIPS,
     ICM,
@@ -29,11 +30,13 @@ def book_round(setup: Setup, room: Room, tournament: Tournament, env: int, openi
     """Between hands. A prize reward needs the equity only at the opening."""
     episode = episodes_of(room)[env]
     valued = room.reward == ICM or (opening and room.reward != CHIPS)
+    only_icm = valued and setup.bounty == 0
     if valued:
         value_entries(setup, tournament)
     for player in range(episode.first_learner, episode.first_learner + room.learners):
         account, entry = account_of(room, env, player), entries_of(tournament)[player]
         account.discarded = 0
+        account.equity = equities_of(tournament)[player] / 100 if only_icm else UNKNOWN
         if room.reward == CHIPS:
             account.worth = chips_won(setup, entry, account)
         elif entry.place:

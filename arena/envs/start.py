@@ -85,7 +85,8 @@ def set_button(room: Room, tournament: Tournament) -> None:
 
 
 @kernel
-def open_episodes(setup: Setup, room: Room, slots: Slots, envs: Array[int]) -> None:
+def open_episodes(setups: Array[Setup], rooms: Array[Room], slots: Slots, envs: Array[int]) -> None:
+    setup, room = setups[0], rooms[0]
     everybody_learns = room.learners == setup.entrants
     # Where the same player would always start in the same position, the button is drawn.
     draws_button = room.stacks_given or (room.one_hand and everybody_learns)

@@ -41,6 +41,7 @@ class Account(Record):
 
     worth: float
     reported: float
+    equity: float  # ICM equity in money, if the rewards have needed just that; or else UNKNOWN
     bought: int  # chips from rebuys and add-ons
     discarded: int  # cards thrown away in this hand
     gone: bool  # its finish has been reported
