@@ -5,6 +5,7 @@ python examples/tianshou_self_play.py [--steps N] [--hands N]
 """
 
 import argparse
+import logging
 
 import numpy as np
 import torch
@@ -26,6 +27,7 @@ arguments = parser.parse_args()
 torch.set_num_threads(1)
 torch.manual_seed(1)
 np.random.seed(1)
+logging.getLogger("tianshou").setLevel(logging.ERROR)  # it warns of every reward with two agents
 
 TABLES = 16
 SETTINGS = {"stack": 200}  # ten big blinds

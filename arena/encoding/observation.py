@@ -16,7 +16,7 @@ from arena.bot.layout import (
 )
 from arena.bot.records import Array, Float32
 from arena.cards.high import ranks_held
-from arena.encoding.plan import CARD_WIDTH, CARDS, MOVE_WIDTH, Plan
+from arena.encoding.plan import CARD_WIDTH, CARDS, CATEGORIES, MOVE_WIDTH, Plan
 from arena.engine.state import has, several
 from arena.intrinsics import count_bits, highest_bit, lowest_bit, part, scratch, zero_bytes
 from arena.jit import kernel
@@ -60,7 +60,7 @@ def top_card(cards: int) -> int:
 @kernel(apart=True)
 def put_draw(plan: Plan, view: ViewRecord, out: Array[Float32], order: Array[int]) -> None:
     at, cards = plan.starts, view.hole
-    for i in range(count_bits(cards)):
+    for i in range(min(count_bits(cards), plan.draw_cards)):  # another game of a mix may deal more
         card = top_card(cards)
         cards ^= card
         out[at.hole_order + i * CARD_WIDTH + lowest_bit(card) % SUIT_BITS] = 1
@@ -159,7 +159,7 @@ def put_strength(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
         out[at.hand_strength] = min(max(helpers.hand_strength(view), 0.0), 1.0)
         out[at.hand_strength + 1] = helpers.preflop_percentile(view) if view.street == 0 else 0.0
         out[at.hand_strength + 2] = against(helpers.outs(view), TYPICAL)
-        out[at.hand_category + helpers.hand_category(view)] = 1
+        out[at.hand_category + min(max(helpers.hand_category(view), 0), CATEGORIES - 1)] = 1
 
 
 @kernel(apart=True)

@@ -17,7 +17,7 @@ from arena.history.played import HandLog, PlayedHand
 from arena.seats.driver import EVENTS, ROOMY_VIEW, Driver
 from arena.seats.player import DEFAULT_LINE_UP, BotLike, LineUp, Player, load_line_up
 from arena.tournament.batch import Batch, Logged, Waiting
-from arena.tournament.state import FINISHED
+from arena.tournament.state import FINISHED, Result
 
 Bots = BotLike | Iterable[BotLike] | None
 
@@ -95,7 +95,7 @@ class Field(Driver):
             waiting=(Waiting, outbox // HISTORY_OFFSET),
             answers=(int, outbox // HISTORY_OFFSET),
             outbox=(np.uint8, outbox),
-            results=(int, 0),
+            results=(Result, 0),
         )
 
     def start_bots(self, envs: Iterable[int]) -> None:

@@ -10,7 +10,7 @@ from arena.config.structure import Structure, load_structure
 from arena.config.values import MAX_CHIPS
 from arena.encoding.layout import Layout, check_fit, flag, layout_for, whole_number
 from arena.envs.state import REWARDS
-from arena.errors import InputError, brief, unknown
+from arena.errors import InputError, brief, did_you_mean, unknown
 
 EPISODES = ("tournament", "hand")
 LAYOUT_OPTIONS = ("bet_sizes", "history", "hand_strength")
@@ -47,6 +47,7 @@ def read_options(config: Config, given: Mapping[str, Any], one_learner: bool) ->
     given = {key: value for key, value in given.items() if value is not None}
     one_hand = choice("episode", given.get("episode", "tournament"), EPISODES) == "hand"
     structure = _read_structure(config, given.get("settings", {}), one_hand)
+    start = {key: given[key] for key in START_OPTIONS if key in given}
     return Options(
         structure=structure,
         layout=_read_layout(structure, given),
@@ -54,7 +55,7 @@ def read_options(config: Config, given: Mapping[str, Any], one_learner: bool) ->
         one_hand=one_hand,
         strict=flag("strict", given.get("strict", False)),
         buy=flag("buy", given["buy"]) if "buy" in given else None,
-        start=read_start(structure, given, Start(), one_learner),
+        start=read_start(structure, start, Start(), one_learner),
     )
 
 
@@ -97,11 +98,14 @@ def _read_layout(structure: Structure, given: Mapping[str, Any]) -> Layout:
 
 
 def read_start(structure: Structure, given: Any, usual: Start, one_learner: bool) -> Start:
-    """`usual`, with any changes. Other keys are ignored, as PettingZoo's tests demand of reset."""
+    """`usual`, with any changes. Other keys must be let through for wrappers, but not a typo."""
     if given is None:
         return usual
     if not isinstance(given, Mapping):
         raise InputError(f'options = {brief(given)}: must be a mapping, as in {{"level": 3}}')
+    for key in given:
+        if key not in START_OPTIONS and did_you_mean(key, START_OPTIONS):
+            raise unknown("option", key, START_OPTIONS)
     last_level = len(structure.schedule.hands) - 1
     level = whole_number("level", given.get("level", usual.level), 0, last_level)
     stacks, button = given.get("stacks", usual.stacks), given.get("button", usual.button)
