@@ -78,8 +78,9 @@ class RandomPolicy:
             self.table[bits] = np.resize(allowed, self.LOTS)
 
     def __call__(self, masks: Any) -> Any:
-        bits = sum(masks[:, action] << i for i, action in enumerate(self.choices))
-        return self.table[bits, self.dice.integers(self.LOTS, size=len(masks))]
+        bits = sum(masks[:, action] * (1 << i) for i, action in enumerate(self.choices))
+        lots = (self.dice.random(len(masks)) * self.LOTS).astype(np.int64)
+        return self.table.take(lots + self.LOTS * bits.astype(np.int64))
 
 
 def self_play_steps() -> float:

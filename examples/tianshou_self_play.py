@@ -21,7 +21,7 @@ import arena
 import arena.envs
 
 parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-parser.add_argument("--steps", type=int, default=100_000, help="to train for")
+parser.add_argument("--steps", type=int, default=30_000, help="to train for")
 parser.add_argument("--hands", type=int, default=100_000, help="to measure over")
 arguments = parser.parse_args()
 torch.set_num_threads(1)

@@ -181,7 +181,7 @@ class Layout:
 
 
 def smallest_layout(seats: int, games: Iterable[Rules]) -> Layout:
-    records = cast(list[Any], list(games))
+    records: list[Any] = list(games)
     return Layout(
         seats=seats,
         up_cards=any(rules["streets"]["up"].any() for rules in records),

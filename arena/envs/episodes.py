@@ -24,7 +24,6 @@ from arena.envs.start import open_episodes
 from arena.envs.state import OVER, REWARDS, RUNNING, TURN, Account, Episode, Room
 from arena.errors import InputError, brief
 from arena.seats.driver import STEPS
-from arena.seats.python import ANSWERS_TO_OFFERS
 from arena.tournament.batch import DONE
 
 MAX_TABLES = 2**17  # over all episodes: about 3 GB
@@ -65,7 +64,8 @@ class Episodes:
         block["opponents"][0], block["pool"][0] = opponents.fixed, opponents.pool
         room = block["head"].view(np.recarray)[0]
         room.learners, room.plan = self.learners, self.layout._plan
-        room.reward, room.buys = REWARDS.index(options.reward), ANSWERS_TO_OFFERS[options.buy]
+        room.reward = REWARDS.index(options.reward)
+        room.house_decides, room.buys = options.buy is None, bool(options.buy)
         room.buy_in = self.structure.cost if settings.is_cash else cents(settings.buy_in)
         room.strict, room.one_hand = options.strict, options.one_hand
         room.plays_out = self.field.plays_out

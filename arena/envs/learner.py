@@ -130,7 +130,7 @@ class TournamentVectorEnv(Base, VectorEnv[Observation, Any, Any]):
             self.autoreset_mode = AutoresetMode(autoreset_mode)
         except ValueError:
             raise InputError(
-                f"autoreset_mode = {brief(autoreset_mode)}: must be a gymnasium.vector.AutoresetMode"
+                f"autoreset_mode = {brief(autoreset_mode)}: must be an AutoresetMode"
             ) from None
         self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
         self.num_envs = self._episodes.count

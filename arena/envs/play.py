@@ -77,8 +77,7 @@ def answer_offer(setup: Setup, room: Room, tournament: Tournament, env: int) -> 
     episode = episodes_of(room)[env]
     table = tables_of(tournament)[episode.table]
     offer = next_offer(setup, table)[1]
-    house_decides = room.buys == action.ALL_IN
-    taken = worth_buying(setup, table, offer) if house_decides else room.buys == action.CALL
+    taken = worth_buying(setup, table, offer) if room.house_decides else room.buys
     table.answer, table.answered = action.CALL if taken else action.FOLD, True
     if taken:
         account = account_of(room, env, episode.player)

@@ -72,7 +72,7 @@ def _result(episodes: Episodes, env: int) -> Scene:
     finished = entries["place"] > 0
     if episodes.learners == 1:
         finished &= entries["agent"] == LEARNER
-    players = sorted(np.flatnonzero(finished), key=lambda player: entries["place"][player])
+    players = sorted(np.flatnonzero(finished).tolist(), key=lambda player: entries["place"][player])
     lines = [
         f"{_name(episodes, env, player)}: place {entries['place'][player]}, "
         f"prize {entries['prize'][player] / 100:,.2f}"

@@ -27,7 +27,7 @@ POOL_STREAM = -100  # in the place of a table's number, like the streams of `tou
 
 @kernel
 def opponent_for(setup: Setup, room: Room, tournament: Tournament, rival: int) -> int:
-    """The bot for one of the learner's rivals. If there are too many, they take turns to sit out."""
+    """The bot for one of the learner's rivals. If there are too many, they sit out in turn."""
     opponents, pool = opponents_of(room), pool_of(room)
     if len(pool) and rival >= len(opponents):
         word = philox(tournament.card_key, tournament.deal, POOL_STREAM, rival, 0)[0]

@@ -3,8 +3,6 @@
 An episode is one tournament, seen by its learners: either one player, or all of them.
 """
 
-import numpy as np
-
 from arena.bot.records import Record, Span
 from arena.cards.streams import Key
 from arena.encoding.plan import Plan
@@ -51,7 +49,8 @@ class Room(Record):
     learners: int  # in each episode
     reward: int
     buy_in: int  # cents
-    buys: int  # the learners' answer to offers of chips, as `make_offers` takes it
+    house_decides: bool  # whether a learner takes a rebuy or an add-on
+    buys: bool  # the answer, if the house does not
     strict: bool
     plays_out: bool  # go on after the learner busts, for opponents that want to hear the end
     one_hand: bool
@@ -81,7 +80,7 @@ rewards_of = span_reader(Room, "rewards", float)
 places_of = span_reader(Room, "places", int)
 prizes_of = span_reader(Room, "prizes", float)
 codes_of = span_reader(Room, "codes", int)
-masks_of = span_reader(Room, "masks", np.int8)
+masks_of = span_reader(Room, "masks", bool)
 
 
 @kernel(inline=True)
