@@ -95,15 +95,15 @@ def self_play_steps() -> float:
     return rate(step)
 
 
-def vector_steps() -> float:
+def vector_steps(count: int) -> float:
     """A step that only resets an environment is no decision, and is not counted."""
-    env: Any = gymnasium.make_vec("arena.envs:Tournament-v0", NUM_ENVS, opponents=["tag"])
+    env: Any = gymnasium.make_vec("arena.envs:Tournament-v0", count, opponents=["tag"])
     policy, (observations, _), resetting = RandomPolicy(env.layout), env.reset(seed=0), 0
 
     def step() -> int:
         nonlocal observations, resetting
         observations, _, terminated, _, _ = env.step(policy(observations["action_mask"]))
-        decisions, resetting = NUM_ENVS - resetting, int(terminated.sum())
+        decisions, resetting = count - resetting, int(terminated.sum())
         return decisions
 
     return rate(step)
@@ -111,8 +111,10 @@ def vector_steps() -> float:
 
 def figures() -> Iterator[Figure]:
     rlcard = rlcard_steps()
-    yield ratio("SelfPlay, steps", self_play_steps(), "RLCard", rlcard, 150)
-    yield ratio("VectorEnv against tag, steps", vector_steps(), "RLCard", rlcard, 30)
+    yield ratio(f"SelfPlay of {NUM_ENVS:,}, steps", self_play_steps(), "RLCard", rlcard, 150)
+    for count in (256, NUM_ENVS):  # the more tournaments, the fewer stay in the processor's cache
+        what = f"VectorEnv of {count:,} against tag, steps"
+        yield ratio(what, vector_steps(count), "RLCard", rlcard, 30)
     theirs = pettingzoo.make("aec", "classic/texas_holdem_no_limit-v6", num_players=SEATS)
     peer = aec_steps(theirs, set(range(5)) - {PEERS_HALF_POT})
     ours = arena.envs.env("sng6")
