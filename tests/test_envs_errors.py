@@ -158,7 +158,7 @@ def test_bad_options(options, message):
     ("options", "message"),
     [
         ({"opponents": ["tagg"]}, "did you mean 'tag'"),
-        ({"opponents": []}, "is empty"),
+        ({"opponents": []}, "0 bots"),
         ({"opponents": ["call"] * 5, "pool": ["tag"]}, "leave pool none"),
         ({"stacks": [0, 5, 5]}, "the learner's"),
     ],

@@ -1,7 +1,7 @@
 """The tournaments of an environment, and the bots that play in them beside the learners."""
 
 import copy
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -15,7 +15,7 @@ from arena.engine.view import HISTORY_OFFSET
 from arena.errors import InputError
 from arena.history.played import HandLog, PlayedHand
 from arena.seats.driver import EVENTS, ROOMY_VIEW, Driver
-from arena.seats.player import DEFAULT_LINE_UP, BotLike, LineUp, Player, load_line_up
+from arena.seats.player import DEFAULT_LINE_UP, BotLike, LineUp, Player, listed, load_line_up
 from arena.tournament.batch import Batch, Logged, Waiting
 from arena.tournament.state import FINISHED, Result
 
@@ -41,19 +41,8 @@ class Opponents(NamedTuple):
 NO_OPPONENTS = Opponents([], [], [])
 
 
-def _listed(key: str, bots: Bots) -> list[Any]:
-    if bots is None:
-        return []
-    given = (
-        list(bots) if isinstance(bots, Iterable) and not isinstance(bots, str | Mapping) else [bots]
-    )
-    if not given:
-        raise InputError(f"{key} is empty; give at least one bot, or leave it out")
-    return given
-
-
 def load_opponents(structure: Structure, opponents: Bots, pool: Bots) -> Opponents:
-    fixed, drawn = _listed("opponents", opponents), _listed("pool", pool)
+    fixed, drawn = ([] if bots is None else listed(bots) for bots in (opponents, pool))
     if drawn and len(fixed) >= structure.entrants - 1:
         raise InputError(f"opponents take all {structure.entrants - 1} seats, and leave pool none")
     if not fixed and not drawn:

@@ -45,7 +45,7 @@ def swap_cards(hand: Hand, becomes: Array[int]) -> None:
         hand.discards[seat] = swapped(hand.discards[seat], becomes)
     hand.muck = swapped(hand.muck, becomes)
     hand.opening_cards = swapped(hand.opening_cards, becomes)
-    for i in range(deck.size):
+    for i in range(deck.left):
         deck.cards[i] = becomes[deck.cards[i]]
     for i in range(count_bits(hand.board), hand.rules.board_cards):
         deck.board[i] = becomes[deck.board[i]]
