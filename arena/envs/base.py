@@ -12,6 +12,7 @@ from arena.envs.scene import scene_of
 
 RENDER_MODES = ["human", "ansi", "rgb_array"]
 METADATA = {"render_modes": RENDER_MODES, "render_fps": 2}
+CONTAINERS = {dict, list, np.ndarray}
 
 
 def observation_space(layout: Layout) -> spaces.Dict:
@@ -35,8 +36,7 @@ class Base:
         """An independent copy, which plays on exactly as this one would. It shares the spaces."""
         twin = object.__new__(type(self))
         for key, value in vars(self).items():
-            changes = isinstance(value, dict | list | np.ndarray)
-            vars(twin)[key] = value.copy() if changes else value
+            vars(twin)[key] = value.copy() if type(value) in CONTAINERS else value
         twin._episodes = self._episodes.clone()
         return twin
 

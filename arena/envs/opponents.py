@@ -53,8 +53,8 @@ def load_opponents(structure: Structure, opponents: Bots, pool: Bots) -> Opponen
 
 
 def copy_block(block: Any) -> Any:
-    """NumPy would copy it field by field."""
-    return block.view(np.uint8).copy().view(block.dtype)
+    """As plain bytes: NumPy would copy it field by field, and `view` would check each."""
+    return np.ndarray(block.shape, block.dtype, np.ndarray(block.nbytes, np.uint8, block).copy())
 
 
 class Field(Driver):
