@@ -8,6 +8,8 @@ from stable_baselines3.common.vec_env import VecEnv
 
 from arena.envs.learner import TournamentVectorEnv, info_of
 
+NOT_TRUNCATED = {"TimeLimit.truncated": False}
+
 
 class SB3Env(VecEnv):  # type: ignore[misc]
     """See `arena.envs.sb3_env`. The tournaments share one object, and so all its attributes."""
@@ -32,15 +34,12 @@ class SB3Env(VecEnv):  # type: ignore[misc]
         observations = episodes.new_observations()
         episodes.play(episodes.read_actions(self._actions), observations)
         over, rewards = episodes.over(), episodes.rewards[:, 0].astype(np.float32)
-        infos = [info_of(episodes, env) | {"TimeLimit.truncated": False} for env in self._all()]
+        infos = [info_of(episodes, env) | NOT_TRUNCATED for env in range(self.num_envs)]
         ended = np.flatnonzero(over)
         for env in ended:
             infos[env]["terminal_observation"] = observations[env].copy()
         episodes.restart(ended, observations)
         return observations, rewards, over, infos
-
-    def _all(self) -> range:
-        return range(self.num_envs)
 
     def action_masks(self) -> Any:
         return self.envs.action_masks()
