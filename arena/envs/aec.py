@@ -1,7 +1,6 @@
 """The PettingZoo environment, in which every player is an agent."""
 
-import copy
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium import spaces
@@ -9,7 +8,7 @@ from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
 from arena.bot.action import Action
-from arena.bot.view import Stream, View
+from arena.bot.view import View
 from arena.config.load import Config
 from arena.encoding.layout import flag
 from arena.envs.base import METADATA, Base, observation_space
@@ -38,7 +37,6 @@ class TournamentAEC(Base, AECEnv):  # type: ignore[misc]
         self.action_spaces = dict.fromkeys(self._ids, spaces.Discrete(self.layout.actions))
         self.agents: list[str] = []
         self._action = np.zeros(1, np.int64)
-        self._streams: dict[int, Stream] = {}
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -58,7 +56,7 @@ class TournamentAEC(Base, AECEnv):  # type: ignore[misc]
         self.infos = {agent: PLAYING_INFO.copy() for agent in self.agents}
         self.agent_selection = self._actor = self._next_actor()
         self._skip_agent_selection = None
-        self._rewarded, self._streams = False, {}
+        self._rewarded = False
         if self.render_mode == "human":
             self.render()
 
@@ -138,16 +136,11 @@ class TournamentAEC(Base, AECEnv):  # type: ignore[misc]
 
     def view(self, agent: str | None = None) -> View:
         """What a Python bot would see in an agent's seat: by default, the one to act."""
-        return self._episodes.view(0, self._player(agent), self._streams)
+        return self._episodes.view(0, self._player(agent))
 
     def redeal(self, agent: str | None = None, seed: int | None = None) -> None:
         """Deal again every card that an agent cannot see, those of later hands included."""
         self._episodes.redeal(0, self._player(agent), seed, self._observations)
-
-    def clone(self) -> Self:
-        twin = super().clone()
-        twin._streams = copy.deepcopy(self._streams) if self._streams else {}
-        return twin
 
     def render(self) -> Any:
         return self._render(0)

@@ -1,5 +1,6 @@
 """What all the environments are made of: some episodes, stepped together. It guards the kernel."""
 
+import copy
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -42,6 +43,7 @@ class Episodes:
         self.field = Field(structure, opponents.players, self.count)
         self.block = self._new_room(opponents)
         self.seeded = self.ready = False
+        self.streams: dict[int, Stream] = {}  # of the views handed out, by their seeds
         self._bind()
 
     def _new_room(self, opponents: Opponents) -> Any:
@@ -115,7 +117,7 @@ class Episodes:
 
     def open(self, envs: Any) -> None:
         """Put the next tournament in each of these slots. The next step plays to its first turn."""
-        self.ready = False
+        self.ready, self.streams = False, {}
         open_episodes(self.setups, self.rooms, self.slots, envs)
         if self.field.has_python:
             self.field.start_bots(envs.tolist())
@@ -213,12 +215,11 @@ class Episodes:
             observe(self.layout._plan, self._look(env, player), UNKNOWN, observation)
         return observation
 
-    def view(self, env: int, player: int, streams: dict[int, Stream]) -> View:
-        """`streams` keeps the players' random streams from one view to the next."""
+    def view(self, env: int, player: int) -> View:
         seen = self._look(env, player)
         seed = int(self.entries(env)["stream"][player])
         payouts = self.field.python._payouts(self.field.slots[env])
-        context = Context(streams.setdefault(seed, Stream(seed)), payouts)
+        context = Context(self.streams.setdefault(seed, Stream(seed)), payouts)
         return View(seen.tobytes()[: view_size(seen)], context)
 
     def redeal(self, env: int, player: int, seed: Any, observations: Any) -> None:
@@ -232,6 +233,7 @@ class Episodes:
     def clone(self) -> Self:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), field=self.field.clone(), block=copy_block(self.block))
+        twin.streams = copy.deepcopy(self.streams) if self.streams else {}
         twin._bind()
         return twin
 
@@ -239,7 +241,7 @@ class Episodes:
         return self.clone()
 
     def __getstate__(self) -> dict[str, Any]:
-        kept = "options layout structure count learners field block seeded ready".split()
+        kept = "options layout structure count learners field block seeded ready streams".split()
         return {key: vars(self)[key] for key in kept}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -1,7 +1,7 @@
 """The Gymnasium environments, in which one learner plays against bots."""
 
 import copy
-from typing import Any, Self
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -10,7 +10,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from arena.bot.view import Stream, View
+from arena.bot.view import View
 from arena.config.load import Config
 from arena.envs.base import METADATA, Base, observation_space
 from arena.envs.episodes import Episodes
@@ -60,7 +60,6 @@ class TournamentEnv(Base, gymnasium.Env[Observation, Any]):
         self._set_up(learner_episodes(config, 1, opponents, pool, options), render_mode)
         self.observation_space = observation_space(self.layout)
         self.action_space = spaces.Discrete(self.layout.actions)
-        self._streams: dict[int, Stream] = {}
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -68,7 +67,6 @@ class TournamentEnv(Base, gymnasium.Env[Observation, Any]):
         seed = None if seed is None else read_seed(seed)
         observations = self._episodes.reset(seed, options)
         super().reset(seed=seed)
-        self._streams = {}
         return self._show(observations), {}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
@@ -93,17 +91,12 @@ class TournamentEnv(Base, gymnasium.Env[Observation, Any]):
 
     def view(self) -> View:
         """What a Python bot would see in the learner's seat."""
-        return self._episodes.view(0, self._episodes.players.item(0), self._streams)
+        return self._episodes.view(0, self._episodes.players.item(0))
 
     def redeal(self, seed: int | None = None) -> None:
         """Deal again every card that the learner cannot see, those of later hands included."""
         episodes = self._episodes
         episodes.redeal(0, episodes.players.item(0), seed, episodes.new_observations())
-
-    def clone(self) -> Self:
-        twin = super().clone()
-        twin._streams = copy.deepcopy(self._streams) if self._streams else {}
-        return twin
 
     def render(self) -> Any:
         return self._render(0)

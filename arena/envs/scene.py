@@ -85,7 +85,7 @@ def scene_of(episodes: Episodes, env: int) -> Scene:
     episodes.require_reset()
     if episodes.states[env] != TURN:
         return _result(episodes, env)
-    view = episodes.view(env, int(episodes.players[env]), {})
+    view = episodes.view(env, int(episodes.players[env]))
     names = {
         s: _name(episodes, env, player) for s, player in enumerate(view.players) if player >= 0
     }
