@@ -183,3 +183,15 @@ def test_version_1_keeps_its_shape():
 def test_the_docs_have_the_current_table():
     table = runpy.run_path(str(ROOT / "scripts" / "observation_table.py"))["table"]()
     assert table in (ROOT / "docs" / "environments.md").read_text(encoding="utf-8")
+
+
+def test_a_hand_larger_than_the_drawn_ones_stays_in_its_slice():
+    env = arena.envs.env("omaha", layout=Layout.of("omaha", draw_cards=2))
+    env.reset(seed=0)
+    observation, slices = env.last()[0]["observation"], env.layout.slices
+    plain = arena.envs.env("omaha")
+    plain.reset(seed=0)
+    spelt = observation[slices["hole_order"]].sum()
+    assert spelt == 4 and observation.sum() == pytest.approx(
+        plain.last()[0]["observation"].sum() + 4
+    )
