@@ -109,6 +109,15 @@ def test_files_of_one_name_are_told_apart():
     assert [p.name for p in load_line_up(files).players] == ["a/bot", "b/bot", "tag.py", "tag"]
 
 
+def test_bots_in_one_process_keep_their_own_modules():
+    for name in "ab":
+        write(f"{name}/motto.py", f"NAME = {name!r}")
+    files = [
+        bot(f"{name}/bot.py", top=f"import motto\nassert motto.NAME == {name!r}") for name in "ab"
+    ]
+    assert len(load_line_up(files).players) == 2
+
+
 @pytest.mark.parametrize(
     ("bots", "options", "words"),
     [

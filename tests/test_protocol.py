@@ -3,11 +3,12 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
 import pytest
-from entrants import SHORT, SHORT_WORDS, bot, program
+from entrants import SHORT, SHORT_WORDS, bot, program, write
 
 import arena
 from arena.experiments.check_bot import check_bot
@@ -55,6 +56,20 @@ def test_the_starters_play_alike_in_every_language(language, tool):
     theirs = arena.league([f"name=pairs,{starter.spec}", "maniac"], **options)
     ours = arena.league([bot("pairs.py", PAIRS), "maniac"], trusted=True, **options)
     assert theirs.agents == ours.agents and theirs.fingerprint == ours.fingerprint
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["{python} -m mine", "sh -c 'exec {python} mine.py'", "./start.sh", "{python} {here}/mine.py"],
+)
+def test_a_commands_files_are_found(line):
+    new_bot("mine.py", "python-cmd")
+    Path(write("start.sh", f'#!/bin/sh\nexec {sys.executable} "$(dirname "$0")/mine.py"')).chmod(
+        0o755
+    )
+    spec = "cmd:" + line.format(python=sys.executable, here=os.getcwd())
+    check = check_bot(spec, "heads-up", tournaments=1)
+    assert check.passed and "mine.py" in check.files
 
 
 def test_a_new_bot_passes_its_check_and_is_never_overwritten(command):

@@ -17,6 +17,7 @@ from arena.seats.program import Failure, Program
 
 GREETING_BYTES = 64 * 2**20  # it may hold compiled code
 LONGEST_CODE = 19  # digits
+LONGEST_TEXT = 2000
 KERNEL_NAME = re.compile(r"[\w.-]{1,200}\.kernel")
 
 
@@ -24,11 +25,15 @@ def _frame(kind: int, entry: int, data: bytes) -> bytes:
     return host.FRAME.pack(kind, entry, len(data)) + data
 
 
+def _text(process: BotProcess, said: object) -> str:
+    return process.as_theirs(str(said)[:LONGEST_TEXT])
+
+
 def _failure(process: BotProcess, line: bytes) -> Failure:
     reply = json_object(line)
     if reply.get("fault") not in (EXCEPTION, ILLEGAL, MEMORY):
         return garbled(line, "that is no answer")
-    detail = process.as_theirs(str(reply.get("detail")))
+    detail = _text(process, reply.get("detail"))
     return Failure(reply["fault"], detail, fatal=reply["fault"] == MEMORY)
 
 
@@ -42,7 +47,7 @@ class PythonDialect(Dialect):
         program, root = self.program, process.root
         source = program.source_under(root)
         folder = program.import_folder and root + program.import_folder
-        text = program.kit.python_text() if program.kernels else ""
+        text = program.kit.python_text()
         load = host.Load(
             source, program.pickled, self.player.params, folder, text, program.kernels, audition
         )
@@ -51,7 +56,7 @@ class PythonDialect(Dialect):
         line = process.read_line(deadline)
         reply = json_object(line)
         if "refused" in reply and audition:
-            raise InputError(f"{self.player.name}: {process.as_theirs(str(reply['refused']))}")
+            raise InputError(f"{self.player.name}: {_text(process, reply['refused'])}")
         if "hooks" not in reply:
             raise _failure(process, line)
         try:

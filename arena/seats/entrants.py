@@ -1,10 +1,12 @@
 """A line-up whose bots may have processes of their own. An isolated bot's code is never run here,
 not even to find its name."""
 
+import glob
 import importlib.machinery
 import inspect
 import os
 import pickle
+import re
 import shlex
 import shutil
 import sys
@@ -46,6 +48,23 @@ def _absolute(path: str | Path) -> Path:
     return Path(os.path.abspath(path))
 
 
+def _is_interpreter(program: Path) -> bool:
+    """Installed with its libraries, as in a virtual environment, and so of no use as a copy."""
+    above = program.parent.parent
+    installed = (above / "lib").is_dir() and not above.is_relative_to(Path.cwd())
+    return program.parent.name == "bin" and (installed or (above / "pyvenv.cfg").exists())
+
+
+def _paths_in(word: str) -> list[Path]:
+    """The files and folders that a word names: as itself, `--model=FILE`, a list such as Java's
+    class path, a line for `sh -c`, or a module or class."""
+    names = [word] if os.path.exists(word) else re.split(r"[\s=:;]", word)
+    for name in filter(re.compile(r"[\w.]+").fullmatch, list(names)):
+        if not os.path.exists(name):
+            names += [name.partition(".")[0], f"{name}.py", *sorted(glob.glob(f"{name}*.class"))]
+    return [_absolute(name) for name in names if os.path.isfile(name) or os.path.isdir(name)]
+
+
 def _of_command(source: str) -> Origin:
     dialect, _, command = source.partition(":")
     try:
@@ -61,10 +80,15 @@ def _of_command(source: str) -> Origin:
         raise InputError(f"the bot {brief(source)} cannot start: {words[0]} {why}")
     if dialect == ACPC and "{port}" not in command:
         raise InputError(f"the bot {brief(source)} needs {{host}} and {{port}} in its command")
-    named = [word.rpartition("=")[2] for word in words[0 if "/" in words[0] else 1 :]]
-    paths = [_absolute(word) for word in named if word and os.path.exists(word)]
-    mains = [p for p in paths if not sandboxes.is_system(p) and (p.is_file() or p.is_dir())]
-    mains = [path for path in mains if not Path.cwd().is_relative_to(path)]
+    own_program = "/" in words[0] and not _is_interpreter(_absolute(words[0]))
+    if "/" in words[0] and not own_program:
+        words[0] = os.path.abspath(words[0])
+    mains = [
+        path
+        for word in words[0 if own_program else 1 :]
+        for path in _paths_in(word)
+        if not sandboxes.is_system(path) and not Path.cwd().is_relative_to(path)
+    ]
     return Origin(Program(dialect, tuple(words)), (mains or [Path(words[0])])[0].stem, mains)
 
 

@@ -56,19 +56,24 @@ class Kit:
             copy.write_bytes(data)
             copy.chmod(0o755 if path in self.runnable else 0o644)
 
+    def holds(self, name: str) -> bool:
+        return os.path.normpath(os.path.join(self.working_folder, name)) in self.paths
+
     def python_text(self) -> str:
         code = (data for path, data in self.contents.items() if path.endswith(".py"))
         return self.source + b"\n".join(code).decode(errors="replace")
 
     def digests(self) -> dict[str, str]:
         digests = {"the source": _digest(self.source.encode())} if self.source else {}
+        room = MOST_BYTES  # a trusted bot may name more data than is worth reading
         for path in self.paths:
             try:
                 if path in self.contents:
                     digest = _digest(self.contents[path])
-                elif (size := os.path.getsize(path)) > MOST_BYTES:
+                elif (size := os.path.getsize(path)) > room:
                     digest = f"{size} bytes"
                 else:
+                    room -= size
                     digest = _digest(Path(path).read_bytes())
             except OSError:
                 continue
@@ -82,7 +87,7 @@ def _digest(data: bytes) -> str:
 
 def _names_in(path: Path) -> Iterator[str]:
     """What a source file may be referring to."""
-    if path.suffix.lower() not in SOURCES:
+    if path.suffix.lower() not in SOURCES or not path.is_file():
         return
     try:
         with path.open("rb") as file:
@@ -125,7 +130,7 @@ class _Search:
     def _is_barred(self, path: Path) -> bool:
         if path.name.startswith(".") or path.name == "__pycache__" or path.suffix == ".log":
             return True
-        return any((path / mark).exists() for mark in NOT_A_BOTS) or self._is_a_rivals(path)
+        return any(os.path.exists(path / mark) for mark in NOT_A_BOTS) or self._is_a_rivals(path)
 
     def may_have(self, path: Path) -> bool:
         """A link must not lead to anything that the bot could not have named."""
@@ -149,7 +154,7 @@ class _Search:
             else:
                 names = sorted(set(_names_in(path)))
                 places = {path.parent, Path.cwd()}
-                named = [Path(os.path.normpath(p / name)) for name in names for p in places]
+                named = [Path(os.path.normpath(p / name)) for name in names for p in sorted(places)]
             waiting += [p for p in named if os.path.exists(p) and self.may_have(p)]
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from arena import helpers, jit, jit_cache
+from arena.analysis.equity import equity
+from arena.analysis.icm import icm
 from arena.jit import Kernel
 
 
@@ -19,11 +21,27 @@ def _kernels_of(function: Any) -> Iterator[Kernel]:
             yield from _kernels_of(value)
 
 
+def _calculators_kernels(source: str) -> list[Kernel]:
+    """Those of `arena.icm` and `arena.equity`, which are found by calling them."""
+    named = " ".join(re.findall(r"\barena(?:\.\w+| import (?:\([^)]*\)|.*))", source))
+    layers: tuple[str, ...] = ()
+    if re.search(r"\bicm\b", named):
+        icm([1, 1], [1])
+        layers += ("arena.tournament.icm",)
+    if re.search(r"\bequity\b", named):
+        for exact in (True, False):
+            equity(["AsAd", "KsKd"], board="2c3c4c", exact=exact)
+        layers += ("arena.cards",)
+    loaded = [kernel for kernel in jit._by_function.values() if "whole" in vars(kernel)]
+    return [kernel for kernel in loaded if kernel.function.__module__.startswith(layers)]
+
+
 def preload(source: str, other_code: bytes = b"") -> dict[str, bytes]:
     """Load the helpers that `source` names, and all that they or `other_code` call by address.
     Gives their files in the cache."""
     named = set(re.findall(r"\w+", source)) & set(helpers.__all__) if "helpers" in source else ()
     waiting = [kernel for name in sorted(named) for kernel in _kernels_of(getattr(helpers, name))]
+    waiting += _calculators_kernels(source)
     apart = list(jit._by_slot.values())
     waiting += [kernel for kernel in apart if kernel.symbol.encode() in other_code]
     files: dict[str, bytes] = {}

@@ -78,7 +78,7 @@ class BotProcess:
         program.kit.unpack(files)
         if program.sandbox and not sandbox.why_missing():
             self.root = sandbox.ROOT
-            programs = [word for word in program.words[:1] if word not in program.kit.paths]
+            programs = [word for word in program.words[:1] if not program.kit.holds(word)]
             walls = sandbox.enclosing(
                 files, program.kit.working_folder, (*programs, *INTERPRETERS), program.private
             )

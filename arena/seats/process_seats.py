@@ -4,6 +4,7 @@ One process plays a bot's seat in many tournaments at once, but never two seats 
 are asked in turn, not together, so that one bot's thinking does not run down another's clock.
 """
 
+import os
 import time
 from collections import Counter, deque
 from collections.abc import Callable
@@ -27,8 +28,16 @@ from arena.seats.process import BotProcess
 from arena.seats.program import ACPC, Failure
 from arena.seats.python import Seat
 
-MOST_PROCESSES = 128  # of one worker
+FEWEST_PROCESSES, MOST_PROCESSES = 32, 200  # that one worker keeps; each takes four files
+PROCESS_BYTES = 48 * 2**20  # room for a small Python bot
+ACPC_TABLES = 4  # at once: each has processes of its own, so more would gain nothing
 START, ASK, HAND, END = range(4)
+
+
+def _room_for_processes() -> int:
+    """By a core's share of the memory. It changes how often bots are restarted, not the results."""
+    share = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // (os.cpu_count() or 1)
+    return max(FEWEST_PROCESSES, min(share // PROCESS_BYTES, MOST_PROCESSES))
 
 
 class Message(NamedTuple):
@@ -86,9 +95,10 @@ class ProcessSeats(CountedSeats):
         self.benched = {player.name for player in programs if self._has_had_its_chances(player)}
         self.timed_out: set[str] = set()
         self.has_acpc = any(player.bot.dialect == ACPC for player in programs)
-        crowded = self.has_acpc or len(programs) > MOST_PROCESSES
-        few = max(1, MOST_PROCESSES // structure.entrants // (4 if self.has_acpc else 1))
-        self.tables_at_once = min(few, TABLES_AT_ONCE) if crowded else TABLES_AT_ONCE
+        self.room = _room_for_processes() if programs else 0
+        self.tables_at_once = ACPC_TABLES if self.has_acpc else TABLES_AT_ONCE
+        if len(programs) > self.room:
+            self.tables_at_once = min(self.tables_at_once, -(-self.room // structure.entrants))
 
     def _has_had_its_chances(self, player: Player) -> bool:
         faults = self.earlier.total(player.name) + self.book.total(player.name)
@@ -121,9 +131,8 @@ class ProcessSeats(CountedSeats):
                 end = TournamentEnd(int(result["place"]), int(result["prize"]) / 100)
                 seat.runner.queue.append(Message(END, seat, end))
                 seat.runner.seats -= 1
-        for key, runner in list(self.runners.items()):
-            spare = runner.player.bot.dialect == ACPC or len(self.runners) > MOST_PROCESSES
-            if spare and not runner.seats:
+        for key in [key for key, runner in self.runners.items() if not runner.seats]:
+            if self.runners[key].player.bot.dialect == ACPC or len(self.runners) > self.room:
                 self._retire(key)
 
     def tell_hand(self, first_entry: int, hand: PlayedHand) -> None:

@@ -180,6 +180,23 @@ def read_bot_file(path: Path) -> bytes:
         raise InputError(f"cannot read the bot {path}: {error.strerror}{hint}") from None
 
 
+_bot_folders: list[str] = []  # that we have put on the import path
+
+
+def _import_from(folder: str) -> None:
+    """After the libraries, but before other bots' folders: two bots may each have a `util.py`."""
+    if folder in sys.path and folder not in _bot_folders:
+        return
+    others = [other for other in _bot_folders if other != folder]
+    _bot_folders[:] = [folder, *others]
+    sys.path[:] = [*(place for place in sys.path if place not in _bot_folders), *_bot_folders]
+    for top in {name.removesuffix(".py") for name in os.listdir(folder)} & sys.modules.keys():
+        file = Path(getattr(sys.modules[top], "__file__", None) or "")
+        if str((file.parent if file.stem == "__init__" else file).parent) in others:
+            for name in [name for name in sys.modules if name.partition(".")[0] == top]:
+                del sys.modules[name]
+
+
 def _load_file(path: Path) -> ModuleType:
     source = read_bot_file(path)
     # The name is unique to the file and its text: `agents.py` or `random.py` clashes with nothing,
@@ -187,8 +204,7 @@ def _load_file(path: Path) -> ModuleType:
     path = path.resolve()
     name = f"_bot_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}"
     if name not in sys.modules:
-        if str(path.parent) not in sys.path:
-            sys.path.append(str(path.parent))
+        _import_from(str(path.parent))
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = str(path)
         try:

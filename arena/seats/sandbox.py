@@ -105,7 +105,7 @@ def _mounts(shown: Iterable[str], private: Iterable[str]) -> list[str]:
     for folder in shown:
         real = os.path.realpath(folder)
         for path in private:
-            if path.startswith(real + "/") and os.path.exists(path):
+            if path.startswith(real + "/"):
                 inside = folder + path.removeprefix(real)
                 cover = ["--ro-bind", os.devnull, inside]
                 if os.path.isdir(path):
@@ -120,13 +120,16 @@ def _mounts(shown: Iterable[str], private: Iterable[str]) -> list[str]:
 
 
 @cache
-def _walls(programs: tuple[str, ...], private: tuple[str, ...]) -> list[str]:
+def _walls(
+    programs: tuple[str, ...], private: tuple[str, ...], present: tuple[str, ...]
+) -> list[str]:
+    """`present` are the private paths that exist: the result folder does not at first."""
     settings = [path for name in SETTINGS for path in glob.glob(f"/etc/{name}")]
     shown = [*SYSTEM, *settings, *python_folders(), *import_path(private)]
     words = ["bwrap", *OPTIONS, "--proc", "/proc", "--dev", "/dev"]
     for scratch in (SCRATCH, "/dev/shm"):
         words += [*_size_cap(), "--tmpfs", scratch]
-    return words + _mounts([*shown, *_installs(programs, private)], private)
+    return words + _mounts([*shown, *_installs(programs, private)], present)
 
 
 def enclosing(
@@ -134,7 +137,7 @@ def enclosing(
 ) -> list[str]:
     """The words to put before a command. It finds the folder `files` at ROOT."""
     return [
-        *_walls(programs, private),
+        *_walls(programs, private, tuple(filter(os.path.exists, private))),
         *("--ro-bind", files, ROOT, "--remount-ro", "/dev", "--remount-ro", "/"),
         *("--chdir", ROOT + working_folder, "--"),
     ]
