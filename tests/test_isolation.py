@@ -66,6 +66,21 @@ def test_a_dead_bot_is_restarted_and_plays_on():
     assert result.fingerprint == steady.fingerprint
 
 
+@needs_proc
+def test_the_memory_cap_counts_a_bots_children():
+    act = """
+        for _ in range(3):
+            if not os.fork():
+                hoard = b"x" * 60 * 2**20
+                break
+        time.sleep(600)
+    """
+    with pytest.raises(arena.BotError, match="needed more than 160 MB"):
+        arena.run(
+            [bot("a.py", act), "tag"], isolate=True, memory=160, move_time=60, workers=1, **SHORT
+        )
+
+
 def test_a_bot_that_cannot_start_sits_out(capsys):
     bots = [write("broken.py", "def ("), bot("stuck.py", top="time.sleep(3600)"), "tag"]
     result = arena.league(bots, tournaments=6, workers=1, startup_time=2, **SHORT)

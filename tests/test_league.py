@@ -11,6 +11,7 @@ from scipy import stats
 
 import arena
 from arena.analysis import standings
+from arena.experiments.league import plan_league
 from arena.seats.player import load_line_up
 
 HOUSE = ["call", "tag", "allin", "rock", "random", "maniac", "station"]
@@ -107,6 +108,8 @@ def test_a_dry_run_runs_no_bot_and_writes_nothing(command):
 def test_files_of_one_name_are_told_apart():
     files = [bot("a/bot.py"), bot("b/bot.py"), "./a/bot.py", bot("tag.py"), "tag"]
     assert [p.name for p in load_line_up(files).players] == ["a/bot", "b/bot", "tag.py", "tag"]
+    programs = [f"cmd:sh {write(file, '')}" for file in ("c/bot.sh", "d/bot.sh")]
+    assert list(plan_league([*programs, "a/bot.py"]).files) == ["c/bot", "d/bot", "a/bot"]
 
 
 def test_bots_in_one_process_keep_their_own_modules():

@@ -22,7 +22,7 @@ def stalling_bot():
                 pass
         {PLAYS_BY_CHANCE}
     """
-    top = "import itertools\nMOVES = itertools.count()\nSTALL = os.environ['PWD'] + '/stall'"
+    top = "import itertools\nMOVES = itertools.count()\nSTALL = 'stall'"
     return bot("a.py", act, top)
 
 
@@ -30,17 +30,16 @@ def stalling_bot():
     ("kind", "ending"),
     [("run", signal.SIGKILL), ("league", signal.SIGKILL), ("run", signal.SIGINT)],
 )
-def test_a_stopped_run_resumes_to_the_same_result(command, monkeypatch, kind, ending):
-    monkeypatch.setenv("PWD", os.getcwd())
+def test_a_stopped_run_resumes_to_the_same_result(command, kind, ending):
     bots, trust = [stalling_bot(), "tag", "rock"], {"trusted": True} if kind == "league" else {}
     words = (kind, *bots, *SHORT_WORDS, "--tournaments", 900, "--out", "out", "--workers", 1)
     words += tuple(f"--{key}" for key in trust)
     write("stall", "")
     with started(*words) as process:
         wait_for(Path("stalled").exists)
-        for more in (["--resume"], []):
-            complaint = command(*words, *more, status=2).stderr
-            assert ("another run is writing" if more else "is not empty") in complaint
+        for resume, complaint in ((True, "another run is writing"), (False, "is not empty")):
+            with pytest.raises(arena.InputError, match=complaint):
+                getattr(arena, kind)(bots, out="out", resume=resume, **trust, **SHORT)
         process.send_signal(ending)
         assert process.wait(60) == (130 if ending == signal.SIGINT else -ending)
     os.remove("stall")

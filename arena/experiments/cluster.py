@@ -1,6 +1,7 @@
 """Playing on a Dask cluster. The job carries the bots' files, so no disk need be shared."""
 
 import hashlib
+import logging
 import pickle
 import sys
 import tempfile
@@ -93,6 +94,9 @@ def cluster(job: Job, address: str) -> Iterator[Pool]:
     client = connect(address)
     from distributed import KilledWorker
 
+    # It would log a traceback for each thing that fails when the scheduler is lost.
+    log = logging.getLogger("distributed.client")
+    was_disabled, log.disabled = log.disabled, True
     try:
         # A task's result rather than scattered data, which would be lost with its worker.
         shipped, executor = client.submit(bytes, pickled), client.get_executor(pure=False)
@@ -104,3 +108,4 @@ def cluster(job: Job, address: str) -> Iterator[Pool]:
         raise ConnectionError(f"lost the scheduler at {address}") from None
     finally:
         client.close()
+        log.disabled = was_disabled

@@ -23,7 +23,7 @@ from arena.experiments.resume import Out, describe, read_earlier
 from arena.experiments.schedule import Schedule, make_schedule
 from arena.seats.entrants import load_entrants
 from arena.seats.limits import read_limits
-from arena.seats.player import DEFAULT_LINE_UP, BotLike, LineUp
+from arena.seats.player import BotLike, LineUp
 
 MAX_BOTS = 500
 MAX_ENTRANTS = 1000  # each deal is played once for every entrant
@@ -65,6 +65,12 @@ def _plan(schedule: Schedule, line_up: LineUp) -> Plan:
     )
 
 
+def _given(bots: Bots, structure: Structure) -> Any:
+    if not (given := bots or structure.settings.agents):
+        raise InputError(f"a league needs from 2 to {MAX_BOTS} bots, as in: arena league bots/*.py")
+    return given
+
+
 def _schedule(structure: Structure, line_up: LineUp, tournaments: Any, seed: int) -> Schedule:
     if not 2 <= len(line_up.players) <= MAX_BOTS:
         raise InputError(
@@ -87,8 +93,7 @@ def plan_league(
 ) -> Plan:
     """What `league` would play."""
     structure = load_structure(config, settings)
-    given = bots or structure.settings.agents or DEFAULT_LINE_UP
-    line_up = load_entrants(given, not trusted, True, Path("results"))
+    line_up = load_entrants(_given(bots, structure), not trusted, True, Path("results"))
     return _plan(_schedule(structure, line_up, tournaments, seed=0), line_up)
 
 
@@ -123,8 +128,7 @@ def league(
     structure = interruptibly(lambda: load_structure(config, settings))
     venue = read_venue(workers, scheduler, out, resume, progress)
     earlier = read_earlier(out) if resume else {}
-    given = bots or structure.settings.agents or DEFAULT_LINE_UP
-    line_up = load_entrants(given, not trusted, sandbox, venue.private_folder)
+    line_up = load_entrants(_given(bots, structure), not trusted, sandbox, venue.private_folder)
     seed = read_seed(earlier.get("seed") if seed is None else seed)
     schedule = _schedule(structure, line_up, tournaments, seed)
     kept = read_keep(keep, structure, schedule.tournaments)

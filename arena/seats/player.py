@@ -2,7 +2,6 @@
 
 import copy
 import os
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,7 +16,7 @@ from arena.seats.compiled import CompiledBot
 from arena.seats.kit import Kit
 from arena.seats.program import Program
 from arena.seats.registry import FILE, checked_params, find, is_bot
-from arena.seats.spec import parse_spec, spec_text
+from arena.seats.spec import COMMAND_PREFIXES, parse_spec, spec_text
 
 BotLike = str | os.PathLike[str] | Mapping[str, Any] | type[Agent] | Agent | CompiledBot
 
@@ -141,17 +140,27 @@ def listed(bots: BotLike | Iterable[BotLike]) -> list[Any]:
     return given
 
 
-def _longer_name(player: Player, namesakes: list[Player]) -> str:
-    """As much of its spec as tells a bot from others of its name: `a/bot`, beside `b/bot`."""
-    specs = [parse_spec(str(other.spec)) for other in (player, *namesakes)]
-    source, params = specs[0].source, specs[0].params
-    paths = [os.path.abspath(spec.source) for spec in specs if FILE.fullmatch(spec.source)]
-    if FILE.fullmatch(source):
-        shared = os.path.commonpath([os.path.dirname(path) for path in paths])
-        source = Path(paths[0]).relative_to(shared).as_posix()
-        if len(paths) == len(specs):
-            source = re.sub(r"\.py(?=:\w+$|$)", "", source)
-    return spec_text(source, params)[-MAX_NAME:]
+def _main_file(player: Player, source: str) -> str | None:
+    if source.startswith(COMMAND_PREFIXES):
+        return next(iter(player.kit.paths), None)
+    return os.path.abspath(source) if FILE.fullmatch(source) else None
+
+
+def _longer_names(namesakes: list[Player]) -> list[str]:
+    """With their folders, as `a/bot` and `b/bot`; or if that will not do, their whole specs."""
+    specs = [parse_spec(str(player.spec)) for player in namesakes]
+    files = [_main_file(p, spec.source) for p, spec in zip(namesakes, specs, strict=True)]
+    paths = [Path(file) for file in files if file]
+    if len(paths) == len(files):
+        shared = os.path.commonpath([path.parent for path in paths])
+        names = [
+            f"{path.parent.relative_to(shared).as_posix()}/{p.name}"
+            for path, p in zip(paths, namesakes, strict=True)
+        ]
+        first = dict(zip(names, namesakes, strict=True))
+        if all(_is_same(first[name], p) for name, p in zip(names, namesakes, strict=True)):
+            return names
+    return [str(player.spec) for player in namesakes]
 
 
 def _is_same(a: Player, b: Player) -> bool:
@@ -167,8 +176,9 @@ def _told_apart(players: Sequence[Player]) -> list[Player]:
     for places in by_name.values():
         namesakes = [players[i] for i in places]
         if not all(_is_same(namesakes[0], other) for other in namesakes):
-            for i in places:
-                renamed[i] = replace(players[i], name=_longer_name(players[i], namesakes))
+            for i, name in zip(places, _longer_names(namesakes), strict=True):
+                shown = "".join(c if c.isprintable() else "?" for c in name[-MAX_NAME:])
+                renamed[i] = replace(players[i], name=shown)
     return renamed
 
 
