@@ -12,7 +12,7 @@ import arena
 
 
 def stalling_bot():
-    """It plays a thousand moves, and then waits for as long as the file `stall` is there."""
+    """It plays a thousand moves, and then waits for as long as the file `.stall` is there."""
     act = f"""
         while next(MOVES) > 1000 and os.path.exists(STALL):
             open(STALL + "ed", "w").close()
@@ -22,7 +22,7 @@ def stalling_bot():
                 pass
         {PLAYS_BY_CHANCE}
     """
-    top = "import itertools\nMOVES = itertools.count()\nSTALL = 'stall'"
+    top = "import itertools\nMOVES = itertools.count()\nSTALL = '.stall'"
     return bot("a.py", act, top)
 
 
@@ -34,15 +34,15 @@ def test_a_stopped_run_resumes_to_the_same_result(command, kind, ending):
     bots, trust = [stalling_bot(), "tag", "rock"], {"trusted": True} if kind == "league" else {}
     words = (kind, *bots, *SHORT_WORDS, "--tournaments", 900, "--out", "out", "--workers", 1)
     words += tuple(f"--{key}" for key in trust)
-    write("stall", "")
+    write(".stall", "")
     with started(*words) as process:
-        wait_for(Path("stalled").exists)
+        wait_for(Path(".stalled").exists)
         for resume, complaint in ((True, "another run is writing"), (False, "is not empty")):
             with pytest.raises(arena.InputError, match=complaint):
                 getattr(arena, kind)(bots, out="out", resume=resume, **trust, **SHORT)
         process.send_signal(ending)
         assert process.wait(60) == (130 if ending == signal.SIGINT else -ending)
-    os.remove("stall")
+    os.remove(".stall")
     first_hands = Path("out/hands/0000000.phhs").stat().st_ino
     resumed = json.loads(command(*words, "--resume", "--json").stdout)
     assert Path("out/hands/0000000.phhs").stat().st_ino == first_hands  # not played again
