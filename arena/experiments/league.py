@@ -27,6 +27,7 @@ from arena.seats.player import BotLike, LineUp
 
 MAX_BOTS = 500
 MAX_ENTRANTS = 1000  # each deal is played once for every entrant
+USUAL_FEWEST_DEALS = 20  # a deal is one sample, and in a large field it takes many tournaments
 SALT_BYTES = 16
 
 Bots = BotLike | Iterable[BotLike] | None
@@ -80,6 +81,8 @@ def _schedule(structure: Structure, line_up: LineUp, tournaments: Any, seed: int
     if structure.entrants > MAX_ENTRANTS:
         raise InputError(f"entrants = {structure.entrants}: at most {MAX_ENTRANTS:,} in a league")
     budget = read_count(tournaments, structure)
+    if tournaments is None:
+        budget = max(budget, USUAL_FEWEST_DEALS * structure.entrants)
     return make_schedule(len(line_up.players), structure.entrants, budget, seed)
 
 
