@@ -140,6 +140,14 @@ class Kernel:
             if _failures:
                 raise _failures.pop()
 
+    def unchecked(self, *arguments: Any) -> Any:
+        """As a call, but any buffer passes for a record. The caller answers for its size."""
+        try:
+            return self.whole.entry_point(*arguments)
+        finally:
+            if _failures:
+                raise _failures.pop()
+
 
 def _external_word(builder: Any, symbol: str) -> Any:
     return builder.module.globals.get(symbol) or ir.GlobalVariable(builder.module, WORD, symbol)

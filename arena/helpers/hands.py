@@ -108,6 +108,8 @@ def in_range(view: View | ViewRecord, hands: Any) -> bool:
 
     In a compiled bot the range is a constant, or a parameter whose default is a range.
     """
+    if not isinstance(hands, str) and getattr(hands, "shape", None) != (64,):
+        raise TypeError(f'in_range needs a range such as "AKs,TT+", not {hands!r}')
     return in_rows(view, range_rows(hands) if isinstance(hands, str) else hands)
 
 

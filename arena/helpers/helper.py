@@ -19,13 +19,15 @@ T = TypeVar("T")
 VIEW = dtype_of(ViewRecord)
 
 
-def record_of(view: View | ViewRecord) -> ViewRecord:
-    """A Python view as the record that compiled code reads."""
-    if not isinstance(view, View):
-        return view
+def _padded(view: View) -> bytearray:
     data = bytearray(VIEW.itemsize)
     data[: len(view._data)] = view._data
-    return cast(ViewRecord, np.frombuffer(data, VIEW)[0])
+    return data
+
+
+def record_of(view: View) -> ViewRecord:
+    """A Python view as the record that compiled code reads."""
+    return cast(ViewRecord, np.frombuffer(_padded(view), VIEW)[0])
 
 
 def helper(
@@ -41,7 +43,11 @@ def helper(
             bound = compiled.signature.pysig.bind(view, *arguments, **keywords)
             bound.apply_defaults()
             arguments = bound.args[1:]
-        result = compiled(record_of(view), *arguments)
+        if isinstance(view, View):
+            # Bare bytes, past the dispatcher: NumPy takes microseconds to describe a record.
+            result = compiled.unchecked(_padded(view), *arguments)
+        else:
+            result = compiled(view, *arguments)
         return Action(result) if gives_action else result
 
     compiled.stand_for(call)
