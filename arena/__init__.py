@@ -14,6 +14,8 @@ _HOMES = {
     "Card": "bot.card",
     "InputError": "errors",
     "View": "bot.view",
+    "bankroll": "experiments.bankroll",
+    "compare": "experiments.compare",
     "compiled": "seats.compiled",
     "equity": "analysis.equity",
     "icm": "analysis.icm",
@@ -21,6 +23,7 @@ _HOMES = {
     "list_agents": "seats.registry",
     "list_configs": "config.load",
     "run": "experiments.run",
+    "sweep": "experiments.sweep",
     "verify": "history.verify",
 }
 
@@ -32,6 +35,8 @@ __all__ = [
     "Card",
     "InputError",
     "View",
+    "bankroll",
+    "compare",
     "compiled",
     "equity",
     "helpers",
@@ -40,6 +45,7 @@ __all__ = [
     "list_agents",
     "list_configs",
     "run",
+    "sweep",
     "verify",
 ]
 
@@ -53,8 +59,11 @@ if TYPE_CHECKING:
     from arena.bot.view import View
     from arena.config.load import list_configs
     from arena.errors import BotError, InputError
+    from arena.experiments.bankroll import bankroll
+    from arena.experiments.compare import compare
     from arena.experiments.league import league
     from arena.experiments.run import run
+    from arena.experiments.sweep import sweep
     from arena.history.verify import verify
     from arena.seats.batched import BatchedAgent
     from arena.seats.compiled import compiled

@@ -12,7 +12,7 @@ import pytest
 import arena
 
 ROOT = Path(__file__).parents[1]
-PAGES = ["bots", "calculators", "games", "histories", "results", "settings"]
+PAGES = ["bots", "calculators", "comparing", "games", "histories", "results", "settings"]
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -7,7 +7,20 @@ from typing import Annotated
 import typer
 
 import arena
-from arena.cli import agents, check_bot, configs, equity, icm, league, new_bot, run, verify
+from arena.cli import (
+    agents,
+    bankroll,
+    check_bot,
+    compare,
+    configs,
+    equity,
+    icm,
+    league,
+    new_bot,
+    run,
+    sweep,
+    verify,
+)
 from arena.errors import BotError, InputError
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -21,6 +34,9 @@ app = typer.Typer(
 for command in (
     run.run,
     league.league,
+    compare.compare,
+    sweep.sweep,
+    bankroll.bankroll,
     new_bot.new_bot,
     check_bot.check_bot,
     verify.verify,

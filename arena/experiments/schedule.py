@@ -19,7 +19,7 @@ WORDS_PER_COUNT = 4  # of Philox
 SEATING, LABELS, DESIGN = range(3)  # its streams
 
 
-def _shuffles(key: tuple[int, int], stream: int, first: int, count: int, size: int) -> Any:
+def shuffles(key: tuple[int, int], stream: int, first: int, count: int, size: int) -> Any:
     """Random orders of `size` things. Each depends on its own number, not on the batch."""
     width = -(-size // WORDS_PER_COUNT)
     counter = np.array([first * width, 0, 0, stream], np.uint64)
@@ -47,11 +47,11 @@ class Schedule:
         cycle, row = np.divmod(np.arange(first, first + count), len(self.design))
         # Each pass through the design gives its parts to different bots, which evens it out.
         start = int(cycle[0])
-        labels = _shuffles(self.key, LABELS, start, int(cycle[-1]) - start + 1, self.bots)
+        labels = shuffles(self.key, LABELS, start, int(cycle[-1]) - start + 1, self.bots)
         chosen = labels[(cycle - start)[:, None], self.design[row]]
         everybody = np.tile(np.arange(self.bots), (count, self.seats // self.bots))
         # It matters who sits on your left, and rotating does not change that.
-        order = _shuffles(self.key, SEATING, first, count, self.seats)
+        order = shuffles(self.key, SEATING, first, count, self.seats)
         return np.take_along_axis(np.hstack([everybody, chosen]), order, axis=1)
 
     def seating(self, numbers: range) -> tuple[Any, Any]:
@@ -89,7 +89,7 @@ def make_schedule(bots: int, seats: int, budget: int, seed: int) -> Schedule:
         listed = itertools.chain.from_iterable(itertools.combinations(range(bots), size))
         design = np.fromiter(listed, np.int16).reshape(combinations, size)
         # In a random order, so that a league stopped early is still about fair.
-        design = design[_shuffles(key, DESIGN, 0, 1, combinations)[0]]
+        design = design[shuffles(key, DESIGN, 0, 1, combinations)[0]]
         return Schedule(bots, seats, sets - sets % combinations, True, design, key)
     turns = max(FEWEST_TURNS, 2 * bots // max(size * (size - 1), 1))  # for all to meet twice
     return Schedule(bots, seats, sets, False, _balanced(bots, size, min(sets, bots * turns)), key)

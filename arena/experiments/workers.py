@@ -7,7 +7,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
@@ -129,10 +129,12 @@ def play(
     workers: int,
     scheduler: str | None = None,
     earlier: FaultBook | None = None,
+    block_end: Callable[[int], int] | None = None,
 ) -> Generator[Outcome, None, None]:
     """The outcomes of tournaments `first` up to `stop`, in order. Close it to stop the workers.
 
     With a `scheduler`, the workers are that cluster's. `earlier` has a resumed run's faults.
+    A batch that starts at `n` does not go past `block_end(n)`.
     """
     if first == stop:
         return
@@ -153,6 +155,7 @@ def play(
                 # each has processes to start.
                 share = -(-total // workers) if job.has_processes else (stop - unsent) // workers
                 count = min(size, rows // job.structure.entrants, share, stop - unsent)
+                count = min(count, block_end(unsent) - unsent) if block_end else count
                 count = max(count - count % step, step)
                 running.add(pool.submit(unsent, count, faults.without_log()))
                 unsent += count

@@ -1,0 +1,18 @@
+from typing import Annotated
+
+import typer
+
+from arena.cli import options
+
+
+def bankroll(
+    folder: Annotated[str, typer.Argument(metavar="DIR", help="A result folder.")],
+    buy_ins: Annotated[str, typer.Option(metavar="N", help="The bankroll to start with.")] = "100",
+    as_json: options.Json = False,
+) -> None:
+    """Each bot's downswings and risk of ruin, from a run's results."""
+    from arena.experiments.bankroll import bankroll
+    from arena.reporting.trial_tables import print_bankroll
+
+    result = bankroll(folder, buy_ins)
+    options.print_json(result.to_dict()) if as_json else print_bankroll(result)

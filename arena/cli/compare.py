@@ -1,0 +1,48 @@
+from typing import Annotated
+
+import typer
+
+from arena.cli import options, trial_options
+
+
+def compare(
+    a: Annotated[str, typer.Argument(metavar="A", help="The bot to beat.")],
+    challengers: Annotated[list[str], typer.Argument(metavar="B...", help="One or more others.")],
+    field: trial_options.Field = None,
+    margin: Annotated[
+        str | None,
+        typer.Option(metavar="X", help="A difference too small to matter: 0.01 ROI, or 1 bb/100."),
+    ] = None,
+    config: options.Config = "sng6",
+    changes: options.Changes = None,
+    tournaments: trial_options.Budget = None,
+    adjust: trial_options.Adjust = True,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    out: options.Out = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find out which bot is better. It stops by itself when it knows."""
+    from arena.config.load import parse_changes
+    from arena.experiments.compare import compare
+    from arena.reporting.trial_tables import print_comparison
+
+    trial_options.conclude(
+        lambda: compare(
+            a,
+            *challengers,
+            margin=margin,
+            field=field,
+            config=config,
+            settings=parse_changes(changes or ()),
+            tournaments=tournaments,
+            adjust=adjust,
+            seed=seed,
+            workers=workers,
+            out=out,
+            scheduler=scheduler,
+        ),
+        as_json,
+        print_comparison,
+    )

@@ -1,0 +1,223 @@
+"""`arena.compare`: is one bot better than another?"""
+
+from collections.abc import Iterable, Mapping
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from arena.analysis.luck import PRIOR
+from arena.analysis.sequential import (
+    ALPHA,
+    FEWEST_SAMPLES,
+    LuckFit,
+    Moments,
+    anytime_error,
+    verdict,
+)
+from arena.analysis.tracker import BUCKETS
+from arena.config.load import Config
+from arena.config.structure import load_structure
+from arena.config.values import exact_number
+from arena.errors import InputError, brief
+from arena.experiments.arguments import MAX_TOURNAMENTS, read_seed, whole
+from arena.experiments.conduct import read_venue
+from arena.experiments.interrupts import interruptibly
+from arena.experiments.job import Job
+from arena.experiments.result import Interrupted
+from arena.experiments.resume import Out
+from arena.experiments.tables import arrow_table
+from arena.experiments.trial import FIELD, Block, Trial, trial_line_up
+from arena.seats.player import BotLike
+
+MOST_CHALLENGERS = 100
+USUAL_ENTRIES = 6_000_000  # the budget: a million sit-and-gos
+USUAL_MARGINS = {"roi": 0.01, "bb/100": 1.0}
+
+
+@dataclass(frozen=True)
+class Part:
+    """How much of a difference arises in one kind of hand, with a plain 95% interval."""
+
+    by: str  # stage, depth or position
+    bucket: str
+    difference: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    a: str
+    b: str
+    difference: float  # A less B
+    low: float | None  # None if it was interrupted before the first look
+    high: float | None
+    verdict: str  # a, b, equal or undecided
+    identical: bool  # they played every deal the same
+    deals: int
+    saving: float | None  # how many times more tournaments two independent runs would need
+    parts: list[Part]
+
+
+@dataclass(frozen=True)
+class CompareResult:
+    """The first four fields are those of the first comparison."""
+
+    difference: float
+    low: float | None
+    high: float | None
+    verdict: str
+    comparisons: list[Comparison]
+    margin: float
+    status: str
+    unit: str  # roi, or in a cash game bb/100
+    tournaments: int
+    seed: int
+    reproducible: bool
+    fingerprint: str
+    out: str | None
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"seed": str(self.seed)}
+
+    def table(self) -> Any:
+        """A row for each challenger."""
+        return arrow_table(self.comparisons).drop_columns("parts")
+
+    def parts_table(self) -> Any:
+        """Where the differences arise."""
+        return arrow_table({"b": c.b, **asdict(p)} for c in self.comparisons for p in c.parts)
+
+
+class Pair:
+    """The evidence on the first bot against one challenger."""
+
+    def __init__(self, a: str, b: str, alpha: float, reach: float) -> None:
+        self.names, self.alpha, self.reach = (a, b), alpha, reach
+        self.moments = Moments(3)  # the difference with luck removed, and the two raw results
+        self.parts = {key: Moments(len(buckets)) for key, buckets in BUCKETS.items()}
+        self.fit = LuckFit(PRIOR)
+        self.identical = True
+
+    def add(self, block: Block, column: int) -> None:
+        ours, theirs = block.results[:, 0], block.results[:, column]
+        differences = raw = ours - theirs
+        if block.luck is not None:
+            luck = block.luck[:, 0] - block.luck[:, column]
+            differences = self.fit.remove(raw, luck)
+            self.fit.learn(raw, luck)
+        self.moments.add(np.column_stack([differences, ours, theirs]))
+        self.identical &= bool(block.alike[column])
+        for key, ledger in block.ledger.items():
+            self.parts[key].add(ledger[:, 0] - ledger[:, column])
+
+    def interval(self) -> tuple[float, float]:
+        count, mean = self.moments.count, float(self.moments.means[0])
+        error = float(anytime_error(count, self.moments.deviations[0], self.alpha, self.reach))
+        return mean - error, mean + error
+
+    def verdict(self, margin: float) -> str:
+        looked = self.moments.count >= FEWEST_SAMPLES
+        return verdict(*self.interval(), margin) if looked else "undecided"
+
+    def comparison(self, margin: float) -> Comparison:
+        count, (paired, *alone) = self.moments.count, self.moments.deviations**2
+        low, high = self.interval() if count >= FEWEST_SAMPLES else (None, None)
+        identical = self.identical and count >= FEWEST_SAMPLES
+        parts = []
+        for key, moments in self.parts.items():
+            errors = 1.96 * moments.deviations / max(count, 1) ** 0.5
+            for bucket, mean, error in zip(
+                BUCKETS[key], moments.means.tolist(), errors.tolist(), strict=True
+            ):
+                if mean or error:
+                    parts.append(Part(key, bucket, mean, mean - error, mean + error))
+        return Comparison(
+            *self.names,
+            difference=float(self.moments.means[0]),
+            low=low,
+            high=high,
+            verdict="equal" if identical else self.verdict(margin),
+            identical=identical,
+            deals=count,
+            saving=float(sum(alone) / paired) if paired > 1e-12 else None,
+            parts=parts,
+        )
+
+
+def compare(
+    a: BotLike,
+    b: BotLike,
+    *others: BotLike,
+    field: BotLike | Iterable[BotLike] | None = None,
+    config: Config = "sng6",
+    settings: Mapping[str, Any] | None = None,
+    margin: float | str | None = None,
+    tournaments: int | str | None = None,
+    adjust: bool = True,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+    out: Out = None,
+    scheduler: str | None = None,
+    progress: bool = True,
+) -> CompareResult:
+    """Play A and each challenger on the same deals, in the same seats, until it is clear which is
+    better, or that they are within `margin` of each other.
+
+    field: the other seats' bots; by default the house's.
+    margin: a difference too small to matter: 0.01 of ROI, or in a cash game 1 bb/100.
+    tournaments: the most to play, over all the bots.
+    adjust: take the luck of the cards out of the results.
+    """
+    bots = [a, b, *others]
+    if len(bots) > MOST_CHALLENGERS + 1:
+        raise InputError(f"there are {len(bots) - 1} challengers; the most is {MOST_CHALLENGERS}")
+    structure = interruptibly(lambda: load_structure(config, settings))
+    venue = read_venue(workers, scheduler, out, False, progress)
+    least = FEWEST_SAMPLES * len(bots)
+    usual = max(USUAL_ENTRIES // structure.entrants, least)
+    budget = whole("tournaments", tournaments, 1, MAX_TOURNAMENTS, usual)
+    if budget < least:
+        raise InputError(f"tournaments = {budget}: too few for an interval; give {least} or more")
+    margin = _read_margin(margin, USUAL_MARGINS["bb/100" if structure.settings.is_cash else "roi"])
+    line_up = trial_line_up(bots, field or structure.settings.agents or FIELD, venue)
+    job = Job(structure, line_up, read_seed(seed), True, 0, adjust=adjust, ledger=True)
+    trial, names = Trial(job, len(bots), budget, venue), job.names
+    # Each challenger gets its share of the 5% chance of any wrong verdict (Bonferroni).
+    alpha = ALPHA / (len(bots) - 1)
+    pairs = {i: Pair(names[0], names[i], alpha, trial.reach) for i in range(1, len(bots))}
+    with trial.running("compare"):
+        _play_until_decided(trial, pairs, margin)
+    comparisons = [pair.comparison(margin) for pair in pairs.values()]
+    first = comparisons[0]
+    result = CompareResult(
+        first.difference, first.low, first.high, first.verdict, comparisons, margin, **trial.facts()
+    )
+    trial.save(result.to_dict())
+    if result.status == "interrupted":
+        raise Interrupted(result)
+    return result
+
+
+def _read_margin(margin: Any, usual: float) -> float:
+    percent = isinstance(margin, str) and margin.endswith("%")
+    number = exact_number(usual if margin is None else margin[:-1] if percent else margin)
+    if number is None or number < 0:
+        raise InputError(f"margin = {brief(margin)}: must be zero or more, such as 0.01 or 1%")
+    return float(number / 100 if percent else number)
+
+
+def _play_until_decided(trial: Trial, pairs: dict[int, Pair], margin: float) -> None:
+    """A challenger stops playing once it has its verdict."""
+    playing = list(pairs)
+    while playing and (deals := (trial.budget - trial.tally.tournaments) // (len(playing) + 1)):
+        with closing(trial.blocks([0, *playing], deals)) as blocks:
+            for block in blocks:
+                for column, challenger in enumerate(playing, 1):
+                    pairs[challenger].add(block, column)
+                undecided = [i for i in playing if pairs[i].verdict(margin) == "undecided"]
+                if undecided != playing:
+                    playing = undecided
+                    break
