@@ -148,6 +148,28 @@ def test_isolated_bots_play_as_they_do_inside():
     assert isolated.reproducible and isolated.agents == inside.agents
 
 
+def test_a_batched_bot_is_isolated_with_nothing_left_to_compile():
+    batched = write(
+        "batched.py",
+        """
+        import arena
+        from arena.jit import Kernel
+
+        class Even(arena.BatchedAgent):
+            def on_tournament_start(self, start):
+                self.loading = Kernel.seconds_loading
+            def act_batch(self, observations, masks):
+                assert not ISOLATED or Kernel.seconds_loading == self.loading
+                return masks
+
+        ISOLATED = "arena.experiments" not in __import__("sys").modules
+        """,
+    )
+    options = {"tournaments": 4, "seed": 5, "workers": 1, "out": False, **SHORT}
+    isolated = arena.run([batched, "tag"], isolate=True, move_time=60, **options)
+    assert isolated.agents == arena.run([batched, "tag"], **options).agents
+
+
 def test_no_process_has_two_seats_at_a_table_or_a_deal_twice():
     act = """
         with open(LOG, "a") as log:

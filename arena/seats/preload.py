@@ -8,12 +8,15 @@ from typing import Any
 from arena import helpers, jit, jit_cache
 from arena.analysis.equity import equity
 from arena.analysis.icm import icm
+from arena.encoding.layout import encode
 from arena.jit import Kernel
+
+CALLED_BY_BOTS = ("arena.helpers", "arena.encoding")
 
 
 def _kernels_of(function: Any) -> Iterator[Kernel]:
     """A helper's own, or those of the helpers that a plain function calls."""
-    if inspect.isfunction(function) and function.__module__.startswith(helpers.__name__):
+    if inspect.isfunction(function) and function.__module__.startswith(CALLED_BY_BOTS):
         found = inspect.getclosurevars(function)
         own = [value for value in found.nonlocals.values() if isinstance(value, Kernel)]
         yield from own
@@ -42,6 +45,7 @@ def preload(source: str, other_code: bytes = b"") -> dict[str, bytes]:
     named = set(re.findall(r"\w+", source)) & set(helpers.__all__) if "helpers" in source else ()
     waiting = [kernel for name in sorted(named) for kernel in _kernels_of(getattr(helpers, name))]
     waiting += _calculators_kernels(source)
+    waiting += _kernels_of(encode) if "BatchedAgent" in source else ()
     apart = list(jit._by_slot.values())
     waiting += [kernel for kernel in apart if kernel.symbol.encode() in other_code]
     files: dict[str, bytes] = {}
