@@ -21,10 +21,7 @@ def run(
     seed: options.Seed = None,
     workers: options.Workers = None,
     out: options.Out = None,
-    keep: Annotated[
-        str | None,
-        typer.Option(metavar="N|all", help="Write the hands of this many tournaments (100)."),
-    ] = None,
+    keep: options.Keep = None,
     on_fault: Annotated[
         str,
         typer.Option(
@@ -33,12 +30,25 @@ def run(
         ),
     ] = "stop",
     first: Annotated[str, typer.Option(metavar="N", help="The first tournament's number.")] = "0",
+    isolate: Annotated[
+        bool, typer.Option("--isolate", help="Give each user's bot a sandboxed process.")
+    ] = False,
+    no_sandbox: options.NoSandbox = False,
+    move_time: options.MoveTime = None,
+    time_bank: options.TimeBank = None,
+    startup_time: options.StartupTime = None,
+    memory: options.Memory = None,
+    output: options.Output = None,
+    max_faults: options.MaxFaults = None,
+    resume: options.Resume = False,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Play tournaments between bots, and see who makes money."""
     from arena.config.load import parse_changes
     from arena.experiments.result import Interrupted
     from arena.experiments.run import run
+    from arena.reporting.faults import print_faults
     from arena.reporting.run_tables import print_run
     from arena.reporting.terminal import say
 
@@ -55,10 +65,19 @@ def run(
                 keep=keep,
                 on_fault=on_fault,
                 first=first,
+                isolate=isolate,
+                resume=resume,
+                scheduler=scheduler,
+                sandbox=not no_sandbox,
+                **options.limits(move_time, time_bank, startup_time, memory, output, max_faults),
             )
     except Interrupted as interrupted:
         result = interrupted.result
         say(f"Interrupted: {interrupted}", stderr=True)
-    options.print_json(result.to_dict()) if as_json else print_run(result)
+    if as_json:
+        options.print_json(result.to_dict())
+    else:
+        print_run(result)
+        print_faults(result)
     if result.status == "interrupted":
         raise KeyboardInterrupt
