@@ -1,11 +1,14 @@
 """The records through which the loop talks to Python: its work, and all that it gives back."""
 
+from typing import Annotated
+
 import numpy as np
 
 from arena.bot.layout import ViewRecord
-from arena.bot.records import Int8, Int16, Record, Span
+from arena.bot.records import Array, Int8, Int16, Record, Span
 from arena.cards.streams import Key
 from arena.intrinsics import span_reader
+from arena.tournament.spots import DEPTH_COUNT, POSITION_COUNT, STAGE_COUNT
 from arena.tournament.state import Result
 
 # Why `play` came back.
@@ -36,6 +39,18 @@ class Waiting(Record):
     table: int
 
 
+class Account(Record):
+    """An entry's page in the ledger, in cents."""
+
+    balance: float  # its equity after the last round, less money paid and all-in luck
+    stage: int  # the spot of its latest hand
+    depth: int
+    position: int
+    by_stage: Annotated[Array[float], STAGE_COUNT]
+    by_depth: Annotated[Array[float], DEPTH_COUNT]
+    by_position: Annotated[Array[float], POSITION_COUNT]
+
+
 class Batch(Record):
     card_key: Key
     bot_key: Key
@@ -44,6 +59,9 @@ class Batch(Record):
     stop: int
     scheduled: bool  # `results` comes with each entry's bot filled in, and `deals` with the deals
     announcing: bool  # report each tournament's start and end
+    adjusting: bool
+    tracking: bool
+    keeping_ledger: bool
     hands: int
     steps_left: int
     event_count: int
@@ -64,6 +82,9 @@ class Batch(Record):
     level_equity: Span  # by level, then by bot: the sum over entries at the level's start
     final_equity: Span  # likewise, but prizes, entered at the first level that was not reached
     levels_reached: Span
+    luck: Span  # by entry: see `luck_terms`
+    tracker: Span  # by bot, position and depth: see `tracker`
+    accounts: Span  # by entry
     seen: ViewRecord  # what the bot being asked is shown
 
 
@@ -76,3 +97,4 @@ deals_of = span_reader(Batch, "deals", int)
 level_equity_of = span_reader(Batch, "level_equity", int)
 final_equity_of = span_reader(Batch, "final_equity", int)
 levels_reached_of = span_reader(Batch, "levels_reached", int)
+accounts_of = span_reader(Batch, "accounts", Account)

@@ -26,6 +26,7 @@ from arena.tournament.batch import (
     waiting_of,
 )
 from arena.tournament.field import value_entries
+from arena.tournament.ledger import post_accounts
 from arena.tournament.play import log, play_round, show_turn
 from arena.tournament.rounds import finish_round, open_tournament, start_round
 from arena.tournament.seating import rotate_line_up
@@ -109,6 +110,8 @@ def play_slot(setup: Setup, batch: Batch, tournament: Tournament) -> int:
             if batch.next == batch.stop:
                 return DONE
             begin(setup, batch, tournament)
+            if batch.keeping_ledger:
+                post_accounts(setup, batch, tournament)
             if batch.announcing:  # Python must see the line-up before anything else happens
                 log(batch, tournament.number, 0, TOURNAMENT_START, 0, 0, batch.slot)
                 return WAITING
@@ -125,6 +128,8 @@ def play_slot(setup: Setup, batch: Batch, tournament: Tournament) -> int:
             status = step_tournament(setup, batch, tournament)
             if status != DONE:
                 return status
+            if batch.keeping_ledger:
+                post_accounts(setup, batch, tournament)
             batch.steps_left -= 1  # a hand may need no decision at all
 
 

@@ -4,13 +4,17 @@ from arena.bot import action
 from arena.bot.layout import BET, CALLED, FOLDED, ILLEGAL, MAX_SEATS, RAISED, Field, ViewRecord
 from arena.bot.records import size_of
 from arena.engine.hand import act, proceed
-from arena.engine.state import DEALING, OVER, Hand
+from arena.engine.state import DEALING, OVER, Hand, has
 from arena.engine.view import fill_view
 from arena.intrinsics import copy_bytes, part
 from arena.jit import kernel
 from arena.tournament.batch import DONE, FAULT, PAUSED, WAITING, Batch, events_of
 from arena.tournament.bot_call import call_bot
 from arena.tournament.field import EXACT_TABLES
+from arena.tournament.ledger import note_spots
+from arena.tournament.luck_hands import credit_hand
+from arena.tournament.luck_holes import credit_hole_cards
+from arena.tournament.luck_streets import deal_with_luck
 from arena.tournament.money import next_offer, settle_offer, worth_buying
 from arena.tournament.rounds import close_hand
 from arena.tournament.state import (
@@ -25,6 +29,7 @@ from arena.tournament.state import (
     scratch_of,
     tables_of,
 )
+from arena.tournament.tracker import track_hand, track_move
 
 FIELD_BYTES = size_of(Field)
 
@@ -117,7 +122,10 @@ def play_hand(setup: Setup, batch: Batch, tournament: Tournament, table: Table) 
     hand, entries, bots = table.hand, entries_of(tournament), bots_of(setup)
     while True:
         if hand.phase >= DEALING:
-            proceed(hand)
+            if batch.adjusting:
+                deal_with_luck(setup, batch, tournament, table)
+            else:
+                proceed(hand)
         if hand.event_count and not pass_on_events(batch, tournament, hand):
             return PAUSED
         if hand.phase == OVER:
@@ -137,6 +145,9 @@ def play_hand(setup: Setup, batch: Batch, tournament: Tournament, table: Table) 
             batch.steps_left -= 1
             show(batch.seen, tournament, hand, seat)
             code = ask(setup, batch, tournament, player, bot, bot.address)
+        if batch.adjusting and street == 0 and not has(table.spoke, seat):
+            credit_hole_cards(setup, batch, tournament, table, code)
+        could_raise = hand.can_raise
         while True:
             kind = act(hand, code)
             if kind != ILLEGAL:
@@ -147,6 +158,8 @@ def play_hand(setup: Setup, batch: Batch, tournament: Tournament, table: Table) 
             entry.faults += 1
             code = check_or_fold(hand)
         count_decision(table, entry, seat, street, kind)
+        if batch.tracking:
+            track_move(batch, tournament, table, could_raise)
 
 
 @kernel(apart=True)
@@ -178,6 +191,12 @@ def play_table(setup: Setup, batch: Batch, tournament: Tournament, table: Table)
         status = play_hand(setup, batch, tournament, table)
         if status != DONE:
             return status
+        if batch.adjusting:
+            credit_hand(setup, batch, tournament, table)
+        if batch.tracking:
+            track_hand(batch, tournament, table)
+        if batch.keeping_ledger:
+            note_spots(setup, batch, tournament, table)
         close_hand(setup, tournament, table)
     if table.hand.event_count and not pass_on_events(batch, tournament, table.hand):
         return PAUSED
