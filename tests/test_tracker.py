@@ -152,4 +152,6 @@ def test_the_ledger_adds_up_to_each_result(config):
         without_all_ins = net - adjusted.luck[:, 0]
         np.testing.assert_allclose(adjusted.ledger[key].sum(axis=1), without_all_ins, atol=1e-6)
     used = np.array(BUCKETS["stage"])[raw.ledger["stage"].any(axis=0)].tolist()
-    assert used == (["cash game"] if config == "cash6" else ["early", "middle", "bubble", "heads-up"])
+    assert used == (
+        ["cash game"] if config == "cash6" else ["early", "middle", "bubble", "heads-up"]
+    )

@@ -20,6 +20,8 @@ def league(
     workers: options.Workers = None,
     out: options.Out = None,
     keep: options.Keep = None,
+    adjust: options.Adjust = False,
+    stats: options.Stats = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the size of the job, and play nothing.")
     ] = False,
@@ -62,6 +64,8 @@ def league(
                 workers=workers,
                 out=out,
                 keep=keep,
+                adjust=adjust,
+                stats=stats,
                 sandbox=not no_sandbox,
                 resume=resume,
                 scheduler=scheduler,

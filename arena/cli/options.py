@@ -27,6 +27,12 @@ Keep = Annotated[
     str | None,
     typer.Option(metavar="N|all", help="Write the hands of this many tournaments (100)."),
 ]
+Adjust = Annotated[
+    bool, typer.Option("--adjust", help="Also give results without the luck of the cards.")
+]
+Stats = Annotated[
+    bool, typer.Option("--stats", help="Also give tracker statistics, by position and depth.")
+]
 Resume = Annotated[
     bool, typer.Option("--resume", help="Go on with the run in --out. Repeat its other arguments.")
 ]

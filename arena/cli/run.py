@@ -22,6 +22,8 @@ def run(
     workers: options.Workers = None,
     out: options.Out = None,
     keep: options.Keep = None,
+    adjust: options.Adjust = False,
+    stats: options.Stats = False,
     on_fault: Annotated[
         str,
         typer.Option(
@@ -63,6 +65,8 @@ def run(
                 workers=workers,
                 out=out,
                 keep=keep,
+                adjust=adjust,
+                stats=stats,
                 on_fault=on_fault,
                 first=first,
                 isolate=isolate,

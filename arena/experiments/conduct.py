@@ -66,7 +66,15 @@ def make_ready(job: Job, venue: Venue) -> Job:
     )
     interruptibly(
         lambda: Driver(
-            job.structure, line_up, seed=0, first=0, count=1, stop_on_fault=False
+            job.structure,
+            line_up,
+            seed=0,
+            first=0,
+            count=1,
+            stop_on_fault=False,
+            adjust=job.adjust,
+            track=job.track,
+            ledger=job.ledger,
         ).compile()
     )
     return replace(job, line_up=line_up)

@@ -9,7 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from arena.analysis.luck_mix import rival_terms, terms_of
+from arena.analysis.tracker import BUCKETS
 from arena.config.structure import Structure
+from arena.experiments.luck_sums import LuckSums
 from arena.experiments.schedule import Schedule
 from arena.history.phh import PhhWriter, toml
 from arena.history.played import PlayedHand
@@ -21,6 +24,7 @@ from arena.seats.player import LineUp
 from arena.seats.process_seats import ProcessSeats
 from arena.seats.program import Stopped
 from arena.seats.sandbox import why_missing
+from arena.tournament.tracker import TRACKER_SHAPE
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,9 @@ class Job:
     keep_below: int  # the hands of tournaments with a lower number are kept
     schedule: Schedule | None = None  # of a league; without one, the kernel rotates the line-up
     limits: Limits = field(default_factory=Limits)
+    adjust: bool = False  # measure each entry's luck
+    track: bool = False  # count each bot's tracker statistics
+    ledger: bool = False  # book where each entry's equity was won and lost
 
     @property
     def set_size(self) -> int:
@@ -66,13 +73,20 @@ class Outcome:
     starting_seconds: float = 0.0  # the part of those spent on starting bots' processes
     faults: FaultBook = field(default_factory=FaultBook)
     no_sandbox: str = ""  # why its worker could not give one to bots that should have had it
+    luck_sums: LuckSums = field(default_factory=LuckSums)
+    tracker: Any = 0  # if the job tracks: by bot, the kernel's counts in `TRACKER_SHAPE`
+    # These follow `rows`, are in cents, and are not stored.
+    luck: Any = None  # if it adjusts: by entry, then by term
+    rival_luck: Any = None  # likewise: more terms, whose meaning depends on the line-up
+    ledger: dict[str, Any] = field(default_factory=dict)  # by entry, then by each of `BUCKETS`
 
 
 def combined(outcomes: Sequence[Outcome], rows: Any) -> Outcome:
     """The totals of several outcomes. `rows` are all of theirs, in order."""
-    faults = FaultBook()
+    faults, luck_sums = FaultBook(), LuckSums()
     for outcome in outcomes:
         faults.add(outcome.faults)
+        luck_sums.add(outcome.luck_sums)
     return Outcome(
         first=outcomes[0].first,
         count=sum(outcome.count for outcome in outcomes),
@@ -85,6 +99,8 @@ def combined(outcomes: Sequence[Outcome], rows: Any) -> Outcome:
         starting_seconds=sum(outcome.starting_seconds for outcome in outcomes),
         faults=faults,
         no_sandbox=outcomes[0].no_sandbox,
+        luck_sums=luck_sums,
+        tracker=sum(outcome.tracker for outcome in outcomes),
     )
 
 
@@ -106,10 +122,27 @@ def play_batch(
             faults.add(outcomes[-1].faults)
     except Stopped:
         return None
-    if passes == 1:
-        return outcomes[0]
-    by_set = [outcome.rows.reshape(outcome.count, -1) for outcome in outcomes]
-    return combined(outcomes, np.stack(by_set, axis=1).ravel())
+    outcome = outcomes[0] if passes == 1 else _interleaved(outcomes)
+    if job.adjust:
+        luck = np.hstack([outcome.luck, outcome.rival_luck])
+        outcome.luck_sums = LuckSums.of(outcome.rows, luck, job.set_size, job.structure.cost)
+    return outcome
+
+
+def _interleaved(passes: list[Outcome]) -> Outcome:
+    """One outcome, from one for each rotation of the same sets."""
+
+    def in_order(arrays: list[Any]) -> Any:
+        by_set = [array.reshape(passes[0].count, -1) for array in arrays]
+        return np.stack(by_set, axis=1).reshape(-1, *arrays[0].shape[1:])
+
+    outcome = combined(passes, in_order([each.rows for each in passes]))
+    if passes[0].luck is not None:
+        outcome.luck = in_order([each.luck for each in passes])
+        outcome.rival_luck = in_order([each.rival_luck for each in passes])
+    for key in passes[0].ledger:
+        outcome.ledger[key] = in_order([each.ledger[key] for each in passes])
+    return outcome
 
 
 def _play(job: Job, numbers: range, stopping: Callable[[], bool], earlier: FaultBook) -> Outcome:
@@ -131,6 +164,9 @@ def _play(job: Job, numbers: range, stopping: Callable[[], bool], earlier: Fault
             on_hand=lambda hand: kept[seats.number_of(hand.tournament)].append(hand),
             python=seats,
             tables_at_once=seats.tables_at_once,
+            adjust=job.adjust,
+            track=job.track,
+            ledger=job.ledger,
         )
         if job.schedule:
             driver.seat(*job.schedule.seating(numbers))
@@ -154,6 +190,12 @@ def _play(job: Job, numbers: range, stopping: Callable[[], bool], earlier: Fault
         starting_seconds=seats.starting_seconds,
         faults=seats.book,
         no_sandbox=why_missing() if job.wants_sandbox else "",
+        tracker=block["tracker"][0].view(np.int64).reshape(-1, *TRACKER_SHAPE).copy()
+        if job.track
+        else 0,
+        luck=terms_of(block["luck"][0]) if job.adjust else None,
+        rival_luck=rival_terms(block["luck"][0], len(players)) if job.adjust else None,
+        ledger={key: block["accounts"][f"by_{key}"][0].copy() for key in BUCKETS if job.ledger},
     )
 
 

@@ -115,6 +115,8 @@ def league(
     workers: int | str | None = None,
     out: Out = None,
     keep: int | str | None = None,
+    adjust: bool = False,
+    stats: bool = False,
     trusted: bool = False,
     sandbox: bool = True,
     resume: bool = False,
@@ -136,7 +138,15 @@ def league(
     schedule = _schedule(structure, line_up, tournaments, seed)
     kept = read_keep(keep, structure, schedule.tournaments)
     job = Job(
-        structure, line_up, seed, False, kept * (out is not False), schedule, read_limits(limits)
+        structure,
+        line_up,
+        seed,
+        False,
+        kept * (out is not False),
+        schedule,
+        read_limits(limits),
+        adjust=bool(adjust),
+        track=bool(stats),
     )
     job, numbers = make_ready(job, venue), range(schedule.tournaments)
     salt = str(earlier.get("salt") or secrets.token_hex(SALT_BYTES))

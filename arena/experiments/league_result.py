@@ -4,7 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,8 @@ COLUMNS = (
     *("entries", "prize", "paid", "itm", "wins", "faults", "sat_out_from"),
 )
 CASH_COLUMNS = ("bb_per_100", "bb_per_100_low", "bb_per_100_high")
+ADJUSTED_COLUMNS = ("adjusted_roi", "adjusted_low", "adjusted_high", "variance_cut")
+ADJUSTED_CASH_COLUMNS = ("adjusted_bb_per_100", "adjusted_bb_low", "adjusted_bb_high")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +50,7 @@ class LeagueResult(RunResult):
     def to_dict(self) -> dict[str, Any]:
         """The big tables are not copied number by number, which for 500 bots takes seconds."""
         small = RunResult.to_dict(replace(self, agents=[], head_to_head={}))
-        agents = [dict(vars(agent)) for agent in self.agents]
+        agents = [vars(a) | {"stats": a.stats and asdict(a.stats)} for a in self.agents]
         return small | {"agents": agents, "head_to_head": self.head_to_head}
 
 
@@ -66,7 +68,10 @@ def _write_csv(path: Path, rows: Iterable[Iterable[Any]]) -> None:
 
 def publish(result: LeagueResult, folder: Path) -> None:
     """These files hold the seed only once the league is over."""
-    columns = COLUMNS + CASH_COLUMNS * (result.settings["format"] == "cash")
+    cash = result.settings["format"] == "cash"
+    columns = COLUMNS + CASH_COLUMNS * cash
+    if any(bot.adjusted_roi is not None for bot in result.agents):
+        columns += ADJUSTED_COLUMNS + ADJUSTED_CASH_COLUMNS * cash
     rows = [
         [*(getattr(bot, key) for key in columns), *(bot.faults_by_kind.get(k, 0) for k in KINDS)]
         for bot in result.standings

@@ -3,6 +3,9 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from arena.analysis.tracker import Stats
+from arena.experiments import tables
+
 
 @dataclass(frozen=True)
 class AgentResult:
@@ -36,6 +39,16 @@ class AgentResult:
     bb_per_100: float | None = None
     bb_per_100_low: float | None = None
     bb_per_100_high: float | None = None
+    # With `adjust`: without the luck of the cards.
+    adjusted_roi: float | None = None
+    adjusted_low: float | None = None
+    adjusted_high: float | None = None
+    adjusted_bb_per_100: float | None = None
+    adjusted_bb_low: float | None = None
+    adjusted_bb_high: float | None = None
+    variance_cut: float | None = None  # the raw figure's variance, over the adjusted one's
+    # With `stats`.
+    stats: Stats | None = None
 
 
 @dataclass(frozen=True)
@@ -57,6 +70,14 @@ class RunResult:
         """As `--json` prints it. The seed is a string, for JSON's numbers cannot hold it."""
         return asdict(self) | {"seed": str(self.seed)}
 
+    def to_arrow(self) -> Any:
+        """An Arrow table with a row for each bot."""
+        return tables.agents_table(self.agents)
+
+    def stats_table(self) -> Any:
+        """The tracker statistics as an Arrow table: a row for each bot, position and depth."""
+        return tables.stats_table(self.agents)
+
     def __getitem__(self, name: str) -> AgentResult:
         """A bot's results, by its name."""
         return {agent.name: agent for agent in self.agents}[name]
@@ -71,6 +92,8 @@ class RunResult:
                     else f" ({agent.roi_low:+.1%} to {agent.roi_high:+.1%})"
                 )
                 lines.append(f"{agent.name}: ROI {agent.roi:+.1%}{interval}")
+            if agent.adjusted_roi is not None:
+                lines[-1] += f", adjusted {agent.adjusted_roi:+.1%}"
         return "\n".join(lines)
 
 

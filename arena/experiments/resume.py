@@ -36,6 +36,8 @@ def describe(command: str, job: Job, numbers: range, **more: Any) -> dict[str, A
         "isolated": [player.name for player in job.line_up.players if player.is_process],
         "sandbox": job.wants_sandbox and not why_missing(),
         "limits": asdict(job.limits),
+        "adjust": job.adjust,
+        "stats": job.track,
         **more,
         "versions": {
             "poker-arena": arena.__version__,

@@ -32,6 +32,8 @@ def run(
     workers: int | str | None = None,
     out: Out = None,
     keep: int | str | None = None,
+    adjust: bool = False,
+    stats: bool = False,
     on_fault: str = "stop",
     first: int | str = 0,
     isolate: bool = False,
@@ -49,6 +51,8 @@ def run(
     seed: drawn if not given. It decides the results, whatever the number of `workers`.
     out: the result folder; by default a new one under `results`. False writes nothing.
     keep: how many tournaments' hands to write, or "all". By default 100 at one table.
+    adjust: also give each ROI without the luck of the cards, for a narrower interval.
+    stats: also keep tracker statistics, by position and stack depth.
     on_fault: "stop" raises BotError; "continue" checks or folds for the bot, and counts it.
     first: the first tournament's number, to play again one from the middle of a run.
     isolate: give every user's bot a process of its own, in a `sandbox` where there is one.
@@ -71,6 +75,8 @@ def run(
         stop_on_fault=_read_on_fault(on_fault) == "stop",
         keep_below=0 if out is False else first + kept,
         limits=read_limits(limits),
+        adjust=bool(adjust),
+        track=bool(stats),
     )
     job, numbers = make_ready(job, venue), range(first, first + count)
     description = describe("run", job, numbers)

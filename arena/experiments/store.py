@@ -4,7 +4,7 @@ import io
 import json
 import time
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 
 from arena.bot.records import dtype_of
 from arena.experiments.job import Outcome, combined
+from arena.experiments.luck_sums import LuckSums
 from arena.seats.fault_book import FaultBook
 from arena.tournament.state import Result
 
@@ -81,6 +82,8 @@ def _totals(outcome: Outcome, clock: float) -> str:
             "equity": outcome.equity.tolist(),
             "levels_reached": outcome.levels_reached.tolist(),
             "faults": outcome.faults.to_dict(),
+            "luck_sums": outcome.luck_sums.to_dict(),
+            "tracker": np.asarray(outcome.tracker).tolist(),
             "play_seconds": clock,
         }
     )
@@ -110,7 +113,7 @@ class Store:
             (self.folder / "hands").mkdir(exist_ok=True)
             write_atomically(self.folder / "hands" / f"{number:07d}.phhs", text.encode())
         outcome.histories, self.clock = {}, clock
-        self.pending.append(outcome)
+        self.pending.append(replace(outcome, luck=None, rival_luck=None, ledger={}))
         rows = sum(len(outcome.rows) for outcome in self.pending)
         if rows >= PART_ROWS or time.monotonic() - self.last_part >= PART_SECONDS:
             self.flush()
@@ -180,4 +183,6 @@ class Store:
             equity=np.array(totals["equity"], object),
             levels_reached=np.array(totals["levels_reached"]),
             faults=FaultBook.from_dict(totals["faults"]),
+            luck_sums=LuckSums.from_dict(totals["luck_sums"]),
+            tracker=np.array(totals["tracker"]),
         )

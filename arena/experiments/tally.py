@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 
 from arena.analysis.intervals import Estimate, Ratio, exact_dot
+from arena.analysis.luck import adjusted, variance_cut
+from arena.analysis.tracker import stats_of
 from arena.config.structure import Structure
 from arena.experiments.job import Outcome
+from arena.experiments.luck_sums import LuckSums
 from arena.experiments.result import AgentResult
 from arena.seats.fault_book import FaultBook
 from arena.tournament.batch import EQUITY_UNITS
@@ -81,6 +84,8 @@ class Tally:
             (levels, len(names)), object
         )  # Python's integers cannot overflow
         self.levels_reached = np.zeros(levels, np.int64)
+        self.luck_sums = LuckSums()
+        self.tracker: Any = 0
         self._digest = hashlib.sha256()
 
     def add(self, outcome: Outcome) -> None:
@@ -88,6 +93,8 @@ class Tally:
         self.tournaments += outcome.count
         self.hands += outcome.hands
         self.faults.add(outcome.faults)
+        self.luck_sums.add(outcome.luck_sums)
+        self.tracker = self.tracker + outcome.tracker
         self.equity += outcome.equity.astype(object)
         self.levels_reached += outcome.levels_reached
         self._digest.update(
@@ -132,6 +139,24 @@ class Tally:
             max(most) + bounties
         ) / structure.cost
 
+    def _win_rate(self, winnings: Ratio) -> list[float | None]:
+        """Cents a hand are chips a hundred hands."""
+        return _shifted(winnings.estimate(), 1 / self.structure.schedule.stakes[0][0].big_blind, 0)
+
+    def _adjusted(self, index: int) -> dict[str, Any]:
+        """The fields of an `AgentResult` that leave out its luck, if that was measured."""
+        bot, folds = self.bots[index], self.luck_sums.folds(index)
+        if not folds:
+            return {}
+        returns, winnings = adjusted(folds, self.structure.cost)
+        roi = _shifted(returns.estimate(self._return_bounds(bot)), 1, -1)
+        figures = dict(zip(("adjusted_roi", "adjusted_low", "adjusted_high"), roi, strict=True))
+        if not (self.structure.settings.is_cash and winnings.bottom):
+            return figures | {"variance_cut": variance_cut(bot.returns, returns)}
+        keys = ("adjusted_bb_per_100", "adjusted_bb_low", "adjusted_bb_high")
+        figures |= zip(keys, self._win_rate(winnings), strict=True)
+        return figures | {"variance_cut": variance_cut(bot.winnings, winnings)}
+
     def _agent(self, index: int) -> AgentResult:
         structure, settings, bot = self.structure, self.structure.settings, self.bots[index]
         entries, places = bot.sums["entries"], bot.places(structure.entrants)
@@ -149,10 +174,7 @@ class Tally:
             at_mean = _shifted(shares, mean_pool / POOL_PARTS / structure.cost, -1)
         win_rate: Any = NO_ESTIMATE
         if settings.is_cash and bot.sums["hands"]:
-            # Cents a hand are chips a hundred hands.
-            win_rate = _shifted(
-                bot.winnings.estimate(), 1 / structure.schedule.stakes[0][0].big_blind, 0
-            )
+            win_rate = self._win_rate(bot.winnings)
         paid_places = len(structure.pools[0].shares)
         equity = self.equity[self.levels_reached > 0, index] if ranked else []
         return AgentResult(
@@ -186,4 +208,6 @@ class Tally:
             bb_per_100=win_rate[0],
             bb_per_100_low=win_rate[1],
             bb_per_100_high=win_rate[2],
+            stats=stats_of(self.tracker[index]) if np.ndim(self.tracker) else None,
+            **self._adjusted(index),
         )

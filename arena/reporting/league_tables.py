@@ -8,8 +8,8 @@ from arena.experiments.check_bot import Check
 from arena.experiments.league import Plan
 from arena.experiments.league_result import LeagueResult, Standing
 from arena.reporting.faults import print_faults
-from arena.reporting.run_tables import estimate
-from arena.reporting.terminal import print_table, printable, say
+from arena.reporting.luck_tables import print_adjusted, print_stats
+from arena.reporting.terminal import estimate, print_table, printable, say
 
 MOST_IN_A_MATRIX = 12  # bots; more would not fit a screen
 MOST_FILES = 8
@@ -37,8 +37,10 @@ def print_league(result: LeagueResult) -> None:
     if result.tournaments:
         _print_standings(bots, cash)
         _print_close_calls(bots)
+        print_adjusted(bots, cash)
         if len(bots) <= MOST_IN_A_MATRIX:
             _print_matrices(result, cash)
+        print_stats(bots)
         print_faults(result)
         say()
     # Whoever knew the seed could read the cards of the rest of the league.

@@ -6,22 +6,11 @@ from itertools import pairwise
 from rich.text import Text
 
 from arena.experiments.result import AgentResult, RunResult
-from arena.reporting.terminal import print_table, say
+from arena.reporting.luck_tables import print_adjusted, print_stats
+from arena.reporting.terminal import estimate, percent, print_table, say
 
 MOST_LEVELS = 10
 MOST_PLACES = 10
-
-
-def percent(value: float | None) -> str:
-    return "-" if value is None else f"{value:.1%}"
-
-
-def estimate(value: float | None, low: float | None, high: float | None, form: str) -> list[Text]:
-    """A figure and its interval. It has a colour only when the interval leaves no doubt."""
-    if value is None or low is None or high is None:
-        return [Text("-" if value is None else format(value, form)), Text("too few to say")]
-    style = "green" if low > 0 else "red" if high < 0 else ""
-    return [Text(format(value, form), style), Text(f"{low:{form}} to {high:{form}}", "dim")]
 
 
 def print_run(result: RunResult) -> None:
@@ -34,11 +23,13 @@ def print_run(result: RunResult) -> None:
     )
     if agents:
         (_print_cash if cash else _print_money)(result, agents)
+        print_adjusted(agents, cash)
         say()
         _print_style(agents)
         if not cash:
             say()
             _print_equity(agents)
+        print_stats(agents)
         say()
     say(f"Seed {result.seed}, fingerprint {result.fingerprint}")
     if result.out:

@@ -17,6 +17,18 @@ def say(text: str = "", *, style: str = "", stderr: bool = False) -> None:
     Console(stderr=stderr, soft_wrap=True).print(Text(printable(text, keep="\n\t"), style=style))
 
 
+def percent(value: float | None) -> str:
+    return "-" if value is None else f"{value:.1%}"
+
+
+def estimate(value: float | None, low: float | None, high: float | None, form: str) -> list[Text]:
+    """A figure and its interval. It has a colour only when the interval leaves no doubt."""
+    if value is None or low is None or high is None:
+        return [Text("-" if value is None else format(value, form)), Text("too few to say")]
+    style = "green" if low > 0 else "red" if high < 0 else ""
+    return [Text(format(value, form), style), Text(f"{low:{form}} to {high:{form}}", "dim")]
+
+
 def print_table(
     headings: Sequence[str], rows: Iterable[Sequence[str | Text]], title: str = "", left: int = 1
 ) -> None:

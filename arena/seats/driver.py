@@ -18,10 +18,16 @@ from arena.jit import prepare
 from arena.seats.faults import bot_error, exception_text, illegal_text, with_traceback
 from arena.seats.player import LineUp
 from arena.seats.python import PythonSeats
-from arena.tournament.batch import DONE, FAULT, Batch, Logged, Waiting
+from arena.tournament.batch import DONE, FAULT, Account, Batch, Logged, Waiting
+from arena.tournament.ledger import note_spots, post_accounts
 from arena.tournament.loop import advance, step_tournament
+from arena.tournament.luck_hands import credit_hand
+from arena.tournament.luck_holes import credit_hole_cards
+from arena.tournament.luck_streets import deal_with_luck
+from arena.tournament.luck_terms import Luck
 from arena.tournament.play import show_turn
 from arena.tournament.state import Result
+from arena.tournament.tracker import SPOTS, Counts, track_hand, track_move
 
 STEPS = 20_000  # between returns to Python: few enough for Ctrl-C to be prompt
 EVENTS = 8192
@@ -45,10 +51,14 @@ class Driver:
         on_hand: Callable[[PlayedHand], None] | None = None,
         python: PythonSeats | None = None,
         tables_at_once: int = TABLES_AT_ONCE,
+        adjust: bool = False,
+        track: bool = False,
+        ledger: bool = False,
     ) -> None:
         self.structure, self.players, self.first = structure, line_up.players, first
         self.record_below, self.on_hand = record_below, on_hand
         self.python = python or PythonSeats(structure, self.players, stop_on_fault)
+        self.adjust, self.track, self.ledger = adjust, track, ledger
         self.log = HandLog()
         outside = any(not player.is_compiled for player in self.players)
         recording = first + count if self.python.watching else record_below
@@ -62,11 +72,13 @@ class Driver:
         batch["card_key"], batch["bot_key"] = key_for(seed, "cards"), key_for(seed, "bots")
         batch["first"], batch["next"], batch["stop"] = first, first, first + count
         batch["announcing"] = outside
+        batch["adjusting"], batch["tracking"], batch["keeping_ledger"] = adjust, track, ledger
         self.results = self.block["results"][0]
 
     def _new_batch(self, count: int, tables: int) -> Any:
         by_level = (len(self.structure.schedule.hands) + 1) * len(self.players)
         outbox = tables * ROOMY_VIEW + dtype_of(ViewRecord).itemsize
+        entries = count * self.structure.entrants
         return new_block(
             Batch,
             1,
@@ -74,11 +86,14 @@ class Driver:
             waiting=(Waiting, tables),
             answers=(int, tables),
             outbox=(np.uint8, outbox),
-            results=(Result, count * self.structure.entrants),
+            results=(Result, entries),
             deals=(int, count),
             level_equity=(int, by_level),
             final_equity=(int, by_level),
             levels_reached=(int, len(self.structure.schedule.hands)),
+            luck=(Luck, entries * self.adjust),
+            tracker=(Counts, len(self.players) * SPOTS * self.track),
+            accounts=(Account, entries * self.ledger),
         )
 
     def seat(self, deals: Any, agents: Any) -> None:
@@ -88,8 +103,12 @@ class Driver:
 
     def compile(self) -> None:
         """Compile, or load from the cache, the parts of the loop that every tournament needs."""
-        for needed in (advance, step_tournament):
-            prepare(needed)
+        needed: list[Callable[..., Any]] = [advance, step_tournament]
+        needed += [deal_with_luck, credit_hole_cards, credit_hand] if self.adjust else []
+        needed += [track_move, track_hand] if self.track else []
+        needed += [note_spots, post_accounts] if self.ledger else []
+        for function in needed:
+            prepare(function)
 
     def play(self, stopping: Callable[[], bool] = lambda: False) -> bool:
         """Play the whole batch, unless told to stop. Gives whether it was finished."""

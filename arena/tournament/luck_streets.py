@@ -131,7 +131,12 @@ def credit_all_in(
 
 @kernel
 def credit_pot(
-    setup: Setup, batch: Batch, tournament: Tournament, table: Table, hand: Hand, ending: Array[float]
+    setup: Setup,
+    batch: Batch,
+    tournament: Tournament,
+    table: Table,
+    hand: Hand,
+    ending: Array[float],
 ) -> None:
     """With chips behind the pot may yet grow, and the more so against loose players. `hand` is
     from before the cards, for the table's own may have been settled by them."""
@@ -195,6 +200,8 @@ def deal_with_luck(setup: Setup, batch: Batch, tournament: Tournament, table: Ta
         if all_in:
             credit_all_in(setup, batch, tournament, table, part(endings, number * ENDING, ENDING))
         else:
-            credit_pot(setup, batch, tournament, table, before, part(endings, number * ENDING, ENDING))
+            credit_pot(
+                setup, batch, tournament, table, before, part(endings, number * ENDING, ENDING)
+            )
     if several(before.active) and hand.board != old_board:
         credit_hits(setup, batch, tournament, table, old_board, stub, runouts // 2)
