@@ -17,7 +17,8 @@ def figures() -> Iterator[Figure]:
     twins = ("random,stream=1", "random,stream=2")
     runs = [arena.compare(*twins, margin=0.1, seed=seed, **QUICK) for seed in range(1000)]
     verdicts = Counter(run.verdict for run in runs)
-    detail = f"{dict(verdicts)}; a median of {statistics.median(r.tournaments for r in runs):,.0f} tournaments"
+    played = statistics.median(run.tournaments for run in runs)
+    detail = f"{dict(verdicts)}; a median of {played:,.0f} tournaments"
     yield Figure(
         "False verdicts on equal bots", (verdicts["a"] + verdicts["b"]) / 10, "%", detail, at_most=5
     )

@@ -132,7 +132,7 @@ def test_a_sweep_drops_losers_and_measures_the_winner_again():
     assert result.retest.gain_low > 0
     played = sum(point.deals for point in result.points) + 2 * result.retest.deals
     assert played == result.tournaments < 6000
-    assert result.table()["widest"].to_pylist() == [0, 0.02, 1]
+    assert result.to_arrow()["widest"].to_pylist() == [0, 0.02, 1]
 
 
 def test_commands(command):

@@ -47,7 +47,7 @@ class Bankroll:
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 
-    def table(self) -> Any:
+    def to_arrow(self) -> Any:
         return arrow_table(self.agents)
 
 

@@ -82,7 +82,7 @@ class CompareResult:
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"seed": str(self.seed)}
 
-    def table(self) -> Any:
+    def to_arrow(self) -> Any:
         """A row for each challenger."""
         return arrow_table(self.comparisons).drop_columns("parts")
 

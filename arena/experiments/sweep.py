@@ -76,14 +76,14 @@ class SweepResult:
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"seed": str(self.seed)}
 
-    def table(self) -> Any:
+    def to_arrow(self) -> Any:
         """A row for each point of the grid, with a column for each parameter."""
         rows = [asdict(point) for point in self.points]
         return arrow_table({**row.pop("params"), **row} for row in rows)
 
 
 def read_values(key: str, given: Any) -> list[Any]:
-    """A list; or text: `0.1:0.5:9` for nine even steps, `0.4,0.7`, or `AA,KK;22+` with commas in."""
+    """A list; or text: `0.1:0.5:9` for nine steps, `0.4,0.7`, or `AA,KK;22+` with commas in."""
     if not isinstance(given, str):
         values = (
             list(itertools.islice(given, MOST_POINTS + 1))
@@ -101,7 +101,7 @@ def read_values(key: str, given: Any) -> list[Any]:
         or count not in range(2, MOST_POINTS + 1)
     ):
         raise InputError(
-            f"{key} = {brief(given)}: must be FIRST:LAST:COUNT, with a count from 2 to {MOST_POINTS}"
+            f"{key} = {brief(given)}: must be FIRST:LAST:COUNT, with 2 to {MOST_POINTS} steps"
         )
     assert count is not None
     steps = [first + (last - first) * i / (count - 1) for i in range(int(count))]

@@ -6,8 +6,7 @@ from arena.analysis.bankroll import STRETCH
 from arena.experiments.bankroll import Bankroll
 from arena.experiments.compare import CompareResult, Comparison
 from arena.experiments.sweep import SweepResult
-from arena.reporting.run_tables import estimate
-from arena.reporting.terminal import print_table, say
+from arena.reporting.terminal import estimate, print_table, say
 
 FORMS = {"roi": ("+.2%", "ROI"), "bb/100": ("+.2f", "bb/100")}
 MOST_POINTS = 20
