@@ -41,13 +41,13 @@ def figures() -> Iterator[Figure]:
             "tag,open=0.20",
             "tag,open=0.25",
             margin=0,
-            tournaments=60_000,
+            tournaments=20_000,
             adjust=adjust,
             seed=1,
             **QUIET,
         )
-        what = f"Saving for open=0.20 against 0.25, {'with' if adjust else 'without'} --adjust"
+        what = f"Variance cut, open=0.20 against 0.25, {'with' if adjust else 'without'} --adjust"
         pair = result.comparisons[0]
         yield Figure(
-            what, pair.saving, "x", f"{pair.deals:,} deals", at_least=10 if adjust else None
+            what, pair.variance_cut, "x", f"{pair.deals:,} deals", at_least=10 if adjust else None
         )

@@ -121,6 +121,11 @@ def test_one_tournament_has_no_interval_and_one_bot_no_doubt():
     assert (alone.roi_low, alone.roi, alone.roi_high) == (0, 0, 0)
 
 
+def test_nobody_bubbles_when_a_deal_pays_everybody():
+    (caller,) = quiet("call", settings={"hand_limit": 3}, tournaments=5).agents
+    assert (caller.itm, caller.bubble) == (1, 0)
+
+
 def test_kept_hands():
     result = quiet(config="hyper6", tournaments=105, out="some")
     assert len(os.listdir("some/hands")) == 100

@@ -57,7 +57,7 @@ class Comparison:
     verdict: str  # a, b, equal or undecided
     identical: bool  # they played every deal the same
     deals: int
-    saving: float | None  # how many times more tournaments two independent runs would need
+    variance_cut: float | None  # beside two independent runs of as many tournaments
     parts: list[Part]
 
 
@@ -142,7 +142,7 @@ class Pair:
             verdict="equal" if identical else self.verdict(margin),
             identical=identical,
             deals=count,
-            saving=float(sum(alone) / paired) if paired > 1e-12 else None,
+            variance_cut=float(sum(alone) / paired) if paired > 1e-12 else None,
             parts=parts,
         )
 

@@ -29,7 +29,8 @@ NO_ESTIMATE = (None, None, None)
 class BotTally:
     def __init__(self) -> None:
         self.sums: Counter[str] = Counter()
-        self.finishes: Counter[tuple[int, int]] = Counter()  # by place, and how many shared it
+        # By place, how many shared it, and whether it won nothing.
+        self.finishes: Counter[tuple[int, int, bool]] = Counter()
         self.returns = Ratio()  # prizes over money paid
         self.pool_shares = Ratio()  # parts of the pool over entries
         self.winnings = Ratio()  # net cents over hands
@@ -53,15 +54,18 @@ class BotTally:
         ones = np.ones(len(rows), np.int64)
         self.sums.update({key: exact_dot(rows[key], ones) for key in SUMMED})
         self.sums.update(entries=len(rows), cashes=int((rows["prize"] > rows["bounties"]).sum()))
-        finishes, counts = np.unique(rows["place"] << 32 | rows["tied"], return_counts=True)
-        for finish, count in zip(finishes.tolist(), counts.tolist(), strict=True):
-            self.finishes[divmod(finish, 1 << 32)] += count
+        unpaid = rows["prize"] == rows["bounties"]
+        keys = rows["place"] << 32 | rows["tied"] << 1 | unpaid
+        for key, count in zip(
+            *(a.tolist() for a in np.unique(keys, return_counts=True)), strict=True
+        ):
+            self.finishes[key >> 32, (key & 0xFFFFFFFF) >> 1, bool(key & 1)] += count
 
-    def places(self, entrants: int) -> list[float]:
+    def places(self, entrants: int, only_unpaid: bool = False) -> list[float]:
         """Those who tie have an equal part of each place that they share."""
         places = np.zeros(entrants)
-        for (place, tied), count in sorted(self.finishes.items()):
-            places[place - 1 : place - 1 + tied] += count / tied
+        for (place, tied, unpaid), count in sorted(self.finishes.items()):
+            places[place - 1 : place - 1 + tied] += (unpaid or not only_unpaid) * count / tied
         return [float(share) for share in places / max(self.sums["entries"], 1)]
 
     def rate(self, times: str, *chances: str) -> float | None:
@@ -123,21 +127,22 @@ class Tally:
         return [self._agent(index) for index in range(len(self.bots))]
 
     def _return_bounds(self, bot: BotTally) -> tuple[float, float] | None:
-        """The least and the most that a bot's seats can win in a tournament, for each unit paid."""
+        """The least that a bot's seats can win in a tournament, for each unit paid, and what they
+        would if one of them won it. A spin's odds are known, so its first prize is the mean one."""
         structure, settings = self.structure, self.structure.settings
         if settings.is_cash or structure.sells_chips:
             return None
-        seats, least, most = bot.most_seats, [], []
-        for pool in structure.pools:
-            prizes = np.zeros(structure.entrants)
-            prizes[: len(pool.shares)] = np.array(pool.shares) * pool.cents / sum(pool.shares)
-            least.append(prizes[-seats:].mean())
-            most.append(prizes[: bot.fewest_seats].mean())
-        bounties = 100 * settings.bounty * structure.entrants / bot.fewest_seats
-        alone = bot.fewest_seats == structure.entrants
-        return (min(least) + alone * bounties) / structure.cost, (
-            max(most) + bounties
-        ) / structure.cost
+        prizes = np.zeros((len(structure.pools), structure.entrants))
+        for row, pool in zip(prizes, structure.pools, strict=True):
+            row[: len(pool.shares)] = np.array(pool.shares) * pool.cents / sum(pool.shares)
+        least = prizes[:, -bot.most_seats :].mean(axis=1).min() / structure.cost
+        usual = [pool.chance for pool in structure.pools] @ prizes / structure.cost
+        bounties = 100 * settings.bounty * structure.entrants / structure.cost
+        seats, mean = bot.fewest_seats, bot.returns.top / bot.returns.bottom
+        if seats == structure.entrants:
+            return mean, mean
+        with_a_win = mean + (usual[0] + bounties / 2) / seats
+        return float(least), float(min(with_a_win, usual[:seats].mean() + bounties / seats))
 
     def _win_rate(self, winnings: Ratio) -> list[float | None]:
         """Cents a hand are chips a hundred hands."""
@@ -175,6 +180,7 @@ class Tally:
         win_rate: Any = NO_ESTIMATE
         if settings.is_cash and bot.sums["hands"]:
             win_rate = self._win_rate(bot.winnings)
+        unpaid = bot.places(structure.entrants, only_unpaid=True)
         paid_places = len(structure.pools[0].shares)
         equity = self.equity[self.levels_reached > 0, index] if ranked else []
         return AgentResult(
@@ -187,7 +193,7 @@ class Tally:
             roi_high=roi[2],
             itm=bot.rate("cashes", "entries") if ranked else None,
             wins=places[0] if ranked else None,
-            bubble=sum(places[paid_places : paid_places + 1]) if ranked else None,
+            bubble=sum(unpaid[paid_places : paid_places + 1]) if ranked else None,
             places=places if ranked else [],
             icm_by_level=[
                 units * structure.cost / (100 * EQUITY_UNITS * entries) for units in equity

@@ -4,7 +4,7 @@
 """
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -80,7 +80,9 @@ class Block:
     alike: Any  # by bot: whether it played every deal just as the first bot did
 
 
-def trial_line_up(bots: Sequence[BotLike], field: Iterable[BotLike], venue: Venue) -> LineUp:
+def trial_line_up(
+    bots: Sequence[BotLike], field: BotLike | Iterable[BotLike], venue: Venue
+) -> LineUp:
     """The bots on trial come first. Each is its own player, even if it is given twice."""
     players, names = [], set()
     groups = [load_entrants([bot], False, True, venue.private_folder) for bot in bots]
@@ -158,7 +160,7 @@ class Trial:
                 self.store.write_faults(self.tally.faults)
                 self.store.write_summary(summary)
 
-    def blocks(self, bots: Sequence[int], deals: int) -> Iterator[Block]:
+    def blocks(self, bots: Sequence[int], deals: int) -> Generator[Block, None, None]:
         """Have these bots play up to so many new deals. Close it to stop them."""
         job, first = self.job, self.tally.tournaments
         field, key = job.line_up.order[self.bots :], key_for(job.seed, "schedule")

@@ -35,8 +35,8 @@ def print_comparison(result: CompareResult) -> None:
         say(_verdict(pair, f"{result.margin:{form[1:]}} {unit}"), style="bold")
         difference, interval = estimate(pair.difference, pair.low, pair.high, form)
         say(f"{pair.a} less {pair.b}: {difference} {unit} ({interval}), over {pair.deals:,} deals.")
-        if pair.saving:
-            say(f"Two separate runs would need {pair.saving:,.1f} times as many for this interval.")
+        if pair.variance_cut:
+            say(f"Its variance is {pair.variance_cut:,.1f} times less than two separate runs'.")
         if pair.parts:
             say()
             rows: list[list[str | Text]] = [
