@@ -141,7 +141,7 @@ class Kernel:
                 raise _failures.pop()
 
     def unchecked(self, *arguments: Any) -> Any:
-        """As a call, but any buffer passes for a record. The caller answers for its size."""
+        """As a call, but any array passes for a record. The caller answers for its size."""
         try:
             return self.whole.entry_point(*arguments)
         finally:

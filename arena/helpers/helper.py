@@ -19,15 +19,15 @@ T = TypeVar("T")
 VIEW = dtype_of(ViewRecord)
 
 
-def _padded(view: View) -> bytearray:
+def _padded(view: View, dtype: Any) -> Any:
     data = bytearray(VIEW.itemsize)
     data[: len(view._data)] = view._data
-    return data
+    return np.frombuffer(data, dtype)
 
 
 def record_of(view: View) -> ViewRecord:
     """A Python view as the record that compiled code reads."""
-    return cast(ViewRecord, np.frombuffer(_padded(view), VIEW)[0])
+    return cast(ViewRecord, _padded(view, VIEW)[0])
 
 
 def helper(
@@ -45,7 +45,7 @@ def helper(
             arguments = bound.args[1:]
         if isinstance(view, View):
             # Bare bytes, past the dispatcher: NumPy takes microseconds to describe a record.
-            result = compiled.unchecked(_padded(view), *arguments)
+            result = compiled.unchecked(_padded(view, np.uint8), *arguments)
         else:
             result = compiled(view, *arguments)
         return Action(result) if gives_action else result
