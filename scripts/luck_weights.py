@@ -1,4 +1,4 @@
-"""Fit arena/tournament/luck_weights.csv. Any weights are unbiased: good ones remove more luck."""
+"""Fit arena/tournament/luck_weights.py. Any weights are unbiased: good ones remove more luck."""
 
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from arena.seats.driver import Driver
 from arena.seats.entrants import load_entrants
 from arena.seats.player import DEFAULT_LINE_UP
 from arena.tournament import luck_terms as term
-from arena.tournament.luck_hands import WEIGHTS_FILE
+from arena.tournament import luck_weights
 
 SEED, BATCH = 7_000_001, 1000
 PULL = 30.0  # towards zero, in squared buy-ins
@@ -21,6 +21,22 @@ FIELDS = (
 )
 # These depend on the bot and on the format, so they are left to each run's own fit.
 FITTED = np.r_[term.ALL_IN, term.FLOP : term.BY_STACK]
+SOURCE = '''\
+"""What each of `luck_terms` is worth to most bots. Written by scripts/luck_weights.py."""
+
+import numpy as np
+
+# fmt: off
+WEIGHTS = np.array([
+{}])
+# fmt: on
+'''
+
+
+def source_of(weights: Any) -> str:
+    starts = [term.FLOP, *range(term.HITS, term.HOLES, term.HIT_KINDS)]
+    rows = np.split(weights, [*starts, *range(term.HOLES, term.DETAILS, term.HOLE_KINDS)])
+    return SOURCE.format("".join(f"   {''.join(f' {w:.3f},' for w in row)}\n" for row in rows))
 
 
 def main() -> None:
@@ -45,7 +61,7 @@ def main() -> None:
     weights = np.zeros(term.DETAILS)
     weights[FITTED] = np.linalg.solve(sums[:-1, :-1] + PULL * np.eye(len(FITTED)), sums[:-1, -1])
     weights[term.JACKPOT] = 1
-    WEIGHTS_FILE.write_text("".join(f"{weight:.3f}\n" for weight in weights))
+    Path(luck_weights.__file__).write_text(source_of(weights))
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from arena.tournament import luck_terms as term
-from arena.tournament.luck_hands import WEIGHTS
+from arena.tournament.luck_weights import WEIGHTS
 
 _HITS = np.arange(term.HITS, term.HOLES).reshape(term.ROLES, term.HIT_KINDS)
 _HOLES = np.arange(term.HOLES, term.BY_STACK).reshape(term.ROLES, term.HOLE_SPOTS, term.HOLE_KINDS)
@@ -43,6 +43,6 @@ def terms_of(records: Any) -> Any:
 
 
 def rival_terms(records: Any, bots: int) -> Any:
-    """Two more terms for each bot of a small line-up."""
-    count = bots if bots <= term.MOST_RIVALS else 0
+    """Four more terms for each bot of a small line-up."""
+    count = 2 * bots if bots <= term.MOST_RIVALS else 0
     return np.hstack([records["rival_all_ins"][:, :count], records["rival_hands"][:, :count]])

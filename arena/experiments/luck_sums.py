@@ -8,6 +8,13 @@ import numpy as np
 from arena.analysis.luck import FOLDS, sums_of
 
 
+def _mirrored(half: list[list[int]]) -> Any:
+    sums = np.zeros((len(half), len(half)), object)
+    for i, row in enumerate(half):
+        sums[i, : i + 1] = sums[: i + 1, i] = row
+    return sums
+
+
 @dataclass
 class LuckSums:
     sums: dict[int, Any] = field(default_factory=dict)  # by `FOLDS * bot + fold`
@@ -29,8 +36,12 @@ class LuckSums:
         return [self.sums[key] for key in range(FOLDS * bot, FOLDS * (bot + 1)) if key in self.sums]
 
     def to_dict(self) -> dict[str, Any]:
-        return {str(key): sums.tolist() for key, sums in self.sums.items()}
+        """The sums are symmetric, so half of them will do."""
+        return {
+            str(key): [row[: i + 1] for i, row in enumerate(sums.tolist())]
+            for key, sums in self.sums.items()
+        }
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "LuckSums":
-        return cls({int(key): np.array(sums, object) for key, sums in stored.items()})
+        return cls({int(key): _mirrored(half) for key, half in stored.items()})

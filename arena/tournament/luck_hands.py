@@ -1,9 +1,7 @@
 """A whole hand's luck, weighed by how things stood before it: the same equity is worth more to
 some bots than to others, and it matters who else has the chips."""
 
-from pathlib import Path
-
-import numpy as np
+import math
 
 from arena.engine.state import has
 from arena.jit import kernel
@@ -16,13 +14,11 @@ from arena.tournament.luck_terms import (
     chips_dealt_in,
     looseness,
     luck_at,
+    rival_term,
     seat_floats,
 )
-from arena.tournament.state import Setup, Table, Tournament, bots_of, entries_of, tiers_of
-
-# What each term of one hand is worth to most bots. scripts/luck_weights.py fits them.
-WEIGHTS_FILE = Path(__file__).with_name("luck_weights.csv")
-WEIGHTS = np.array(WEIGHTS_FILE.read_text().split(), float)
+from arena.tournament.luck_weights import WEIGHTS
+from arena.tournament.state import Setup, Table, Tournament, bots_of, tiers_of
 
 
 @kernel
@@ -55,8 +51,8 @@ def credit_hand(setup: Setup, batch: Batch, tournament: Tournament, table: Table
         luck.terms[term.BY_BLINDS] += lucks[seat] * min(SHALLOW * hand.big_blind / chips, 1.0)
         for other in range(hand.seats):
             if other != seat and has(table.occupied, other):
-                theirs = lucks[other] * np.sqrt(share) * (1 - share)
+                theirs = lucks[other] * math.sqrt(share) * (1 - share)
                 luck.terms[term.OF_THE_LOOSE] += theirs * looseness(tournament, hand, other)
                 luck.terms[term.OF_THE_BOLD] += theirs * boldness(tournament, hand, other)
                 if len(bots_of(setup)) <= MOST_RIVALS:
-                    luck.rival_hands[entries_of(tournament)[hand.players[other]].agent] += theirs
+                    luck.rival_hands[rival_term(setup, tournament, hand, other)] += theirs

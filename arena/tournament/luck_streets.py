@@ -22,12 +22,13 @@ from arena.tournament.luck_terms import (
     looseness,
     luck_at,
     one_dice,
+    rival_term,
     seat_floats,
     seat_ints,
     seed_dice,
     value_seats,
 )
-from arena.tournament.state import Setup, Table, Tournament, bots_of, entries_of
+from arena.tournament.state import Setup, Table, Tournament, bots_of
 
 # Sampling adds noise in proportion to the pot, so a third of the table's chips gets the most.
 FEWEST_RUNOUTS, MOST_RUNOUTS = 24, 400
@@ -125,8 +126,8 @@ def credit_all_in(
                 terms[term.LOOSE_LEFT] += value * looseness(tournament, hand, other)
                 terms[term.BOLD_LEFT] += value * boldness(tournament, hand, other)
                 if len(bots_of(setup)) <= MOST_RIVALS:
-                    agent = entries_of(tournament)[hand.players[other]].agent
-                    luck.rival_all_ins[agent] += value * ending[other] / chips
+                    rival = rival_term(setup, tournament, hand, other)
+                    luck.rival_all_ins[rival] += value * ending[other] / chips
 
 
 @kernel

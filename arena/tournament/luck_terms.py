@@ -48,8 +48,8 @@ class Luck(Record):
 
     terms: Annotated[Array[float], DETAILS]
     # How the luck of each other bot bore on this entry: in all-ins, and in whole hands.
-    rival_all_ins: Annotated[Array[float], MOST_RIVALS]
-    rival_hands: Annotated[Array[float], MOST_RIVALS]
+    rival_all_ins: Annotated[Array[float], 2 * MOST_RIVALS]
+    rival_hands: Annotated[Array[float], 2 * MOST_RIVALS]
     total: float  # of the terms, weighted, before this hand
     plays: Range
     raises: Range
@@ -64,6 +64,13 @@ one_dice = scratch(Dice, 1)
 @kernel
 def luck_at(setup: Setup, batch: Batch, tournament: Tournament, hand: Hand, seat: int) -> Luck:
     return luck_of(batch)[(tournament.number - batch.first) * setup.entrants + hand.players[seat]]
+
+
+@kernel
+def rival_term(setup: Setup, tournament: Tournament, hand: Hand, seat: int) -> int:
+    """A bot has one for before the bubble, and one for from then on."""
+    late = tournament.players_left <= setup.paid_places + 1
+    return 2 * entries_of(tournament)[hand.players[seat]].agent + late
 
 
 @kernel
