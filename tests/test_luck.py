@@ -1,4 +1,4 @@
-"""Luck adjustment: it is unbiased, it removes luck, and it does not depend on how a run is cut up."""
+"""Luck adjustment is unbiased, removes luck, and does not depend on how a run is cut up."""
 
 import json
 from pathlib import Path

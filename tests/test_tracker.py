@@ -41,6 +41,8 @@ def count_hand(hand):
             continue
         p, raised, so_far = int(who[1:]) - 1, verb == "cbr", raisers[street]
         called = verb == "cc" and top > bets[p]
+        if not called and all(behind[q] == bets[q] for q in live - {p}) and verb == "cc":
+            continue  # PHH has a check for a player with nobody left to bet against
         reopened = p not in faced or top - faced[p] >= step
         may_raise = reopened and behind[p] > top and any(behind[q] > top for q in live - {p})
         if street == 0:

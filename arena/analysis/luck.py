@@ -17,7 +17,7 @@ __all__ = ["FOLDS", "PRIOR", "adjusted", "fit", "sums_of", "variance_cut"]
 
 FOLDS = 5
 GRAINS = 10_000  # to an entry's cost. Luck is rounded to these, for sums that do not vary in order.
-PRIOR_SPREAD = 0.3  # how far a bot's own coefficients are likely to lie from `PRIOR`
+PRIOR_SPREAD = 0.4  # how far a bot's own coefficients are likely to lie from `PRIOR`
 SCALE = 2**40  # coefficients are rounded to whole parts of this
 EXACT_IN_A_FLOAT = 2**53
 

@@ -43,6 +43,6 @@ def terms_of(records: Any) -> Any:
 
 
 def rival_terms(records: Any, bots: int) -> Any:
-    """Four more terms for each bot of a small line-up."""
-    count = 2 * bots if bots <= term.MOST_RIVALS else 0
-    return np.hstack([records["rival_all_ins"][:, :count], records["rival_hands"][:, :count]])
+    """More terms, for each bot of a small line-up."""
+    count = term.RIVAL_TERMS * bots if bots <= term.MOST_RIVALS else 0
+    return records["rivals"][:, :count].copy()

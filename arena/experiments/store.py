@@ -22,6 +22,7 @@ from arena.tournament.state import Result
 FORMAT_VERSION = 1
 MONEY = ("prize", "paid", "bounties")
 PART_ROWS, PART_SECONDS = 250_000, 5.0  # a file of entries is written at whichever comes first
+ADJUSTED_PART_SECONDS = 60.0  # each part then holds large sums, however few its entries
 DAMAGE = (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile, pa.ArrowException)
 
 
@@ -113,14 +114,22 @@ class Store:
             (self.folder / "hands").mkdir(exist_ok=True)
             write_atomically(self.folder / "hands" / f"{number:07d}.phhs", text.encode())
         outcome.histories, self.clock = {}, clock
-        self.pending.append(replace(outcome, luck=None, rival_luck=None, ledger={}))
+        self._hold(outcome)
         rows = sum(len(outcome.rows) for outcome in self.pending)
-        if rows >= PART_ROWS or time.monotonic() - self.last_part >= PART_SECONDS:
+        seconds = ADJUSTED_PART_SECONDS if outcome.luck_sums.sums else PART_SECONDS
+        if rows >= PART_ROWS or time.monotonic() - self.last_part >= seconds:
             self.flush()
         else:
             file, totals = io.BytesIO(), _totals(outcome, clock).encode()
             np.savez(file, rows=outcome.rows, totals=np.frombuffer(totals, np.uint8))
             write_atomically(self._batch_file(outcome.first), file.getbuffer())
+
+    def _hold(self, outcome: Outcome) -> None:
+        """Keep it for the next part. Sums of luck are large, so the first one gathers them all."""
+        self.pending.append(
+            replace(outcome, luck=None, rival_luck=None, ledger={}, luck_sums=LuckSums())
+        )
+        self.pending[0].luck_sums.add(outcome.luck_sums)
 
     def _part_file(self, first: int) -> Path:
         return self.folder / "entries" / f"{first:010d}.parquet"
@@ -156,7 +165,7 @@ class Store:
                 break
             sound.add(path)
             if path.suffix == ".npz":
-                self.pending.append(outcome)
+                self._hold(outcome)
             first += outcome.count
             yield outcome
         (self.folder / "entries").mkdir(exist_ok=True)

@@ -55,4 +55,8 @@ def credit_hand(setup: Setup, batch: Batch, tournament: Tournament, table: Table
                 luck.terms[term.OF_THE_LOOSE] += theirs * looseness(tournament, hand, other)
                 luck.terms[term.OF_THE_BOLD] += theirs * boldness(tournament, hand, other)
                 if len(bots_of(setup)) <= MOST_RIVALS:
-                    luck.rival_hands[rival_term(setup, tournament, hand, other)] += theirs
+                    rival = luck.rivals[rival_term(setup, tournament, hand, other) :]
+                    its_share = hand.starting_stacks[other] / chips
+                    rival[term.ITS_LUCK] += theirs
+                    rival[term.ITS_LUCK_BY_STACK] += theirs * its_share
+                    rival[term.LUCK_AGAINST_IT] += lucks[seat] * its_share

@@ -41,7 +41,7 @@ USUAL_RAISES = 0.5  # of those
 SHORT, COMMITTED = 12, 3  # a stack of this many big blinds, or bets to call, is as good as all in
 GOOD, PREMIUM, CALLING_RANGE = 0.3, 0.1, 0.35  # shares of hands
 EQUITY_SLOPE = 0.35  # outside hold'em: the best hand's edge over the worst
-FEWEST_SAMPLES, MOST_SAMPLES = 16, 128
+FEWEST_SAMPLES, MOST_SAMPLES = 24, 160
 OVERALL_STEP, SPOT_STEP, SETTLING_HANDS = 0.4, 0.6, 4  # how fast a read moves
 
 

@@ -31,7 +31,7 @@ from arena.tournament.luck_terms import (
 from arena.tournament.state import Setup, Table, Tournament, bots_of
 
 # Sampling adds noise in proportion to the pot, so a third of the table's chips gets the most.
-FEWEST_RUNOUTS, MOST_RUNOUTS = 24, 400
+FEWEST_RUNOUTS, MOST_RUNOUTS = 32, 500
 SHALLOW = 20  # big blinds in play, at which the blinds are as high as they count
 HAND_BYTES, SEAT_BYTES = offset_of(Hand, "deck"), 8 * MAX_SEATS
 WEIGHT, ENDING = MAX_SEATS, MAX_SEATS + 1  # an ending is each seat's stack, and then a weight
@@ -126,8 +126,9 @@ def credit_all_in(
                 terms[term.LOOSE_LEFT] += value * looseness(tournament, hand, other)
                 terms[term.BOLD_LEFT] += value * boldness(tournament, hand, other)
                 if len(bots_of(setup)) <= MOST_RIVALS:
-                    rival = rival_term(setup, tournament, hand, other)
-                    luck.rival_all_ins[rival] += value * ending[other] / chips
+                    rival = luck.rivals[rival_term(setup, tournament, hand, other) :]
+                    rival[term.ITS_CHIPS] += value * ending[other] / chips
+                    rival[term.ITS_SURVIVAL] += value * math.sqrt(ending[other] / chips)
 
 
 @kernel
@@ -205,4 +206,4 @@ def deal_with_luck(setup: Setup, batch: Batch, tournament: Tournament, table: Ta
                 setup, batch, tournament, table, before, part(endings, number * ENDING, ENDING)
             )
     if several(before.active) and hand.board != old_board:
-        credit_hits(setup, batch, tournament, table, old_board, stub, runouts // 2)
+        credit_hits(setup, batch, tournament, table, old_board, stub, runouts)

@@ -31,7 +31,11 @@ HOLES = HITS + ROLES * HIT_KINDS
 BY_STACK = HOLES + ROLES * HOLE_SPOTS * HOLE_KINDS
 BY_BLINDS, OF_THE_LOOSE, OF_THE_BOLD, JACKPOT, DETAILS = range(BY_STACK + 1, BY_STACK + 6)
 
-MOST_RIVALS = 8  # bots in a line-up, for each to have terms of its own
+# It matters who has the chips, so each bot of a small line-up has terms in the others' luck: a set
+# for before the bubble, and one for from then on.
+ITS_CHIPS, ITS_SURVIVAL, ITS_LUCK, ITS_LUCK_BY_STACK, LUCK_AGAINST_IT, RIVAL_KINDS = range(6)
+RIVAL_TERMS, MOST_RIVALS = 2 * RIVAL_KINDS, 8
+
 USUAL_VPIP, USUAL_PFR, USUAL_HANDS = 0.4, 0.25, 2  # what a player counts as before it is seen
 STREET_DICE, HOLE_DICE, HIT_DICE, DICE_USES = range(4)
 
@@ -47,9 +51,7 @@ class Luck(Record):
     """An entry's luck, in cents, and the reads on it."""
 
     terms: Annotated[Array[float], DETAILS]
-    # How the luck of each other bot bore on this entry: in all-ins, and in whole hands.
-    rival_all_ins: Annotated[Array[float], 2 * MOST_RIVALS]
-    rival_hands: Annotated[Array[float], 2 * MOST_RIVALS]
+    rivals: Annotated[Array[float], MOST_RIVALS * RIVAL_TERMS]
     total: float  # of the terms, weighted, before this hand
     plays: Range
     raises: Range
@@ -68,9 +70,9 @@ def luck_at(setup: Setup, batch: Batch, tournament: Tournament, hand: Hand, seat
 
 @kernel
 def rival_term(setup: Setup, tournament: Tournament, hand: Hand, seat: int) -> int:
-    """A bot has one for before the bubble, and one for from then on."""
+    """Where the terms for the bot in a seat start."""
     late = tournament.players_left <= setup.paid_places + 1
-    return 2 * entries_of(tournament)[hand.players[seat]].agent + late
+    return RIVAL_TERMS * entries_of(tournament)[hand.players[seat]].agent + RIVAL_KINDS * late
 
 
 @kernel
