@@ -14,6 +14,7 @@ import functools
 import inspect
 import time
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any, TypeVar, cast, get_type_hints, overload
 
 import llvmlite.binding as llvm
@@ -36,6 +37,16 @@ F = TypeVar("F", bound=Callable[..., Any])
 WORD = ir.IntType(64)
 
 
+def _renamed(function: Any, name: str) -> Callable[..., Any]:
+    """Machine code is found by its name, which must differ between functions that were compiled
+    in different processes, such as two bots that are both called `bot`."""
+    twin = FunctionType(
+        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
+    )
+    twin.__qualname__, twin.__module__ = name, function.__module__
+    return twin
+
+
 def compile_whole(function: Callable[..., Any], signature: Any, key: str, **flags: Any) -> Any:
     """A function as machine code, from the cache if it is there under `key`."""
     name = f"{function.__module__}.{function.__qualname__}"
@@ -45,7 +56,8 @@ def compile_whole(function: Callable[..., Any], signature: Any, key: str, **flag
         if compiled is None:
             jit_cache.announce_compiling()
             library = VectorWhole if flags.get("fastmath") else Whole
-            compiled = compile_function(function, signature, library, release_gil=True, **flags)
+            unique = _renamed(function, f"{function.__qualname__}_{key[:16]}")
+            compiled = compile_function(unique, signature, library, release_gil=True, **flags)
             jit_cache.save(name, key, compiled)
         Kernel.seconds_loading += time.perf_counter() - started
         return compiled

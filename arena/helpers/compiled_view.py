@@ -5,7 +5,7 @@
 before Numba works out its types.
 """
 
-from collections.abc import Callable
+from types import CodeType
 from typing import Any
 
 from numba import types
@@ -29,7 +29,7 @@ BY_SEAT = (
     "players",
 )
 LENGTHS = {"history": "history_length", "payouts": "paid_places", **dict.fromkeys(BY_SEAT, "seats")}
-bot_functions: set[Callable[..., Any]] = set()  # nobody else's code is touched
+bot_code: set[CodeType] = set()  # nobody else's code is touched
 
 
 def _numbered(value: Any, words: tuple[str, ...]) -> Any:
@@ -49,7 +49,7 @@ def _constants(function: Any, definition: Any) -> list[Any]:
 class WordsToNumbers(Rewrite):  # type: ignore[misc]
     def match(self, function: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
         self.block, self.swaps = block, []
-        if function.func_id.func not in bot_functions:
+        if function.func_id.code not in bot_code:
             return False
         for comparison in block.find_exprs("binop"):
             sides = [guard(get_definition, function, v) for v in (comparison.lhs, comparison.rhs)]
@@ -101,7 +101,7 @@ class OnlyWhatIsInUse(Rewrite):  # type: ignore[misc]
     def match(self, function: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
         self.block, gets = block, block.find_exprs("getattr")
         self.gets = [get for get in gets if get.attr in LENGTHS]
-        return bool(self.gets) and function.func_id.func in bot_functions
+        return bool(self.gets) and function.func_id.code in bot_code
 
     def apply(self) -> Any:
         body = []

@@ -21,7 +21,7 @@ from arena.bot.layout import ViewRecord
 from arena.bot.records import dtype_of
 from arena.cards.ranges import range_rows
 from arena.errors import InputError, brief, did_you_mean
-from arena.helpers.compiled_view import bot_functions
+from arena.helpers.compiled_view import bot_code
 from arena.jit import address_of, compile_whole
 from arena.jit_cache import source_key
 from arena.tournament.bot_call import bot_signature
@@ -31,6 +31,7 @@ BotFunction = Callable[[Any, Any, Any], Action]
 MAX_MEMORY = 2**16
 USE_ROLL = "take random numbers from helpers.roll(view), so that the seed decides them"
 LIBRARIES = {"arena", "numba", "numpy", "scipy", *sys.stdlib_module_names}
+_made_jitable: set[FunctionType] = set()
 
 
 class CompiledBot:
@@ -164,8 +165,9 @@ def _ingredients(value: Any, seen: set[int], names: tuple[str, ...] = ()) -> Ite
         yield f"{value.__module__}.{value.__qualname__}".encode()
         if value.__module__.partition(".")[0] not in LIBRARIES and id(value) not in seen:
             seen.add(id(value))
-            if value not in bot_functions:
-                bot_functions.add(value)
+            if value not in _made_jitable:
+                _made_jitable.add(value)
+                bot_code.add(value.__code__)
                 register_jitable(boundscheck=True)(value)
             names = tuple(_names(value.__code__))
             used = [value.__globals__.get(name) for name in names]
