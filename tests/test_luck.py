@@ -12,6 +12,7 @@ from arena.analysis.luck import FOLDS, PRIOR, adjusted, fit, sums_of
 from arena.config.structure import load_structure
 from arena.experiments.job import Job, play_batch
 from arena.experiments.luck_sums import LuckSums
+from arena.experiments.store import Store
 from arena.seats.entrants import load_entrants
 from arena.seats.player import DEFAULT_LINE_UP
 
@@ -128,6 +129,30 @@ def test_workers_and_resuming_change_nothing(command):
         command(**options | {"adjust": False}, resume=True)
     max(Path("here/entries").iterdir()).unlink()
     assert adjusted_figures(command(**options, workers=1, resume=True)) == adjusted_figures(whole)
+
+
+def test_a_league_of_isolated_bots_gets_the_same_figures():
+    """Its rotations are played in separate passes, and then put back in order."""
+    bots = [Path(__file__).parents[1] / "examples" / "shover.py", "tag"]
+    options = {"tournaments": 12, "seed": 5, "adjust": True, "stats": True, **QUIET}
+    isolated, trusted = (
+        arena.league(bots, "heads-up", trusted=trust, move_time=30, **options)
+        for trust in (False, True)
+    )
+    assert adjusted_figures(isolated) == adjusted_figures(trusted)
+
+
+def test_a_killed_run_keeps_the_luck_of_its_last_batches(tmp_path):
+    batches = [play(DEFAULT_LINE_UP, "sng6", 3, first) for first in (0, 3)]
+    store = Store(tmp_path, list(DEFAULT_LINE_UP), {})
+    for batch in batches:
+        store.add(batch)
+    for _ in ("from the batches' files", "from the part that they are gathered into"):
+        store, restored = Store(tmp_path, store.names, {}), LuckSums()
+        for outcome in store.restore(0):
+            restored.add(outcome.luck_sums)
+        store.flush()
+        assert restored.to_dict() == play(DEFAULT_LINE_UP, "sng6", 6).luck_sums.to_dict()
 
 
 def test_a_bot_in_every_seat_and_a_single_tournament():
