@@ -10,44 +10,39 @@ from harness import Figure
 import arena
 
 QUIET: dict[str, Any] = {"out": False, "progress": False}
-QUICK: dict[str, Any] = {**QUIET, "config": "hyper6"}
+TWINS = ("random,stream=1", "random,stream=2")
 
 
-def figures() -> Iterator[Figure]:
-    twins = ("random,stream=1", "random,stream=2")
-    runs = [arena.compare(*twins, margin=0.1, seed=seed, **QUICK) for seed in range(1000)]
+def false_verdicts(what: str, **options: Any) -> Figure:
+    runs = [arena.compare(*TWINS, seed=seed, **options, **QUIET) for seed in range(1000)]
     verdicts = Counter(run.verdict for run in runs)
     played = statistics.median(run.tournaments for run in runs)
     detail = f"{dict(verdicts)}; a median of {played:,.0f} tournaments"
-    yield Figure(
-        "False verdicts on equal bots", (verdicts["a"] + verdicts["b"]) / 10, "%", detail, at_most=5
-    )
+    wrong = 100 * (verdicts["a"] + verdicts["b"]) / len(runs)
+    return Figure(f"False verdicts on equal bots, {what}", wrong, "%", detail, at_most=5)
 
-    bots = ("pushfold", "rock")
+
+def gaps_found() -> Figure:
+    bots, options = ("pushfold", "rock"), {"config": "hyper6", **QUIET}
     field = ["tag", "rock,name=other", "station", "maniac", "pushfold,name=another"]
-    better, worse = (
-        arena.run([bot, *field], tournaments=200_000, seed=0, **QUICK)[bot] for bot in bots
-    )
-    gap = better.roi - worse.roi
-    found = sum(
-        arena.compare(*bots, margin=gap / 2, seed=n, **QUICK).verdict == "a" for n in range(1, 201)
-    )
-    yield Figure(
-        "Gaps of twice the margin found", found / 2, "%", f"the gap is {gap:.3f}", at_least=90
-    )
+    rois = [arena.run([b, *field], tournaments=100_000, seed=0, **options)[b].roi for b in bots]
+    margin = (rois[0] - rois[1]) / 2
+    runs = [
+        arena.compare(*bots, margin=margin, adjust=False, seed=n, **options) for n in range(1, 201)
+    ]
+    found = 100 * sum(run.verdict == "a" for run in runs) / len(runs)
+    return Figure("Gaps of twice the margin found", found, "%", f"margin {margin:.3f}", at_least=90)
 
+
+def figures() -> Iterator[Figure]:
+    yield false_verdicts("raw", config="hyper6", margin=0.1, adjust=False)
+    yield false_verdicts("adjusted", config="hyper6", settings={"seats": 2}, margin=0.2)
+    yield gaps_found()
     for adjust in (False, True):
-        result = arena.compare(
-            "tag,open=0.20",
-            "tag,open=0.25",
-            margin=0,
-            tournaments=20_000,
-            adjust=adjust,
-            seed=1,
-            **QUIET,
+        options = {"margin": 0, "tournaments": 20_000, "adjust": adjust, "seed": 2, **QUIET}
+        (pair,) = arena.compare("tag,open=0.20", "tag,open=0.25", **options).comparisons
+        what = f"Variance cut, open=0.20 against 0.25, {'adjusted' if adjust else 'raw'}"
+        detail = (
+            f"{pair.difference:+.4f} ({pair.low:+.4f} to {pair.high:+.4f}), {pair.deals:,} deals"
         )
-        what = f"Variance cut, open=0.20 against 0.25, {'with' if adjust else 'without'} --adjust"
-        pair = result.comparisons[0]
-        yield Figure(
-            what, pair.variance_cut, "x", f"{pair.deals:,} deals", at_least=10 if adjust else None
-        )
+        yield Figure(what, pair.variance_cut, "x", detail, at_least=10 if adjust else None)

@@ -125,7 +125,9 @@ def test_refused(call, message):
 
 
 def test_a_sweep_drops_losers_and_measures_the_winner_again():
-    result = arena.sweep("pushfold,widest=0", {"widest": [0, 0.02, 1]}, tournaments=6000, **QUICK)
+    result = arena.sweep(
+        "pushfold,widest=0", {"widest": [0, 0.02, 1]}, tournaments=6000, adjust=True, **QUICK
+    )
     assert result.best == {"widest": 1}
     assert [point.dropped for point in result.points] == [True, True, False]
     assert result.points[0].high < 0 == result.points[2].gap

@@ -12,7 +12,17 @@ import pytest
 import arena
 
 ROOT = Path(__file__).parents[1]
-PAGES = ["bots", "calculators", "comparing", "games", "histories", "results", "settings"]
+PAGES = [
+    "bots",
+    "calculators",
+    "comparing",
+    "games",
+    "histories",
+    "luck",
+    "results",
+    "settings",
+    "tracker",
+]
 
 
 @pytest.mark.parametrize("page", PAGES)

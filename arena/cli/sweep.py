@@ -26,7 +26,7 @@ def sweep(
     config: options.Config = "sng6",
     changes: options.Changes = None,
     tournaments: trial_options.Budget = None,
-    adjust: trial_options.Adjust = True,
+    adjust: trial_options.Adjust = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
     out: options.Out = None,

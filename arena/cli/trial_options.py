@@ -12,7 +12,10 @@ Field = Annotated[
     typer.Option(metavar="BOT", help="A bot for the other seats. May be repeated."),
 ]
 Budget = Annotated[str | None, typer.Option(metavar="N", help="The most to play, over all bots.")]
-Adjust = Annotated[bool, typer.Option(help="Take the luck of the cards out of the results.")]
+Adjust = Annotated[
+    bool | None,
+    typer.Option("--adjust/--no-adjust", help="Take out luck: fewer tournaments, but slower ones."),
+]
 
 
 def conclude(trial: Callable[[], Any], as_json: bool, print_result: Callable[[Any], None]) -> None:

@@ -198,7 +198,7 @@ def sweep(
     config: Config = "sng6",
     settings: Mapping[str, Any] | None = None,
     tournaments: int | str | None = None,
-    adjust: bool = True,
+    adjust: bool | None = None,
     seed: int | str | None = None,
     workers: int | str | None = None,
     out: Out = None,
@@ -208,6 +208,7 @@ def sweep(
     """Try every combination in `grid`, such as `{"open": "0.1:0.5:9", "cbet": [0.4, 0.7]}`, on
     common deals. Clear losers stop early, and the winner is measured again on fresh deals.
 
+    adjust: by default, unless all the bots are compiled: more tournaments are then cheaper.
     The other arguments are those of `arena.compare`.
     """
     points = grid_points(grid)
@@ -222,6 +223,8 @@ def sweep(
     fixed.pop("name", None)
     bots: list[BotLike] = [{"bot": source, **fixed, **point} for point in points]
     line_up = trial_line_up([*bots, bot], field or structure.settings.agents or FIELD, venue)
+    if adjust is None:
+        adjust = not all(player.is_compiled for player in line_up.players)
     job = Job(structure, line_up, read_seed(seed), True, 0, adjust=adjust)
     trial, retest, plot = Trial(job, len(bots) + 1, budget, venue), None, None
     race = Race(trial, len(points))
