@@ -31,7 +31,9 @@ class Whole(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if function.linkage == llvm.Linkage.linkonce_odr and not function.is_declaration:
-                function.linkage = llvm.Linkage.internal
+                # Not `internal`: the loader would keep its name, and give this copy, whose calling
+                # convention the optimiser may change, to other code that calls the same function.
+                function.linkage = llvm.Linkage.private
         passes, builder = self._codegen._module_pass_manager(loop_vectorize=self.vectors)
         passes.run(self._final_module, builder)
 

@@ -60,3 +60,16 @@ def test_a_users_bot_is_recompiled_when_anything_that_it_uses_changes():
         )
         assert printed(start(code))[0] == shoves
     assert printed(start(code)) == ("True", False)
+
+
+def test_a_kernels_parts_are_not_given_to_other_compiled_code():
+    code = """
+import numba
+from arena.cards.high import rank_high
+from arena.cards.low import rank_deuce_to_seven
+from arena.cards.rankings import rank_cards
+whole = rank_cards(1, 0, 0b1011), rank_cards(6, 0, 0b1011)
+both = numba.njit(lambda a, b: (rank_high(a), rank_high(b), rank_deuce_to_seven(a)))
+print(both(0b1011, 0b11)[::2] == whole)
+"""
+    assert printed(start(code, ARENA_CACHE="cache"))[0] == "True"
