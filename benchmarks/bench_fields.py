@@ -24,7 +24,7 @@ def hands_a_second(config: str, entrants: int) -> float:
 
 
 def model_errors(entrants: int, tournaments: int) -> Any:
-    """Each player's relative error in each round that uses the model, in whole freezeouts."""
+    """Each player's error in each round that uses the model: in percent, and in buy-ins."""
     structure, errors = load_structure("freezeout", {"entrants": entrants}), []
     for seed in range(tournaments):
         driver = Driver(
@@ -43,9 +43,10 @@ def model_errors(entrants: int, tournaments: int) -> Any:
             for exact in (False, True):
                 value_stacks(driver.setup, slot["head"], exact)
                 equities.append(slot["equities"][slot["entries"]["place"] == 0].copy())
-            errors.append(abs(equities[0] / equities[1] - 1))
+            gap = abs(equities[0] - equities[1])
+            errors.append([100 * gap / equities[1], gap / structure.cost])
             step_tournament(driver.setup, driver.batch, slot["head"])
-    return 100 * np.concatenate(errors)
+    return np.concatenate(errors, axis=1)
 
 
 def figures() -> Iterator[Figure]:
@@ -60,8 +61,9 @@ def figures() -> Iterator[Figure]:
         )
     yield Figure("Cost of a hand, 10,000 entrants against 1,000", thousand / most, "x", at_most=1.3)
     for entrants, tournaments in ((45, 40), (180, 10), (1000, 2)):
-        errors = model_errors(entrants, tournaments)
+        errors, buy_ins = model_errors(entrants, tournaments)
         detail = f"99th percentile {np.quantile(errors, 0.99):.1f}%, worst {errors.max():.1f}%"
+        detail += f" ({buy_ins[errors.argmax()]:.3f} buy-ins); at most {buy_ins.max():.2f} buy-ins"
         yield Figure(
             f"Mean error of the ICM model, {entrants:,} entrants", errors.mean(), "%", detail
         )

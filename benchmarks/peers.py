@@ -79,6 +79,7 @@ def open_spiel_calldown_tournaments() -> float:
             if (child := os.fork()) == 0:
                 try:
                     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+                    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # it complains of short blinds
                     _spiel_tournaments_until(game, SECONDS / 4, finished)
                 finally:
                     os._exit(0)

@@ -219,6 +219,22 @@ def test_a_range_as_a_compiled_parameter():
     assert quiet(bots, "cash6", tournaments=200).agents[0].pfr == pytest.approx(78 / 1326, abs=0.01)
 
 
+def live_stacks(view):
+    return [stack for stack in view.stacks if stack > 0]
+
+
+@pytest.mark.parametrize(
+    "bot",
+    [
+        lambda view, p, m: Action.call() if len(live_stacks(view)) else Action.fold(),
+        lambda view, p, m: Action.call() if np.sort(view.stacks)[-1] else Action.fold(),
+    ],
+)
+def test_a_compiled_bot_may_make_lists_and_arrays(bot):
+    ours, theirs = (quiet(player, tournaments=5) for player in (arena.compiled(bot), "call"))
+    assert ours.fingerprint == theirs.fingerprint
+
+
 def test_streams():
     def fingerprint(spec):
         return quiet([spec, "call"], tournaments=20).fingerprint

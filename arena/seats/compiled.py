@@ -7,7 +7,8 @@ import random
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, partial
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, overload
 
@@ -84,12 +85,18 @@ class CompiledBot:
 
     def _compile(self, function: BotFunction, source: Callable[..., Any]) -> Any:
         digest = hashlib.sha256(f"{source_key('arena.seats')}{self.params_dtype}".encode())
-        for piece in _ingredients(source, set()):
-            digest.update(piece)
+        pieces = b"".join(_ingredients(source, set()))
+        digest.update(pieces)
         signature = bot_signature(numba.from_dtype(self.params_dtype))
-        flags = {"nrt": True, "boundscheck": True, "error_model": "python", "pipeline": Compiler}
+        flags = {"boundscheck": True, "error_model": "python", "pipeline": Compiler}
+        attempt = partial(compile_whole, function, signature, digest.hexdigest(), **flags)
         try:
-            return compile_whole(function, signature, digest.hexdigest(), **flags)
+            # Counting references slows a bot by a fifth, and is needed only if it makes arrays or
+            # lists. NumPy or Numba code might do so unseen; anything else fails to compile.
+            if b"numpy" not in pieces and b"numba" not in pieces:
+                with suppress(Exception):
+                    return attempt(nrt=False)
+            return attempt(nrt=True)
         except KeyError as error:  # how Numba says that a record has no such field
             fields = [*(dtype_of(ViewRecord).names or ()), *self.defaults]
             hint = (
@@ -146,7 +153,9 @@ def _ingredients(value: Any, seen: set[int], names: tuple[str, ...] = ()) -> Ite
     The cache is keyed on these, so it notices a change in any file. On the way, the user's own
     plain functions are marked for compiling, with bounds checks.
     """
-    value = getattr(value, "py_func", value) if numba.extending.is_jitted(value) else value
+    if numba.extending.is_jitted(value):
+        yield b"numba"
+        value = value.py_func
     if _is_random(value, names):
         raise InputError(f"a compiled bot cannot use Python's or NumPy's random: {USE_ROLL}")
     if isinstance(value, CodeType):
