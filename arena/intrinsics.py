@@ -18,6 +18,8 @@ from arena.bot.records import Array, Record, dtype_of, offset_of
 T = TypeVar("T")
 
 BYTE_POINTER = ir.IntType(8).as_pointer()
+CACHE_LINE = 64
+TO_WRITE, KEEP_CLOSE, DATA = 1, 2, 1  # the arguments of LLVM's prefetch
 
 
 def _numba_type(kind: Any) -> Any:
@@ -106,6 +108,20 @@ def _zero_bytes(typing: Any, target: Any, size: Any) -> Any:
 # These work on the first `size` bytes of records or arrays.
 copy_bytes: Callable[[object, object, int], None] = intrinsic(_copy_bytes)
 zero_bytes: Callable[[object, int], None] = intrinsic(_zero_bytes)
+
+
+def _prefetch(typing: Any, record: Any, offset: Any) -> Any:
+    def codegen(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = builder.gep(builder.bitcast(values[0], BYTE_POINTER), [values[1]])
+        kind = ir.FunctionType(ir.VoidType(), [BYTE_POINTER, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *map(cgutils.int32_t, (TO_WRITE, KEEP_CLOSE, DATA))])
+
+    return types.none(record, types.intp), codegen
+
+
+# Ask for the memory at an offset from a record, ahead of its use.
+prefetch_line: Callable[[Record, int], None] = intrinsic(_prefetch)
 
 
 def _part(typing: Any, array: Any, start: Any, length: Any) -> Any:

@@ -48,8 +48,8 @@ def pokerkit_hand(new_state: Callable[[], Any], dice: random.Random) -> int:
     """The same policy as the `random` bot's."""
     state = new_state()
     while state.status:
-        if state.stander_pat_or_discarder_index is not None:
-            hole = state.hole_cards[state.stander_pat_or_discarder_index]
+        if state.stand_patter_or_discarder_index is not None:
+            hole = state.hole_cards[state.stand_patter_or_discarder_index]
             state.stand_pat_or_discard([card for card in hole if dice.random() < 0.5])
         elif state.can_post_bring_in():
             state.post_bring_in()

@@ -54,12 +54,13 @@ def rank_ace_to_five(cards: int) -> int:
     ranks = ranks_held(cards)[0]
     if count_bits(ranks) >= 5:
         return LOW_CEILING - lowest_five(ranks)
-    size = min(5, count_bits(cards))
+    if count_bits(cards) <= 5:
+        return LOW_CEILING - rank_by_pairs(cards)
     worst = LOW_CEILING
-    five = next_subset(0, cards, size)
+    five = next_subset(0, cards, 5)
     while five:
         worst = min(worst, rank_by_pairs(five))
-        five = next_subset(five, cards, size)
+        five = next_subset(five, cards, 5)
     return LOW_CEILING - worst
 
 

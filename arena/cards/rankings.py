@@ -1,9 +1,11 @@
 """A player's hand under a game's rules, whichever ranking the game uses."""
 
+from arena.bot.card import EVERY_SUIT, JOKER_RANK, JOKERS
 from arena.bot.layout import Rules
 from arena.bot.records import Array
-from arena.cards.high import rank_high
+from arena.cards.high import rank_high, ranks_held
 from arena.cards.low import (
+    ACES,
     next_subset,
     rank_ace_to_five,
     rank_badugi,
@@ -11,7 +13,7 @@ from arena.cards.low import (
     rank_eight_or_better,
 )
 from arena.cards.wild import rank_wild
-from arena.intrinsics import count_bits, lowest_bit, scratch
+from arena.intrinsics import count_bits, highest_bit, scratch
 from arena.jit import kernel
 
 RANKINGS = (
@@ -36,6 +38,7 @@ RANKINGS = (
 ) = range(8)
 
 MOST_CARDS = 9  # in one player's hand and the board together, where any five may play
+BOTH_JOKERS = sum(JOKERS)
 UNBOUNDED = 1 << 62
 subsets_scratch = scratch(int, 70)  # eight cards, four at a time
 
@@ -116,15 +119,15 @@ def rank_hand(rules: Rules, ranking: int, hole: int, board: int) -> int:
 @kernel
 def highest_card(cards: int, ace_low: bool) -> int:
     """A number that orders single cards: by rank, then spades, hearts, diamonds, clubs."""
-    best = -1
-    while cards:
-        card = lowest_bit(cards)
-        cards &= cards - 1
-        rank, suit = card & 15, card >> 4
-        if ace_low and rank == 12:
-            rank = -1
-        best = max(best, 4 * (rank + 1) + suit)
-    return best
+    if cards & BOTH_JOKERS:
+        return 4 * (JOKER_RANK - 1) + (highest_bit(cards & BOTH_JOKERS) >> 4)
+    if cards == 0:
+        return -1
+    if ace_low and cards & ~ACES:
+        cards &= ~ACES
+    rank = highest_bit(ranks_held(cards)[0])
+    suit = highest_bit(cards & EVERY_SUIT << rank) >> 4
+    return suit if ace_low and cards & ACES else 4 * (rank + 1) + suit
 
 
 @kernel
