@@ -28,7 +28,7 @@ def compare(
     from arena.experiments.compare import compare
     from arena.reporting.trial_tables import print_comparison
 
-    trial_options.conclude(
+    options.conclude(
         lambda: compare(
             a,
             *challengers,

@@ -1,5 +1,5 @@
 from dataclasses import asdict
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 import typer
 
@@ -42,10 +42,7 @@ def league(
     """Play a round-robin competition, and print standings."""
     from arena.config.load import parse_changes
     from arena.experiments.league import league, plan_league
-    from arena.experiments.league_result import LeagueResult
-    from arena.experiments.result import Interrupted
     from arena.reporting.league_tables import print_league, print_plan
-    from arena.reporting.terminal import say
 
     size: dict[str, Any] = {"tournaments": tournaments, "trusted": trusted}
     size["settings"] = parse_changes(changes or ())
@@ -54,26 +51,23 @@ def league(
             plan = plan_league(bots, config, **size)
         options.print_json(asdict(plan)) if as_json else print_plan(plan)
         return
-    try:
-        with options.bots_print_to_stderr():
-            result = league(
-                bots,
-                config,
-                **size,
-                seed=seed,
-                workers=workers,
-                out=out,
-                keep=keep,
-                adjust=adjust,
-                stats=stats,
-                sandbox=not no_sandbox,
-                resume=resume,
-                scheduler=scheduler,
-                **options.limits(move_time, time_bank, startup_time, memory, output, max_faults),
-            )
-    except Interrupted as interrupted:
-        result = cast(LeagueResult, interrupted.result)
-        say(f"Interrupted: {interrupted}", stderr=True)
-    options.print_json(result.to_dict()) if as_json else print_league(result)
-    if result.status == "interrupted":
-        raise KeyboardInterrupt
+    options.conclude(
+        lambda: league(
+            bots,
+            config,
+            **size,
+            seed=seed,
+            workers=workers,
+            out=out,
+            keep=keep,
+            adjust=adjust,
+            stats=stats,
+            sandbox=not no_sandbox,
+            resume=resume,
+            scheduler=scheduler,
+            **options.limits(move_time, time_bank, startup_time, memory, output, max_faults),
+        ),
+        as_json,
+        print_league,
+        say_what_was_kept=True,
+    )

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Annotated, Any
 
@@ -77,3 +77,25 @@ def bots_print_to_stderr() -> Iterator[None]:
         sys.stdout.flush()
         os.dup2(saved, 1)
         os.close(saved)
+
+
+def conclude(
+    play: Callable[[], Any],
+    as_json: bool,
+    print_result: Callable[[Any], None],
+    say_what_was_kept: bool = False,
+) -> None:
+    """Play, and print the result, even one that Ctrl-C cut short."""
+    from arena.experiments.result import Interrupted
+    from arena.reporting.terminal import say
+
+    try:
+        with bots_print_to_stderr():
+            result = play()
+    except Interrupted as interrupted:
+        result = interrupted.result
+        if say_what_was_kept:
+            say(f"Interrupted: {interrupted}", stderr=True)
+    print_json(result.to_dict()) if as_json else print_result(result)
+    if result.status == "interrupted":
+        raise KeyboardInterrupt

@@ -48,40 +48,36 @@ def run(
 ) -> None:
     """Play tournaments between bots, and see who makes money."""
     from arena.config.load import parse_changes
-    from arena.experiments.result import Interrupted
+    from arena.experiments.result import RunResult
     from arena.experiments.run import run
     from arena.reporting.faults import print_faults
     from arena.reporting.run_tables import print_run
-    from arena.reporting.terminal import say
 
-    try:
-        with options.bots_print_to_stderr():
-            result = run(
-                bots,
-                config,
-                settings=parse_changes(changes or ()),
-                tournaments=tournaments,
-                seed=seed,
-                workers=workers,
-                out=out,
-                keep=keep,
-                adjust=adjust,
-                stats=stats,
-                on_fault=on_fault,
-                first=first,
-                isolate=isolate,
-                resume=resume,
-                scheduler=scheduler,
-                sandbox=not no_sandbox,
-                **options.limits(move_time, time_bank, startup_time, memory, output, max_faults),
-            )
-    except Interrupted as interrupted:
-        result = interrupted.result
-        say(f"Interrupted: {interrupted}", stderr=True)
-    if as_json:
-        options.print_json(result.to_dict())
-    else:
+    def print_all(result: RunResult) -> None:
         print_run(result)
         print_faults(result)
-    if result.status == "interrupted":
-        raise KeyboardInterrupt
+
+    options.conclude(
+        lambda: run(
+            bots,
+            config,
+            settings=parse_changes(changes or ()),
+            tournaments=tournaments,
+            seed=seed,
+            workers=workers,
+            out=out,
+            keep=keep,
+            adjust=adjust,
+            stats=stats,
+            on_fault=on_fault,
+            first=first,
+            isolate=isolate,
+            resume=resume,
+            scheduler=scheduler,
+            sandbox=not no_sandbox,
+            **options.limits(move_time, time_bank, startup_time, memory, output, max_faults),
+        ),
+        as_json,
+        print_all,
+        say_what_was_kept=True,
+    )

@@ -38,7 +38,7 @@ def sweep(
     from arena.experiments.sweep import sweep
     from arena.reporting.trial_tables import print_sweep
 
-    trial_options.conclude(
+    options.conclude(
         lambda: sweep(
             bot,
             _grid(axes or []),

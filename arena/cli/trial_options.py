@@ -1,11 +1,8 @@
 """What `compare` and `sweep` share."""
 
-from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-
-from arena.cli import options
 
 Field = Annotated[
     list[str] | None,
@@ -16,16 +13,3 @@ Adjust = Annotated[
     bool | None,
     typer.Option("--adjust/--no-adjust", help="Take out luck: fewer tournaments, but slower ones."),
 ]
-
-
-def conclude(trial: Callable[[], Any], as_json: bool, print_result: Callable[[Any], None]) -> None:
-    from arena.experiments.result import Interrupted
-
-    try:
-        with options.bots_print_to_stderr():
-            result = trial()
-    except Interrupted as interrupted:
-        result = interrupted.result
-    options.print_json(result.to_dict()) if as_json else print_result(result)
-    if result.status == "interrupted":
-        raise KeyboardInterrupt
