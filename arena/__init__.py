@@ -18,12 +18,15 @@ _HOMES = {
     "compare": "experiments.compare",
     "compiled": "seats.compiled",
     "equity": "analysis.equity",
+    "exploit": "training.exploit",
     "icm": "analysis.icm",
     "league": "experiments.league",
     "list_agents": "seats.registry",
     "list_configs": "config.load",
+    "load_policy": "seats.policy",
     "run": "experiments.run",
     "sweep": "experiments.sweep",
+    "train": "training.train",
     "verify": "history.verify",
 }
 
@@ -39,13 +42,16 @@ __all__ = [
     "compare",
     "compiled",
     "equity",
+    "exploit",
     "helpers",
     "icm",
     "league",
     "list_agents",
     "list_configs",
+    "load_policy",
     "run",
     "sweep",
+    "train",
     "verify",
 ]
 
@@ -67,7 +73,10 @@ if TYPE_CHECKING:
     from arena.history.verify import verify
     from arena.seats.batched import BatchedAgent
     from arena.seats.compiled import compiled
+    from arena.seats.policy import load_policy
     from arena.seats.registry import list_agents
+    from arena.training.exploit import exploit
+    from arena.training.train import train
 else:
 
     def __getattr__(name: str) -> Any:

@@ -183,9 +183,9 @@ _fill_slot_address = ctypes.cast(_fill_slot, ctypes.c_void_p)
 llvm.add_symbol("arena.jit.fill_slot", ctypes.addressof(_fill_slot_address))
 
 
-def prepare(function: Callable[..., Any]) -> None:
-    """Compile a kernel now, rather than when it is first called."""
-    _ = _by_function[function].whole
+def prepare(function: Callable[..., Any]) -> Any:
+    """Compile a kernel now, rather than when it is first called. Gives its machine code."""
+    return _by_function[function].whole
 
 
 @overload

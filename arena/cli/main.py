@@ -14,11 +14,13 @@ from arena.cli import (
     compare,
     configs,
     equity,
+    exploit,
     icm,
     league,
     new_bot,
     run,
     sweep,
+    train,
     verify,
 )
 from arena.errors import BotError, InputError
@@ -37,6 +39,8 @@ for command in (
     compare.compare,
     sweep.sweep,
     bankroll.bankroll,
+    train.train,
+    exploit.exploit,
     new_bot.new_bot,
     check_bot.check_bot,
     verify.verify,

@@ -28,8 +28,13 @@ class Seated(NamedTuple):
     buy_address: int = 0
     decides_buys: bool = False
     stream: int = 0
+    shares_params: bool = False
     params: bytes = b""
     memory: int = 0
+
+    @property
+    def copied_words(self) -> int:
+        return 0 if self.shares_params else len(self.params) // 8
 
 
 @dataclass(frozen=True)
@@ -86,7 +91,7 @@ class Structure:
         setup = block["head"].view(np.recarray)[0]
         self._fill_head(setup)
         setup.stop_on_fault, setup.record_below = stop_on_fault, record_below
-        setup.scratch_size = max(len(bot.params) // 8 + bot.memory for bot in bots)
+        setup.scratch_size = max(bot.copied_words + bot.memory for bot in bots)
         for game, variant in zip(block["games"][0].view(np.recarray), self.variants, strict=True):
             self._fill_game(game, variant)
         block["stakes"][0] = [tuple(stakes) for level in self.schedule.stakes for stakes in level]
@@ -99,9 +104,8 @@ class Structure:
             row[: len(pool.shares)] = pool.shares
         start = 0
         for i, bot in enumerate(bots):
-            size = len(bot.params) // 8
-            block["bots"][0, i] = (*bot[:4], start, size, bot.memory)
-            start += size
+            block["bots"][0, i] = (*bot[:5], start, bot.copied_words, bot.memory)
+            start += len(bot.params) // 8
         block["params"][0], block["line_up"][0] = words, line_up
         return block
 

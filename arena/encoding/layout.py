@@ -194,15 +194,14 @@ def layout_for(structure: Structure) -> Layout:
     return smallest_layout(structure.settings.seats, [game.rules for game in structure.variants])
 
 
-def check_fit(layout: Layout, needed: Layout) -> None:
+def check_fit(
+    layout: Layout, needed: Layout, advice: str = "Layout.of(config) gives one that fits"
+) -> None:
     """The kernel trusts that there is room for all that a game shows."""
     for key in ("seats", "up_cards", "draw_cards"):
         has, needs = getattr(layout, key), getattr(needed, key)
         if has < needs:
-            raise InputError(
-                f"the layout has {key} = {has}, and this game needs {needs}; "
-                "Layout.of(config) gives one that fits"
-            )
+            raise InputError(f"the layout has {key} = {has}, and this game needs {needs}; {advice}")
 
 
 def encode(layout: Layout, data: bytes, starts: Any) -> Encoded:

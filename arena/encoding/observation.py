@@ -151,6 +151,15 @@ def put_history(plan: Plan, view: ViewRecord, out: Array[Float32], order: Array[
 
 
 @kernel(apart=True)
+def put_best_discard(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
+    thrown, cards = helpers.best_discard(view), view.hole
+    for i in range(count_bits(cards)):
+        card = top_card(cards)
+        cards ^= card
+        out[plan.starts.best_discard + i] = thrown & card != 0  # type: ignore[operator]
+
+
+@kernel(apart=True)
 def put_strength(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
     """Only for a whole hand that is still in play."""
     at = plan.starts
@@ -160,6 +169,8 @@ def put_strength(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
         out[at.hand_strength + 1] = helpers.preflop_percentile(view) if view.street == 0 else 0.0
         out[at.hand_strength + 2] = against(helpers.outs(view), TYPICAL)
         out[at.hand_category + min(max(helpers.hand_category(view), 0), CATEGORIES - 1)] = 1
+        if view.drawing:
+            put_best_discard(plan, view, out)
 
 
 @kernel(apart=True)

@@ -49,6 +49,7 @@ class Starts(Record):
     icm_equity: int
     hand_strength: int
     hand_category: int
+    best_discard: int
     history: int
 
 

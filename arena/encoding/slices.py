@@ -62,6 +62,13 @@ SLICES = (
     ),
     Slice("hand_category", CATEGORIES, "One of `helpers.hand_category`", needs="hand_strength"),
     Slice(
+        "best_discard",
+        1,
+        "In a draw: `helpers.best_discard` throws this hole card",
+        "draw_cards",
+        "hand_strength",
+    ),
+    Slice(
         "history",
         MOVE_WIDTH,
         "This hand's decisions, latest first: one of fold, check or call, bet or raise, draw; "

@@ -15,7 +15,10 @@ from arena.engine.view import HISTORY_OFFSET
 from arena.errors import InputError
 from arena.history.played import HandLog, PlayedHand
 from arena.seats.driver import EVENTS, ROOMY_VIEW, Driver
+from arena.seats.fault_book import FaultBook
+from arena.seats.limits import Limits
 from arena.seats.player import DEFAULT_LINE_UP, BotLike, LineUp, Player, listed, load_line_up
+from arena.seats.process_seats import ProcessSeats
 from arena.tournament.batch import Batch, Logged, Waiting
 from arena.tournament.state import FINISHED, Result
 
@@ -66,11 +69,19 @@ class Field(Driver):
     def __init__(self, structure: Structure, opponents: list[Player], count: int) -> None:
         self.opponents = opponents
         self.has_python = not all(player.is_compiled for player in opponents)
-        self.plays_out = any(player.defines("on_tournament_end") for player in opponents)
+        self.plays_out = any(p.is_process or p.defines("on_tournament_end") for p in opponents)
         self.count = count
         learner = Player("learner", Learner, {}, 0, None)
         places = LineUp([learner, *opponents], list(range(structure.entrants)))
-        super().__init__(structure, places, seed=0, first=0, count=1, stop_on_fault=True)
+        seats = None
+        if any(player.is_process for player in opponents):  # only training has these
+            numbers = range(EVERY_TOURNAMENT)
+            seats = ProcessSeats(
+                structure, places, True, numbers, Limits(), FaultBook(), lambda: False
+            )
+        super().__init__(
+            structure, places, seed=0, first=0, count=1, stop_on_fault=True, python=seats
+        )
         self.slots = structure.new_tournaments(self.setup_block, count)
         self.setup["record_below"] = EVERY_TOURNAMENT if self.python.watching else 0
 

@@ -10,32 +10,32 @@ from pathlib import Path
 from arena.errors import InputError
 
 
-def _claim(folder: Path) -> bool:
-    """Making `entries` is atomic, so of two runs that want one folder, only one gets it."""
+def _claim(folder: Path, inner: str) -> bool:
+    """Making `inner` is atomic, so of two runs that want one folder, only one gets it."""
     folder.mkdir(parents=True, exist_ok=True)
     try:
         if any(folder.iterdir()):
             return False
-        (folder / "entries").mkdir()
+        (folder / inner).mkdir()
     except FileExistsError:
         return False
     return True
 
 
-def claim_folder(out: str | os.PathLike[str] | None) -> Path:
+def claim_folder(out: str | os.PathLike[str] | None, inner: str = "entries") -> Path:
     """An empty folder that is now ours: `out`, or else a new one under `results`."""
     folder = Path("results" if out is None else out)
     try:
         if out is not None:
-            if not _claim(folder):
-                also = ", or add --resume" if (folder / "run.json").exists() else ""
+            if not _claim(folder, inner):
+                also = ", or add --resume" if (folder / inner).exists() else ""
                 raise InputError(
                     f"out = {str(out)!r}: is not empty; give a new or an empty folder{also}"
                 )
             return folder
         stamp = time.strftime("%Y-%m-%d-%H%M%S")
         names = itertools.chain([stamp], (f"{stamp}-{n}" for n in itertools.count(2)))
-        return next(folder / name for name in names if _claim(folder / name))
+        return next(folder / name for name in names if _claim(folder / name, inner))
     except (OSError, ValueError) as error:
         if isinstance(error, InputError):
             raise

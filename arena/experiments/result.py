@@ -100,6 +100,6 @@ class RunResult:
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C. `result` has the tournaments that were finished, which are also in its folder."""
 
-    def __init__(self, result: Any) -> None:
-        super().__init__(f"kept {result.tournaments:,} tournaments in {result.out}")
+    def __init__(self, result: Any, kept: str = "") -> None:
+        super().__init__(f"kept {kept or f'{result.tournaments:,} tournaments'} in {result.out}")
         self.result = result

@@ -18,6 +18,7 @@ from arena.seats.limits import Limits
 from arena.seats.player import LineUp, Player
 from arena.seats.process import BotProcess
 from arena.seats.program import ACPC, JSON_LINES, PYTHON, Failure, Program
+from arena.seats.registry import find, policy_file
 
 DIALECTS: dict[str, Callable[[Player, Structure, Limits], Dialect]] = {
     PYTHON: PythonDialect,
@@ -67,10 +68,20 @@ def _with_helpers(player: Player) -> Player:
     return replace(player, bot=replace(player.bot, kernels=preload(player.kit.python_text())))
 
 
+def _check_fit(player: Player, structure: Structure) -> None:
+    """Even an isolated network's file can be read here."""
+    if player.is_process and player.bot.dialect == PYTHON:
+        source = player.bot.source_under("")
+        player = replace(player, bot=find(source)[0]) if policy_file(source) else player
+    player.check_fit(structure)
+
+
 def audition_all(
     line_up: LineUp, structure: Structure, limits: Limits, workers: int, strict: bool
 ) -> LineUp:
     """A bot that cannot start is an error if `strict`. Otherwise it will sit out."""
+    for player in line_up.players:
+        _check_fit(player, structure)
     programs = [player.bot for player in line_up.players if player.is_process]
     if not programs:
         return line_up

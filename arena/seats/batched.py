@@ -50,10 +50,13 @@ class BatchedAgent(Agent):
         answers: list[int] = codes.tolist()
         return answers
 
+    def _layout_for(self, needed: Layout) -> Layout:
+        return needed if self.layout is None else self.layout
+
     def _decide(self, outbox: bytes, starts: Any) -> Any:
         first = outbox[starts[0] : starts[0] + RULES + dtype_of(Rules).itemsize]
         needed = _needed_layout(first[SEATS : SEATS + 8], first[RULES:])
-        layout = needed if self.layout is None else self.layout
+        layout = self._layout_for(needed)
         if not isinstance(layout, Layout):
             raise InputError(f"layout = {brief(layout)}: must be an arena.envs.Layout, or None")
         check_fit(layout, needed)

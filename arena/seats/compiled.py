@@ -36,6 +36,8 @@ _made_jitable: set[FunctionType] = set()
 
 
 class CompiledBot:
+    shares_params = False  # a user's code could write to them, and so each seat gets a copy
+
     def __init__(self, function: BotFunction, memory: int, defaults: Mapping[str, Any]) -> None:
         self.function, self.memory, self.defaults = function, memory, dict(defaults)
         self.buy_function: Callable[..., bool] | None = None

@@ -21,7 +21,7 @@ def agent_maker(bot: CompiledBot, params: dict[str, Any]) -> Callable[[], Agent]
 
     class CompiledAgent(Agent):
         def __init__(self) -> None:
-            self.params = np.frombuffer(bytearray(packed), bot.params_dtype)[0]
+            self.params = np.frombuffer(bytearray(packed), bot.params_dtype, count=1)[0]
             self.memory = np.zeros(bot.memory)
 
         def act(self, view: View) -> Action:

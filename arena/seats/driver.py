@@ -60,6 +60,8 @@ class Driver:
         self.python = python or PythonSeats(structure, self.players, stop_on_fault)
         self.adjust, self.track, self.ledger = adjust, track, ledger
         self.log = HandLog()
+        for player in self.players:
+            player.check_fit(structure)
         outside = any(not player.is_compiled for player in self.players)
         recording = first + count if self.python.watching else record_below
         seated = [player.seated() for player in self.players]

@@ -29,7 +29,15 @@ from arena.seats.player import (
     split_given,
 )
 from arena.seats.program import ACPC, PYTHON, Program
-from arena.seats.registry import find, is_compiled, locate, read_bot_file
+from arena.seats.registry import (
+    NPZ,
+    find,
+    is_compiled,
+    is_policy,
+    locate,
+    policy_file,
+    read_bot_file,
+)
 from arena.seats.spec import COMMAND_PREFIXES, parse_spec, spec_text
 
 HOUSE = "arena_agents"
@@ -39,7 +47,7 @@ JOB_FOLDER = "arena-job-"  # starts the name of the folder that a worker unpacks
 class Origin(NamedTuple):
     """What can be told of a bot without running it."""
 
-    program: Program | None  # None for a house bot
+    program: Program | None  # None for a house bot, or for a policy that is only numbers
     short_name: str
     mains: list[Path]  # its main files or folders
 
@@ -112,7 +120,7 @@ def _of_module(source: str, module: str, name: str, short_name: str) -> Origin:
 
 def _origin(source: Any) -> Origin:
     if not isinstance(source, str):
-        house = source.__module__.partition(".")[0] == HOUSE
+        house = source.__module__.partition(".")[0] == HOUSE or is_policy(source)
         name = getattr(source, "__name__", type(source).__name__)
         return Origin(None if house else Program(PYTHON), name, [])
     if source.startswith(COMMAND_PREFIXES):
@@ -122,7 +130,11 @@ def _origin(source: Any) -> Origin:
         return _of_module(source, home, name, short_name)
     read_bot_file(home)
     path = _absolute(home)
-    return Origin(Program(PYTHON, (f"{path}:{name}" if name else str(path),)), short_name, [path])
+    if policy_file(source) == NPZ:
+        return Origin(None, short_name, [path])
+    weights = path.with_name(f"{path.name}.data")  # where PyTorch puts those of an ONNX file
+    mains = [path, weights] if policy_file(source) and weights.is_file() else [path]
+    return Origin(Program(PYTHON, (f"{path}:{name}" if name else str(path),)), short_name, mains)
 
 
 def _source_text(bot: Any, whole_module: bool) -> str:
@@ -157,7 +169,7 @@ def _load(given: BotLike, origin: Origin, kit: Kit, isolate: bool, **walls: Any)
     source, params = split_given(given)
     program = origin.program
     if program is None:
-        return load_player(given)
+        return replace(load_player(given), kit=kit)
     spec = spec_text(source, params) if isinstance(source, str) else None
     if spec is None:
         kit = replace(kit, source=_source_text(source, whole_module=isolate))

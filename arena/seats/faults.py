@@ -11,6 +11,7 @@ from arena.bot.view import View
 from arena.errors import BotError
 from arena.seats.answers import exception_text as exception_text
 from arena.seats.player import Player
+from arena.seats.registry import is_policy
 
 
 def bot_error(player: Player, tournament: int, view: View | None, what: str) -> BotError:
@@ -35,6 +36,8 @@ def illegal_text(view: View, code: int) -> str:
 
 def with_traceback(error: Exception, player: Player, view: Any, scratch: Any) -> BaseException:
     """Compiled code keeps no line numbers. Run the bot again as plain Python, which does."""
+    if is_policy(player.bot):
+        return error.with_traceback(None)
     bot, size = player.bot, player.bot.params_dtype.itemsize // 8
     params = scratch[:size].copy().view(bot.params_dtype).view(np.recarray)[0]
     function = bot.buy_function if view.offer else bot.function

@@ -61,7 +61,8 @@ class Kit:
 
     def python_text(self) -> str:
         code = (data for path, data in self.contents.items() if path.endswith(".py"))
-        return self.source + b"\n".join(code).decode(errors="replace")
+        network = any(path.lower().endswith(".onnx") for path in self.paths)  # it plays as one
+        return "BatchedAgent\n" * network + self.source + b"\n".join(code).decode(errors="replace")
 
     def digests(self) -> dict[str, str]:
         digests = {"the source": _digest(self.source.encode())} if self.source else {}

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from arena.bot.agent import Agent
-from arena.config.structure import Seated
+from arena.config.structure import Seated, Structure
 from arena.config.values import read_whole
 from arena.errors import InputError, brief
 from arena.seats.compiled import CompiledBot
 from arena.seats.kit import Kit
 from arena.seats.program import Program
-from arena.seats.registry import FILE, checked_params, find, is_bot
+from arena.seats.registry import FILE, checked_params, find, is_bot, is_policy, policy_file
 from arena.seats.spec import COMMAND_PREFIXES, parse_spec, spec_text
 
 BotLike = str | os.PathLike[str] | Mapping[str, Any] | type[Agent] | Agent | CompiledBot
@@ -65,12 +65,21 @@ class Player:
     def seated(self) -> Seated:
         if not self.is_compiled:
             return Seated(decides_buys=self.defines("buy"), stream=self.stream)
-        act, buy = self.bot.addresses
-        return Seated(act, buy, False, self.stream, self.bot.pack(self.params), self.bot.memory)
+        bot, (act, buy) = self.bot, self.bot.addresses
+        params = bot.pack(self.params)
+        return Seated(act, buy, False, self.stream, bot.shares_params, params, bot.memory)
+
+    def check_fit(self, structure: Structure) -> None:
+        """A policy plays only the games that its layout has room for."""
+        if check := getattr(self.bot, "_check_fit", None):
+            try:
+                check(structure, self.params)
+            except InputError as error:
+                raise InputError(f"the bot {self.name!r} cannot play: {error}") from None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process finds the bot again by its spec, if it has one."""
-        if self.spec is not None and not self.is_process:
+        """Another process finds a bot's code again by its spec, if it has one."""
+        if self.spec is not None and not self.is_process and not is_policy(self.bot):
             return _found_again, (self.name, self.spec, self.params, self.stream)
         return Player, (self.name, self.bot, self.params, self.stream, self.spec)
 
@@ -143,7 +152,7 @@ def listed(bots: BotLike | Iterable[BotLike]) -> list[Any]:
 def _main_file(player: Player, source: str) -> str | None:
     if source.startswith(COMMAND_PREFIXES):
         return next(iter(player.kit.paths), None)
-    return os.path.abspath(source) if FILE.fullmatch(source) else None
+    return os.path.abspath(source) if FILE.fullmatch(source) or policy_file(source) else None
 
 
 def _longer_names(namesakes: list[Player]) -> list[str]:

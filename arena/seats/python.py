@@ -63,6 +63,9 @@ class PythonSeats:
     def finish(self) -> None:
         """Called when the batch's last tournament has ended."""
 
+    def close(self) -> None:
+        """Called when play is over, however it ended."""
+
     def tell_hand(self, first_entry: int, hand: PlayedHand) -> None:
         for player_id, end in hand.public_ends(self.structure.settings.seats):
             if first_entry + player_id in self.seats:

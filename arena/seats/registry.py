@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 from arena.bot.agent import Agent
 from arena.errors import InputError, brief, did_you_mean, unknown
+from arena.seats.kit import MOST_BYTES
 from arena.seats.spec import COMMAND_PREFIXES, convert, kind_of
 
 if TYPE_CHECKING:
@@ -25,7 +26,8 @@ if TYPE_CHECKING:
 GROUP = "arena.agents"
 FILE = re.compile(r"(.*\.py)(?::(\w+))?", re.DOTALL)
 MODULE = re.compile(r"(\w+(?:\.\w+)*):(\w+)|(\w+(?:\.\w+)+)")
-FORMS = "FILE.py, MODULE:NAME, cmd:COMMAND or acpc:COMMAND"
+NPZ, ONNX = ".npz", ".onnx"
+FORMS = "FILE.py, FILE.npz, FILE.onnx, MODULE:NAME, cmd:COMMAND or acpc:COMMAND"
 
 
 class LoadError(InputError):
@@ -35,6 +37,17 @@ class LoadError(InputError):
 def is_compiled(bot: Any) -> bool:
     module = sys.modules.get("arena.seats.compiled")
     return module is not None and isinstance(bot, module.CompiledBot)
+
+
+def is_policy(bot: Any) -> bool:
+    module = sys.modules.get("arena.seats.policy")
+    return module is not None and isinstance(bot, module.Policy)
+
+
+def policy_file(source: object) -> str:
+    """The suffix of a network's file, if that is what `source` names."""
+    suffix = os.path.splitext(str(source))[1].lower()
+    return suffix if suffix in (NPZ, ONNX) and not str(source).startswith(COMMAND_PREFIXES) else ""
 
 
 @cache
@@ -105,8 +118,11 @@ def locate(source: str) -> tuple[Path | str, str, str]:
     file, dotted = FILE.fullmatch(source), MODULE.fullmatch(source)
     if not file and source in installed():
         return installed()[source].module, installed()[source].attr or "", source
+    if policy_file(source):
+        return Path(source), "", Path(source).stem
     if os.path.isdir(source):
-        inside = os.path.join(source, "*.py")
+        trained = os.path.join(source, "policy.npz")
+        inside = trained if os.path.exists(trained) else os.path.join(source, "*.py")
         raise InputError(f"the bot {brief(source)} is a folder; give its files, as in {inside}")
     prefix = re.match(r"(\w{2,}):", source)
     if file and (not prefix or os.path.exists(file[1])):
@@ -129,6 +145,10 @@ def locate(source: str) -> tuple[Path | str, str, str]:
 def find(source: str) -> tuple[Any, str]:
     """The bot that a spec's first part names, and a short name for it."""
     home, name, short_name = locate(source)
+    if policy_file(source) == NPZ:
+        return importlib.import_module("arena.seats.policy").load_policy(home), short_name
+    if policy_file(source) == ONNX:
+        return importlib.import_module("arena.seats.policy_onnx").load_onnx(home), short_name
     module = _load_file(home) if isinstance(home, Path) else _import(home)
     return _pick(module, name, source), short_name
 
@@ -169,15 +189,19 @@ def _import(module: str) -> ModuleType:
         raise _failure(module, error) from None
 
 
-def read_bot_file(path: Path) -> bytes:
+def read_bot_file(path: Path, most_bytes: int = MOST_BYTES) -> bytes:
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            data = file.read(min(os.fstat(file.fileno()).st_size, most_bytes) + 1)
     except ValueError:
         raise InputError(f"the bot {brief(str(path))} is not a file's name") from None
     except OSError as error:
-        nearby = [str(path.with_name(file.name)) for file in path.parent.glob("*.py")]
+        nearby = [str(path.with_name(file.name)) for file in path.parent.glob(f"*{path.suffix}")]
         hint = did_you_mean(path, nearby) if isinstance(error, FileNotFoundError) else ""
         raise InputError(f"cannot read the bot {path}: {error.strerror}{hint}") from None
+    if len(data) > most_bytes:
+        raise InputError(f"the bot {path} is too large; the limit is {most_bytes // 2**20} MB")
+    return data
 
 
 _bot_folders: list[str] = []  # that we have put on the import path

@@ -26,6 +26,7 @@ from arena.tournament.state import (
     bots_of,
     entries_of,
     open_tables_of,
+    params_of,
     scratch_of,
     tables_of,
 )
@@ -91,6 +92,8 @@ def ask(
     start = player * setup.scratch_size
     middle = start + bot.params_size
     params = part(scratch_of(tournament), start, bot.params_size)
+    if bot.shares_params:
+        params = params_of(setup)[bot.params_start :]
     memory = part(scratch_of(tournament), middle, bot.memory_size)
     batch.asking = True
     code = call_bot(address, batch.seen, params, memory, setup.stop_on_fault)

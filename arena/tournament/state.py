@@ -41,8 +41,9 @@ class Bot(Record):
     buy_address: int
     decides_buys: bool
     stream: int
+    shares_params: bool  # it cannot change them, so no seat needs a copy
     params_start: int  # in words of `Setup.params`
-    params_size: int
+    params_size: int  # of a seat's copy
     memory_size: int
 
 
@@ -194,7 +195,7 @@ tiers_of = span_reader(Setup, "tiers", Tier)
 shares_of = span_reader(Setup, "shares", float)
 bots_of = span_reader(Setup, "bots", Bot)
 line_up_of = span_reader(Setup, "line_up", int)
-params_of = span_reader(Setup, "params", int)
+params_of = span_reader(Setup, "params", float)
 
 prizes_of = span_reader(Tournament, "prizes", int)
 entries_of = span_reader(Tournament, "entries", Entry)

@@ -1,0 +1,1 @@
+"""Training a policy with PPO. Only `network` and `ppo` need PyTorch."""

@@ -1,0 +1,208 @@
+"""`arena.train`: from a user's arguments to a finished policy."""
+
+import json
+import os
+import shlex
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from arena.config.load import Config
+from arena.config.structure import Structure, load_structure
+from arena.errors import InputError, brief
+from arena.experiments.arguments import MAX_WORKERS, read_seed, whole
+from arena.experiments.folders import claim_folder, locked
+from arena.experiments.result import Interrupted
+from arena.experiments.workers import available_cores
+from arena.history.phh import toml
+from arena.seats.player import BotLike, LineUp, listed, load_player
+from arena.seats.policy import Policy, load_policy
+from arena.training import folder as folders
+from arena.training.recipe import Recipe, read_recipe
+from arena.training.result import TrainResult
+from arena.training.rivals import USUAL_OPPONENTS, load_rivals, specs_of
+
+if TYPE_CHECKING:
+    from arena.training.course import Course
+
+Bots = BotLike | Iterable[BotLike] | None
+Folder = str | os.PathLike[str] | None
+
+MOST_WORKERS = 8  # by default: the matrices are too small to share out further
+MOST_ACPC_ENVS = 8  # each seat of each has a process
+
+
+def train(
+    opponents: Bots = None,
+    config: Config | None = None,
+    *,
+    settings: Mapping[str, Any] | None = None,
+    evaluate: Bots = None,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+    device: str | None = None,
+    out: Folder = None,
+    resume: bool = False,
+    progress: bool = True,
+    **options: Any,
+) -> TrainResult:
+    """Train a policy with PPO, and write it to `policy.npz` in the folder `out`.
+
+    opponents: bots, and "self" and "past" for its own checkpoints. By default, a mix of all.
+    config, settings: as for `arena.run`; "sng6" by default.
+    evaluate: the bots to measure it against at each checkpoint; by default the first opponent.
+    workers: threads. The same seed, threads and device give the same policy.
+    device: PyTorch's name for one; by default a GPU if there is one.
+    resume: go on with the run in `out`. Only `steps` may change, and the rest can be left out.
+    options: `steps`, `start`, `hidden`, `bet_sizes`, `learning_rate`, `entropy`, `epochs`, `envs`.
+    """
+    course = plan_course(
+        "train", opponents, config, settings, evaluate, seed, workers, device, out, resume, options
+    )
+    return see_through(course, out, resume, progress, lambda: course.result)
+
+
+def plan_course(
+    kind: str,
+    opponents: Bots,
+    config: Config | None,
+    settings: Mapping[str, Any] | None,
+    evaluate: Bots,
+    seed: Any,
+    workers: Any,
+    device: str | None,
+    out: Folder,
+    resume: bool,
+    options: dict[str, Any],
+) -> "Course":
+    """Check everything before there is a folder."""
+    if find_spec("torch") is None:
+        raise InputError(f'arena {kind} needs PyTorch: in a clone, pip install ".[train]"')
+    if resume and not out:
+        raise InputError("resume needs the folder of the run to go on with: add --out DIR")
+    earlier = folders.read_summary(Path(out or "")) if resume else None
+    options = {key: value for key, value in options.items() if value is not None}
+    if earlier:
+        opponents, evaluate = opponents or earlier.opponents, evaluate or earlier.evaluate
+        config, options = config or earlier.settings, earlier.options | options
+        seed = earlier.seed if seed is None else seed
+    structure = load_structure(config or "sng6", settings)
+    rivals = load_rivals(listed(opponents or USUAL_OPPONENTS), structure)
+    if any(player.is_process and player.bot.dialect == "acpc" for player in rivals.players):
+        options = {"envs": MOST_ACPC_ENVS} | options
+    recipe = read_recipe(options, structure)
+    examiners = _examiners(evaluate, rivals, structure)
+    workers = whole("workers", workers, 1, MAX_WORKERS, min(available_cores(), MOST_WORKERS))
+    result = TrainResult(
+        kind=kind,
+        status="running",
+        out="",
+        policy="",
+        command="",
+        settings=structure.settings.model_dump(mode="json", exclude_none=True),
+        seed=read_seed(seed),
+        options=_options_of(recipe),
+        opponents=specs_of(rivals),
+        evaluate=specs_of(examiners),
+        device=device or "auto",
+        steps=0,
+        total_steps=recipe.steps,
+        seconds=0.0,
+        unit="bb_per_100" if structure.settings.is_cash else "roi",
+        curve=[],
+        target=rivals.players[0].name if kind == "exploit" else None,
+    )
+    result = _resumed(earlier, result) if earlier else result
+    if not earlier:
+        words = [*(result.opponents if opponents else ()), *_config_words(config, settings)]
+        words += [word for bot in result.evaluate if evaluate for word in ("--evaluate", bot)]
+        for key in options:
+            value = result.options[key]
+            text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
+            words += [f"--{key.replace('_', '-')}", text]
+        words += ["--seed", str(result.seed), "--workers", str(workers)]
+        result = replace(result, command=shlex.join(["arena", kind, *words]))
+    start = _start(recipe, structure, earlier)
+
+    from arena.training.course import Course
+
+    return Course(result, structure, recipe, rivals, examiners, start, workers)
+
+
+def _examiners(evaluate: Bots, rivals: LineUp, structure: Structure) -> LineUp:
+    bots = [player for player in rivals.players if player.bot]
+    if not evaluate and bots:
+        return LineUp(bots[:1], [0])
+    examiners = load_rivals(listed(evaluate or "tag"), structure)
+    if not all(player.bot for player in examiners.players):
+        raise InputError("evaluate: must be bots, for self and past change as it learns")
+    return examiners
+
+
+def _options_of(recipe: Recipe) -> dict[str, Any]:
+    left_out = ("hidden", "bet_sizes") if recipe.start else ("start",)
+    options = json.loads(json.dumps(asdict(recipe)))
+    return {key: value for key, value in options.items() if key not in left_out}
+
+
+def _config_words(config: Config | None, settings: Mapping[str, Any] | None) -> list[str]:
+    named = isinstance(config, str | os.PathLike)
+    changes = {**(config if isinstance(config, Mapping) else {}), **(settings or {})}
+    words = [word for key, value in changes.items() for word in ("--set", f"{key}={toml(value)}")]
+    return ["--config", str(config), *words] if named else words
+
+
+def _start(recipe: Recipe, structure: Structure, earlier: TrainResult | None) -> Policy | None:
+    if recipe.start is None:
+        return None
+    bot = (
+        load_policy(earlier.policy) if earlier and earlier.curve else load_player(recipe.start).bot
+    )
+    if not isinstance(bot, Policy) or len(bot.layers) < 2:
+        raise InputError(f"start = {brief(recipe.start)}: must be a policy from arena train")
+    try:
+        bot.training.check_fit(structure, any_game=True)
+    except InputError as error:
+        raise InputError(f"start = {brief(recipe.start)}: {error}") from None
+    return bot
+
+
+def _resumed(earlier: TrainResult, wanted: TrainResult) -> TrainResult:
+    def decisive(result: TrainResult) -> dict[str, Any]:
+        fields = {key: vars(result)[key] for key in ("kind", "seed", "opponents", "evaluate")}
+        return result.settings | result.options | fields | {"steps": None}
+
+    old, new = decisive(earlier), decisive(wanted)
+    for key in old | new:
+        if old.get(key) != new.get(key):
+            raise InputError(
+                f"cannot resume {earlier.out}: {key} was {brief(old.get(key))} and is now "
+                f"{brief(new.get(key))}; to change it, train anew with --start {earlier.policy}"
+            )
+    command = earlier.command
+    if wanted.total_steps != earlier.total_steps:
+        command += f"; arena {wanted.kind} --resume --out DIR --steps {wanted.total_steps}"
+    kept = {key: vars(earlier)[key] for key in ("steps", "seconds", "curve")}
+    return replace(wanted, command=command, **kept)
+
+
+def see_through(
+    course: "Course", out: Folder, resume: bool, progress: bool, finish: Callable[[], TrainResult]
+) -> TrainResult:
+    from arena.training.ppo import threads
+
+    folder = Path(out or "") if resume else claim_folder(out, folders.CHECKPOINTS)
+    course.result = replace(course.result, out=str(folder), policy=str(folder / folders.POLICY))
+    with locked(folder), threads(course.workers):
+        try:
+            folders.write_summary(course.result)
+            course.follow(progress)
+            result = replace(finish(), status="finished")
+        except KeyboardInterrupt:
+            result = replace(course.result, status="interrupted")
+            folders.write_summary(result)
+            raise Interrupted(result, f"{result.steps:,} steps of training") from None
+        folders.write_summary(result)
+    return result
