@@ -1,11 +1,13 @@
-"""Train MaskablePPO against five `random` bots, then measure it with `arena.run`.
+"""Train MaskablePPO against five `random` bots, save it as ONNX, and enter it in a league.
 
-pip install sb3-contrib
+pip install sb3-contrib onnx onnxruntime onnxscript
 python examples/maskable_ppo.py [--steps N] [--tournaments N]
 """
 
 import argparse
+import json
 
+import onnx
 import torch
 from sb3_contrib import MaskablePPO
 
@@ -14,7 +16,7 @@ import arena.envs
 
 parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
 parser.add_argument("--steps", type=int, default=1_000_000, help="to train for")
-parser.add_argument("--tournaments", type=int, default=20_000, help="to measure over")
+parser.add_argument("--tournaments", type=int, default=6_000, help="for the league")
 arguments = parser.parse_args()
 torch.set_num_threads(1)  # the network is too small to gain from more
 
@@ -24,15 +26,15 @@ model = MaskablePPO(
 )
 model.learn(arguments.steps)
 
+# The actor alone, from an observation to a logit for each action. The arena applies the mask.
+actor = torch.nn.Sequential(model.policy.mlp_extractor.policy_net, model.policy.action_net)
+example = torch.zeros(1, env.layout.size)
+network = torch.onnx.export(actor.cpu().eval(), (example,), dynamo=True, verbose=False).model_proto
+onnx.helper.set_model_props(network, {"poker_arena_layout": json.dumps(env.layout.to_dict())})
+onnx.save(network, "trained.onnx")
 
-class Trained(arena.BatchedAgent):
-    layout = env.layout
-
-    def act_batch(self, observations, masks):
-        return model.predict(observations, action_masks=masks, deterministic=True)[0]
-
-
-line_up = [Trained, *["random"] * 5]
-result = arena.run(line_up, "sng6", tournaments=arguments.tournaments, seed=2, workers=1, out=False)
+# The same as: arena league trained.onnx,temperature=0 random call allin station maniac
+bots = ["trained.onnx,temperature=0,name=Trained", "random", "call", "allin", "station", "maniac"]
+result = arena.league(bots, "sng6", tournaments=arguments.tournaments, seed=2, out=False)
 for agent in result.agents:
     print(f"{agent.name}: ROI {agent.roi:+.1%} ({agent.roi_low:+.1%} to {agent.roi_high:+.1%})")

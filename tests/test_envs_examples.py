@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[1]
     ("example", "needs", "arguments", "prints"),
     [
         ("random_loop", "arena", [], "place 1, prize 39.00, reward +2.90"),
-        ("maskable_ppo", "sb3_contrib", ["--steps=1", "--tournaments=20"], "Trained: ROI"),
+        ("maskable_ppo", "sb3_contrib", ["--steps=1", "--tournaments=12"], "Trained: ROI"),
         ("tianshou_self_play", "tianshou", ["--steps=600", "--hands=20"], "Trained: ROI"),
     ],
 )

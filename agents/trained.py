@@ -1,0 +1,14 @@
+"""Policies from `arena train`. docs/training.md has the commands that made them."""
+
+from pathlib import Path
+
+import arena
+
+HERE = Path(__file__).parent
+
+ppo = arena.load_policy(
+    HERE / "ppo.npz", "A network trained with PPO for hold'em, up to six seats."
+)
+ppo_draw = arena.load_policy(
+    HERE / "ppo-draw.npz", "A network trained with PPO for five-card draw, up to six seats."
+)
