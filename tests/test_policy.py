@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import gymnasium
@@ -24,7 +25,7 @@ def random_layers(layout, widths=(24, 16), seed=0):
     rng, sizes = np.random.default_rng(seed), [layout.size, *widths, layout.actions]
     return [
         (rng.normal(0, 0.3, (a, b)).astype("f4"), rng.normal(0, 0.3, b).astype("f4"))
-        for a, b in zip(sizes, sizes[1:], strict=False)
+        for a, b in pairwise(sizes)
     ]
 
 
@@ -167,7 +168,7 @@ def test_a_damaged_policy_is_refused():
         with pytest.raises(arena.InputError, match=f"{file} is damaged.*copy it again"):
             arena.run([file, "tag"], **QUIET)
     np.savez("future.npz", header=np.array(json.dumps({"format_version": 99})))
-    with pytest.raises(arena.InputError, match="format 99.*upgrade"):
+    with pytest.raises(arena.InputError, match=r"format 99.*upgrade"):
         arena.load_policy("future.npz")
 
 

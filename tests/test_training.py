@@ -68,7 +68,7 @@ def test_a_run_that_is_stopped_and_resumed_equals_one_that_is_not(command):
         assert "arena train --resume --out cut" in child.communicate()[0]
     assert child.returncode == 130
     assert json.loads(Path("cut/training.json").read_text())["steps"] < 40000
-    with pytest.raises(arena.InputError, match="entropy was 0.02 and is now 0.5"):
+    with pytest.raises(arena.InputError, match=r"entropy was 0.02 and is now 0.5"):
         arena.train(out="cut", resume=True, entropy=0.5)
     resumed = arena.train(out="cut", resume=True, workers=1, progress=False)
     command(*shlex.split(resumed.command)[1:], "--out", "whole")
