@@ -1,5 +1,6 @@
 """Whether `arena compare` keeps its promises, by simulation, and what it saves."""
 
+import math
 import statistics
 from collections import Counter
 from collections.abc import Iterator
@@ -34,9 +35,20 @@ def gaps_found() -> Figure:
     return Figure("Gaps of twice the margin found", found, "%", f"margin {margin:.3f}", at_least=90)
 
 
+def runs_needed(pair: Any) -> float:
+    """As a multiple of those that the comparison played. Each run gets a plain interval."""
+    field, errors = ["tag", "rock", "station", "maniac", "pushfold"], []
+    for seed, name in enumerate((pair.a, pair.b)):
+        found = arena.run([name, *field], tournaments=pair.deals, seed=seed, **QUIET)[name]
+        errors.append(found.roi_high - found.roi_low)
+    return float((math.hypot(*errors) / (pair.high - pair.low)) ** 2)
+
+
 def figures() -> Iterator[Figure]:
     yield false_verdicts("raw", config="hyper6", margin=0.1, adjust=False)
     yield false_verdicts("adjusted", config="hyper6", settings={"seats": 2}, margin=0.2)
+    to_the_end = {"margin": 0, "tournaments": 1000, "adjust": False}
+    yield false_verdicts("with a last look", config="hyper6", **to_the_end)
     yield gaps_found()
     for adjust in (False, True):
         options = {"margin": 0, "tournaments": 20_000, "adjust": adjust, "seed": 2, **QUIET}
@@ -46,3 +58,6 @@ def figures() -> Iterator[Figure]:
             f"{pair.difference:+.4f} ({pair.low:+.4f} to {pair.high:+.4f}), {pair.deals:,} deals"
         )
         yield Figure(what, pair.variance_cut, "x", detail, at_least=10 if adjust else None)
+    yield Figure(
+        "Tournaments that two runs need for that interval", runs_needed(pair), "x", at_least=10
+    )

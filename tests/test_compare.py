@@ -7,7 +7,7 @@ import pytest
 
 import arena
 from arena.analysis.bankroll import Swings, risk_of_ruin
-from arena.analysis.sequential import LuckFit, anytime_error
+from arena.analysis.sequential import LuckFit, anytime_error, error_with_last_look
 from arena.experiments.sweep import grid_points
 
 QUIET = {"seed": 1, "progress": False, "out": False}
@@ -29,6 +29,18 @@ def test_the_interval_survives_any_number_of_looks(parting):
     a, b = (dice.choice([3.9, 2.1, 0], shape, p=[1 / 6, 1 / 6, 2 / 3]) for _ in range(2))
     assert ever_excludes_zero((a - b) * (dice.random(shape) < parting)).mean() <= 0.05
     assert ever_excludes_zero(a - b + 0.2).mean() > 0.9
+
+
+def test_a_planned_last_look_is_narrower_and_still_holds():
+    dice, last = np.random.default_rng(0), 640
+    a, b = (dice.choice([3.9, 2.1, 0], (4000, last), p=[1 / 6, 1 / 6, 2 / 3]) for _ in range(2))
+    wrong = np.zeros(len(a), bool)
+    for count in range(32, last + 1, 32):
+        seen = (a - b)[:, :count]
+        errors = error_with_last_look(count, last, seen.std(axis=1, ddof=1), 0.05, 3.9)
+        wrong |= abs(seen.mean(axis=1)) > errors
+    assert 0.015 < wrong.mean() <= 0.05
+    assert error_with_last_look(10_000, 10_000, 100, 0.05, 0) == pytest.approx(2.242, abs=0.001)
 
 
 def test_luck_is_fitted_on_earlier_samples_only():

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from scipy.special import stdtrit
 
 CONFIDENCE = 0.95
 
@@ -13,6 +12,12 @@ class Estimate(NamedTuple):
     value: float
     low: float | None  # None with fewer than two samples
     high: float | None
+
+
+def student(freedom: int, quantile: float) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, quantile))
 
 
 def exact_dot(a: Any, b: Any) -> int:
@@ -57,7 +62,7 @@ class Ratio:
             + self.bottom_bottom * self.top**2
         ) / self.bottom**4
         tail = (1 - CONFIDENCE) / 2
-        error = float(stdtrit(n - 1, 1 - tail)) * math.sqrt(spread * n / (n - 1))
+        error = student(n - 1, 1 - tail) * math.sqrt(spread * n / (n - 1))
         if bounds is None:
             return Estimate(value, value - error, value + error)
         least, most = min(bounds[0], value), max(bounds[1], value)

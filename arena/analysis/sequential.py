@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from arena.analysis.intervals import student
+
 ALPHA = 0.05
 TIGHTEST_AT = 5000  # samples. Any number is valid; the interval is only a little wider elsewhere.
 FEWEST_SAMPLES = 32
@@ -22,7 +24,20 @@ def anytime_error(count: int, deviation: Any, alpha: float = ALPHA, reach: float
     tuning = (logs + math.log(logs + 1)) / TIGHTEST_AT
     grown = count * tuning + 1
     factor = math.sqrt(2 * grown / (count**2 * tuning) * math.log(math.sqrt(grown) / alpha))
-    return np.maximum(deviation * factor, reach * math.log(2 / alpha) / count)
+    return np.maximum(deviation * factor, _unseen(count, alpha, reach))
+
+
+def _unseen(count: int, alpha: float, reach: float) -> float:
+    return reach * math.log(2 / alpha) / count
+
+
+def error_with_last_look(count: int, last: int, deviation: Any, alpha: float, reach: float) -> Any:
+    """When play is known beforehand to end at `last` samples. Half the chance of error is kept for
+    a plain interval there, which is far narrower, and the other half pays for stopping early."""
+    if count != last:
+        return anytime_error(count, deviation, alpha / 2, reach)
+    factor = student(count - 1, 1 - alpha / 4) / math.sqrt(count)
+    return np.maximum(deviation * factor, _unseen(count, alpha / 2, reach))
 
 
 class Moments:

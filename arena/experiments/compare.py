@@ -14,6 +14,7 @@ from arena.analysis.sequential import (
     LuckFit,
     Moments,
     anytime_error,
+    error_with_last_look,
     verdict,
 )
 from arena.analysis.tracker import BUCKETS
@@ -94,8 +95,9 @@ class CompareResult:
 class Pair:
     """The evidence on the first bot against one challenger."""
 
-    def __init__(self, a: str, b: str, alpha: float, reach: float) -> None:
-        self.names, self.alpha, self.reach = (a, b), alpha, reach
+    def __init__(self, a: str, b: str, alpha: float, reach: float, last: int | None) -> None:
+        """`last` is the number of deals that the user has planned, if any."""
+        self.names, self.alpha, self.reach, self.last = (a, b), alpha, reach, last
         self.moments = Moments(3)  # the difference with luck removed, and the two raw results
         self.parts = {key: Moments(len(buckets)) for key, buckets in BUCKETS.items()}
         self.fit = LuckFit(PRIOR)
@@ -115,7 +117,11 @@ class Pair:
 
     def interval(self) -> tuple[float, float]:
         count, mean = self.moments.count, float(self.moments.means[0])
-        error = float(anytime_error(count, self.moments.deviations[0], self.alpha, self.reach))
+        doubt = self.moments.deviations[0], self.alpha, self.reach
+        if self.last is None:
+            error = float(anytime_error(count, *doubt))
+        else:
+            error = float(error_with_last_look(count, self.last, *doubt))
         return mean - error, mean + error
 
     def verdict(self, margin: float) -> str:
@@ -187,7 +193,8 @@ def compare(
     trial, names = Trial(job, len(bots), budget, venue), job.names
     # Each challenger gets its share of the 5% chance of any wrong verdict (Bonferroni).
     alpha = ALPHA / (len(bots) - 1)
-    pairs = {i: Pair(names[0], names[i], alpha, trial.reach) for i in range(1, len(bots))}
+    last = None if tournaments is None else budget // len(bots)
+    pairs = {i: Pair(names[0], names[i], alpha, trial.reach, last) for i in range(1, len(bots))}
     with trial.running("compare"):
         _play_until_decided(trial, pairs, margin)
     comparisons = [pair.comparison(margin) for pair in pairs.values()]
