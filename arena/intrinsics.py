@@ -179,6 +179,20 @@ def span_reader(head: type[Record], name: str, kind: type[T]) -> Callable[[Any],
     return cast(Callable[[Any], Array[T]], intrinsic(typer))
 
 
+def part_reader(whole: type[Record], field: str, kind: type[T]) -> Callable[[Any], T]:
+    """A function that gives a record, from one of its fields on, as another kind of record."""
+
+    def codegen(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        start = builder.bitcast(values[0], BYTE_POINTER)
+        start = builder.gep(start, [cgutils.intp_t(offset_of(whole, field))])
+        return builder.bitcast(start, context.get_value_type(signature.return_type))
+
+    def typer(typing: Any, record: Any) -> Any:
+        return numba_type(kind)(numba_type(whole)), codegen
+
+    return cast(Callable[[Any], T], intrinsic(typer))
+
+
 def call_address(context: Any, builder: Any, address: Any, signature: Any, values: Any) -> Any:
     """Emit a call to compiled code at an address. Gives its status and its result."""
     convention = context.call_conv

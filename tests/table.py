@@ -6,13 +6,12 @@ import numpy as np
 
 from arena import Action, View
 from arena.bot.card import cards_in, mask_of
-from arena.bot.layout import ILLEGAL, ViewRecord
-from arena.bot.records import new
+from arena.bot.layout import ILLEGAL
 from arena.bot.view import Context, Stream
 from arena.config.structure import Seated, load_structure
 from arena.engine.hand import act, proceed, start_betting
 from arena.engine.state import OVER
-from arena.engine.view import fill_view, view_size
+from arena.engine.view import view_for, view_size
 from arena.seats.driver import Driver
 from arena.seats.player import load_line_up
 from arena.tournament.loop import begin, step_tournament
@@ -57,8 +56,7 @@ class Table:
 
     @property
     def view(self):
-        record = new(ViewRecord)
-        fill_view(record, self.hand, self.hand.seat, self.tournament["card_key"]["low"])
+        record = view_for(self.hand, self.hand.seat, self.tournament["card_key"]["low"])
         return View(record.tobytes()[: view_size(record)], Context(Stream(0), ()))
 
     def hole(self, seat):

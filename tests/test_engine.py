@@ -8,9 +8,11 @@ from hypothesis import strategies as st
 from table import Table, any_legal_action
 
 from arena import Action
-from arena.bot.layout import MAX_HISTORY
+from arena.bot.layout import MAX_HISTORY, Shown, ViewRecord
+from arena.bot.records import dtype_of, offset_of
 from arena.config.games import PLANS
 from arena.engine.hand import start_betting
+from arena.engine.state import Hand, Hidden
 
 PINEAPPLE = [{"down": 3}, {"board": 3}, {"board": 1}, {"board": 1}]
 FIVE_STUD = [{"down": 1, "up": 1}, {"up": 1}, {"up": 1}, {"up": 1}]
@@ -194,3 +196,12 @@ def test_the_bring_in_cannot_fold_but_may_complete():
     assert (table.view.to_call, table.view.min_raise_to) == (5, 20)
     table.allows(Action.fold())
     assert table.view.history[0][2:] == ("bring-in", 5)
+
+
+def test_a_hand_is_laid_out_as_a_view_after_its_hidden_part():
+    start = offset_of(Hand, "ante")
+    in_hand = {name: offset_of(Hand, name) - start for name in dtype_of(Hand).names}
+    shown = {name: in_hand["to_seat"] + offset_of(Shown, name) for name in dtype_of(Shown).names}
+    for name in dtype_of(ViewRecord).names:
+        assert offset_of(ViewRecord, name) == (in_hand | shown)[name]
+    assert all(in_hand[name] < 0 for name in dtype_of(Hidden).names)

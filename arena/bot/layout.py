@@ -163,12 +163,17 @@ class Field(Record):
     other_table: Chips  # when just two are left
 
 
-class ViewRecord(Public):
-    """All that one seat knows. The history comes last, so a copy can stop where it ends."""
+class Shown(Record):
+    """What a seat is shown besides the table."""
 
     hole: int
     stack: int
     dice: Dice
     offer: int
     field: Field
+
+
+class ViewRecord(Shown, Public):
+    """All that one seat knows. The history comes last, so a copy can stop where it ends."""
+
     history: Annotated[Array[Move], MAX_HISTORY]

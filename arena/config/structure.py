@@ -28,13 +28,13 @@ class Seated(NamedTuple):
     buy_address: int = 0
     decides_buys: bool = False
     stream: int = 0
-    shares_params: bool = False
+    trusted: bool = False
     params: bytes = b""
     memory: int = 0
 
     @property
     def copied_words(self) -> int:
-        return 0 if self.shares_params else len(self.params) // 8
+        return 0 if self.trusted else len(self.params) // 8
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from arena.bot.layout import BRING_IN, ViewRecord
 from arena.bot.records import Array
 from arena.encoding.observation import top_card
 from arena.encoding.plan import CALL, FIRST_BET_SIZE, FOLD, MIN_RAISE, Plan
-from arena.engine.state import Hand
+from arena.engine.state import Hand, view_in
 from arena.engine.stud import bring_in_seat
-from arena.engine.view import PUBLIC_BYTES
+from arena.engine.view import HISTORY_OFFSET
 from arena.intrinsics import copy_bytes, count_bits, part, scratch, zero_bytes
 from arena.jit import kernel
 
@@ -19,7 +19,7 @@ spare_hand = scratch(Hand, 1)
 def must_bring_in(view: ViewRecord) -> bool:
     """For the first to speak in stud. It is not so if the low card is all in for the ante."""
     hand = spare_hand()[0]
-    copy_bytes(hand, view, PUBLIC_BYTES)
+    copy_bytes(view_in(hand), view, HISTORY_OFFSET)
     return bring_in_seat(hand) == view.seat
 
 

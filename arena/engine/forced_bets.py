@@ -1,7 +1,17 @@
 """Antes and blinds."""
 
+from arena.bot.layout import MAX_SEATS, Chips
 from arena.engine.state import ANTE, BLIND, DUES, Hand, has, report, take_chips, wager
+from arena.intrinsics import count_bits, lowest_bit
 from arena.jit import kernel
+
+
+@kernel
+def seats_owing(chips: Chips) -> int:
+    seats = 0
+    for seat in range(MAX_SEATS):
+        seats |= (chips[seat] > 0) << seat
+    return seats
 
 
 @kernel
@@ -30,13 +40,14 @@ def post_dues(hand: Hand) -> None:
 @kernel
 def post_blinds(hand: Hand) -> None:
     """A short blind is posted as far as it goes, but the others must still call all of it."""
-    hand.blinds_missing = hand.dead_blind
-    for seat in range(hand.seats):
+    hand.blinds_missing, seats = hand.dead_blind, seats_owing(hand.blinds)
+    while seats:
+        seat = lowest_bit(seats)
+        seats &= seats - 1
         blind = hand.blinds[seat]
-        if blind:
-            report(hand, BLIND, seat, blind)
-            hand.blinds_missing += blind - wager(hand, seat, blind)
-            hand.bet = max(hand.bet, blind)
+        report(hand, BLIND, seat, blind)
+        hand.blinds_missing += blind - wager(hand, seat, blind)
+        hand.bet = max(hand.bet, blind)
     hand.raises = int(hand.bet >= hand.small_bet)  # a straddle is a bigger blind, not a raise
 
 
@@ -46,9 +57,7 @@ def post_forced_bets(hand: Hand) -> None:
     if hand.carried:
         post_dues(hand)
     hand.carried = 0
-    payers = 0
-    for seat in range(hand.seats):
-        payers += hand.antes[seat] > 0
+    payers = count_bits(seats_owing(hand.antes))
     if payers > 1:
         post_antes(hand)
     post_blinds(hand)

@@ -20,6 +20,7 @@ from arena.engine.state import (
     DEALING,
     NOBODY,
     ROUND_OVER,
+    SEAT_BYTES,
     SHOWDOWN,
     Hand,
     has,
@@ -27,7 +28,7 @@ from arena.engine.state import (
     several,
 )
 from arena.engine.stud import best_board_seat, bring_in_seat
-from arena.intrinsics import count_bits, zero_bytes
+from arena.intrinsics import copy_bytes, count_bits, zero_bytes
 from arena.jit import kernel
 
 STUB_RESERVE = 2  # a burn card, and the last card, which is never dealt (TDA RP-10-H)
@@ -36,11 +37,11 @@ STUB_RESERVE = 2  # a burn card, and the last card, which is never dealt (TDA RP
 @kernel
 def start_hand(hand: Hand) -> None:
     """Begin, once the rules, stakes, stacks, button, `dealt` and the forced bets due are set."""
+    copy_bytes(hand.starting_stacks, hand.stacks, SEAT_BYTES)
+    for by_seat in (hand.bets, hand.committed, hand.won, hand.hole, hand.up_cards, hand.shown):
+        zero_bytes(by_seat, SEAT_BYTES)
+    zero_bytes(hand.drawn, MAX_SEATS)
     for seat in range(MAX_SEATS):
-        hand.starting_stacks[seat] = hand.stacks[seat]
-        hand.bets[seat] = hand.committed[seat] = hand.won[seat] = 0
-        hand.hole[seat] = hand.up_cards[seat] = hand.shown[seat] = 0
-        hand.drawn[seat] = 0
         hand.folded[seat] = not has(hand.dealt, seat)
     zero_bytes(hand.board_order, MAX_BOARD)
     hand.live = hand.active = hand.dealt

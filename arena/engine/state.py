@@ -4,13 +4,24 @@ from typing import Annotated
 
 import numpy as np
 
-from arena.bot.layout import MAX_BOARD, MAX_HISTORY, MAX_SEATS, Chips, Masks, Move, Public
+from arena.bot.layout import (
+    MAX_BOARD,
+    MAX_HISTORY,
+    MAX_SEATS,
+    Chips,
+    Masks,
+    Move,
+    Public,
+    Shown,
+    ViewRecord,
+)
 from arena.bot.records import Array, Int8, Record
 from arena.cards.streams import Key
-from arena.intrinsics import lowest_bit
+from arena.intrinsics import lowest_bit, part_reader
 from arena.jit import kernel
 
 NOBODY = -1
+SEAT_BYTES = 8 * MAX_SEATS  # of `Chips` or `Masks`
 
 # Phases. The hand waits for a player in BETTING and DRAWING.
 OVER, BETTING, DRAWING, DEALING, ROUND_OVER, SHOWDOWN = range(6)
@@ -79,9 +90,27 @@ class Deck(Record):
     board: Annotated[Array[Int8], MAX_BOARD]  # set aside before the first bet
 
 
-class Hand(Public):
-    """A hand in play. The public part comes first, and is all that a View copies."""
+class Hidden(Record):
+    """The part of a hand that only the dealer sees."""
 
+    deck: Deck
+    # Set before the hand starts.
+    antes: Chips
+    blinds: Chips
+    dues: Chips  # owed by those who folded out of a pot that was then carried
+    carried: int
+    last_blind: int  # play starts on its left
+    dead_blind: int
+    blind_step: int  # the least that a raise over the blinds adds, if more than the minimum bet
+    # Kept for the showdown and after.
+    high: Chips
+    low: Chips
+    won: Chips
+    pot_winners: Annotated[Array[int], MAX_SEATS]  # who took the last pot that each seat was in
+    shown: Masks
+    discards: Masks  # in this draw
+    owed: Annotated[Array[Int8], MAX_SEATS]  # cards due to each seat
+    # From here on, what a decision needs.
     phase: int
     active: int  # live seats with chips to bet
     to_act: int
@@ -89,8 +118,13 @@ class Hand(Public):
     bet: int  # the total that a call must match
     raise_base: int  # the bet that the next raise is built on
     raise_step: int  # the least that a full raise adds
+    raise_cap: int  # raises allowed on a street; 0: any number
     bring_in_due: int  # the seat that may not fold, or NOBODY
     bring_in_unpaid: bool
+    dead_antes: bool  # antes are dead money, so that a short ante still wins them all
+    may_carry: bool
+    recording: bool
+    event_count: int
     first_to_show: int
     pot_opener: int  # who made the first bet on the first street, or NOBODY
     opening_cards: int
@@ -103,30 +137,17 @@ class Hand(Public):
     muck: int
     faced: Chips  # the bet when each seat last spoke
     hole: Masks
-    # Set before the hand starts.
-    antes: Chips
-    blinds: Chips
-    dues: Chips  # owed by those who folded out of a pot that was then carried
-    carried: int
-    last_blind: int  # play starts on its left
-    dead_blind: int
-    blind_step: int  # the least that a raise over the blinds adds, if more than the minimum bet
-    raise_cap: int  # raises allowed on a street; 0: any number
-    dead_antes: bool  # antes are dead money, so that a short ante still wins them all
-    may_carry: bool
-    recording: bool
-    # Kept for the showdown and after.
-    high: Chips
-    low: Chips
-    won: Chips
-    pot_winners: Annotated[Array[int], MAX_SEATS]  # who took the last pot that each seat was in
-    shown: Masks
-    discards: Masks  # in this draw
-    owed: Annotated[Array[Int8], MAX_SEATS]  # cards due to each seat
-    deck: Deck
-    event_count: int
+
+
+class Hand(Public, Hidden):
+    """A hand in play. After the hidden part it is laid out as a `ViewRecord`: see `view_in`."""
+
+    to_seat: Shown
     history: Annotated[Array[Move], MAX_HISTORY]
     events: Annotated[Array[Event], MAX_EVENTS]
+
+
+view_in = part_reader(Hand, "ante", ViewRecord)
 
 
 @kernel

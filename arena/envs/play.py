@@ -7,6 +7,7 @@ from arena.encoding.actions import list_actions
 from arena.encoding.observation import observe
 from arena.encoding.plan import CALL
 from arena.engine.state import NOBODY
+from arena.engine.view import copy_view
 from arena.envs.prefetch import prefetch_entries, prefetch_table
 from arena.envs.rewards import book_round, clear_report, report
 from arena.envs.state import (
@@ -127,16 +128,14 @@ def play_episode(setup: Setup, batch: Batch, room: Room, tournament: Tournament,
 
 
 @kernel
-def show_episode(
-    view: ViewRecord, room: Room, tournament: Tournament, env: int, out: Array[Float32]
-) -> None:
+def show_episode(room: Room, tournament: Tournament, env: int, out: Array[Float32]) -> None:
     """After the end there is nothing to see. A call stays allowed, since no policy can choose
     from an empty mask."""
     episode, plan = episodes_of(room)[env], room.plan
     codes = part(codes_of(room), env * plan.actions, plan.actions)
     if episode.state == TURN:
         hand = tables_of(tournament)[episode.table].hand
-        show(view, tournament, hand, hand.seat)
+        view = show(tournament, hand, hand.seat)
         observe(plan, view, account_of(room, env, episode.player).equity, out)
         list_actions(plan, view, codes)
     else:
@@ -188,9 +187,7 @@ def play(
             if status == DONE:
                 if len(actions):
                     prefetch_entries(following, table_offset)
-                show_episode(
-                    batch.seen, room, slots[env], env, part(observations, env * size, size)
-                )
+                show_episode(room, slots[env], env, part(observations, env * size, size))
             elif status == FAULT:
                 return FAULT
             else:
@@ -205,7 +202,7 @@ def show_player(view: ViewRecord, tournament: Tournament, player: int) -> None:
     seat = NOBODY
     for other in range(table.hand.seats):
         seat = other if table.hand.players[other] == player else seat
-    show(view, tournament, table.hand, seat)
+    copy_view(view, show(tournament, table.hand, seat))
     if not table.playing or seat != table.hand.seat:  # another's options could betray its openers
         view.seat, view.can_raise = seat, False
         view.to_call = view.min_raise_to = view.max_raise_to = 0

@@ -5,9 +5,11 @@ import os
 import platform
 from collections.abc import Iterator
 from dataclasses import asdict
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
+
+import numba
+import numpy as np
 
 import arena
 from arena.errors import InputError, brief
@@ -42,7 +44,8 @@ def describe(command: str, job: Job, numbers: range, **more: Any) -> dict[str, A
         "versions": {
             "poker-arena": arena.__version__,
             "python": platform.python_version(),
-            **{name: version(name) for name in ("numba", "numpy")},
+            "numba": numba.__version__,
+            "numpy": np.__version__,
         },
     }
 

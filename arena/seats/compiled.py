@@ -36,13 +36,13 @@ _made_jitable: set[FunctionType] = set()
 
 
 class CompiledBot:
-    shares_params = False  # a user's code could write to them, and so each seat gets a copy
-
     def __init__(self, function: BotFunction, memory: int, defaults: Mapping[str, Any]) -> None:
         self.function, self.memory, self.defaults = function, memory, dict(defaults)
         self.buy_function: Callable[..., bool] | None = None
         self.__name__, self.__doc__ = function.__name__, function.__doc__
         self.__module__ = function.__module__
+        # Our own bots change neither their view nor their params. Anybody else's gets copies.
+        self.trusted = function.__module__.partition(".")[0] in ("arena", "arena_agents")
         if len(inspect.signature(function).parameters) != 3:
             raise InputError(f"the compiled bot {self.__name__} must take (view, params, memory)")
         if type(memory) is not int or not 0 <= memory <= MAX_MEMORY:

@@ -165,9 +165,9 @@ class Driver:
 
     def _bot_error(self, error: Exception | None) -> BotError:
         batch = self.block["head"].view(np.recarray)[0]
-        slot, seen = self.slots[batch.slot], batch.seen
+        slot = self.slots[batch.slot]
         player = self.players[slot["entries"]["agent"][batch.player]]
-        show_turn(seen, self.setup, slot["head"], slot["tables"][batch.table])
+        seen = show_turn(batch.seen, self.setup, slot["head"], slot["tables"][batch.table])
         view = View(seen.tobytes()[: view_size(seen)], Context(Stream(0), ()))
         if error is None:
             what = illegal_text(view, int(batch.action))

@@ -38,8 +38,9 @@ def with_traceback(error: Exception, player: Player, view: Any, scratch: Any) ->
     """Compiled code keeps no line numbers. Run the bot again as plain Python, which does."""
     if is_policy(player.bot):
         return error.with_traceback(None)
-    bot, size = player.bot, player.bot.params_dtype.itemsize // 8
-    params = scratch[:size].copy().view(bot.params_dtype).view(np.recarray)[0]
+    bot, size = player.bot, player.seated().copied_words
+    packed = bytearray(scratch[:size].tobytes() or bot.pack(player.params))
+    params = np.frombuffer(packed, bot.params_dtype).view(np.recarray)[0]
     function = bot.buy_function if view.offer else bot.function
     try:
         with np.errstate(all="raise"):

@@ -67,7 +67,7 @@ class Player:
             return Seated(decides_buys=self.defines("buy"), stream=self.stream)
         bot, (act, buy) = self.bot, self.bot.addresses
         params = bot.pack(self.params)
-        return Seated(act, buy, False, self.stream, bot.shares_params, params, bot.memory)
+        return Seated(act, buy, False, self.stream, bot.trusted, params, bot.memory)
 
     def check_fit(self, structure: Structure) -> None:
         """A policy plays only the games that its layout has room for."""

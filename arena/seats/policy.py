@@ -20,8 +20,6 @@ DEFAULTS = {"temperature": 1.0, "any_game": False}
 
 
 class Policy(CompiledBot):
-    shares_params = True
-
     def __init__(self, training: Training, layers: list[Layer], name: str, about: str = "") -> None:
         super().__init__(cast(Any, play_network), 0, DEFAULTS)
         self.training, self.layers = training, layers

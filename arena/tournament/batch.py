@@ -85,7 +85,7 @@ class Batch(Record):
     luck: Span  # by entry: see `luck_terms`
     tracker: Span  # by bot, position and depth: see `tracker`
     accounts: Span  # by entry
-    seen: ViewRecord  # what the bot being asked is shown
+    seen: ViewRecord  # a copy of a view, for whoever might change it
 
 
 events_of = span_reader(Batch, "events", Logged)

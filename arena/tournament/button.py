@@ -1,8 +1,7 @@
 """Where the button and the blinds go, and what each seat must post."""
 
-from arena.bot.layout import MAX_SEATS
-from arena.engine.state import has, next_seat
-from arena.intrinsics import count_bits, highest_bit
+from arena.engine.state import SEAT_BYTES, has, next_seat
+from arena.intrinsics import count_bits, highest_bit, zero_bytes
 from arena.jit import kernel
 from arena.tournament.state import (
     BLIND_OPENING,
@@ -69,9 +68,11 @@ def move_button(table: Table, moving: bool) -> None:
 @kernel
 def set_forced_bets(table: Table, game: Game) -> None:
     hand = table.hand
-    for seat in range(MAX_SEATS):
-        hand.blinds[seat] = 0
-        hand.antes[seat] = hand.ante if has(hand.dealt, seat) and not game.big_blind_ante else 0
+    zero_bytes(hand.blinds, SEAT_BYTES)
+    zero_bytes(hand.antes, SEAT_BYTES)
+    if hand.ante and not game.big_blind_ante:
+        for seat in range(hand.seats):
+            hand.antes[seat] = hand.ante * has(hand.dealt, seat)
     hand.last_blind, hand.dead_blind, hand.dead_antes = hand.button, 0, False
     if game.blinds == STANDARD_BLINDS:
         if has(hand.dealt, table.small_blind):

@@ -136,12 +136,12 @@ def play_slot(setup: Setup, batch: Batch, tournament: Tournament) -> int:
 @kernel
 def list_waiting(setup: Setup, batch: Batch, tournament: Tournament) -> None:
     """Post the views of the seats that a tournament waits for. Any without room go next time."""
-    outbox, view = outbox_of(batch), batch.seen
+    outbox = outbox_of(batch)
     for i in range(tournament.open_count):
         if batch.outbox_used + LONGEST_VIEW > len(outbox):
             return
         number = open_tables_of(tournament)[i]
-        show_turn(view, setup, tournament, tables_of(tournament)[number])
+        view = show_turn(batch.seen, setup, tournament, tables_of(tournament)[number])
         size = view_size(view)
         copy_bytes(part(outbox, batch.outbox_used, size), view, size)
         waiting = waiting_of(batch)[batch.waiting_count]

@@ -8,7 +8,7 @@ from arena.cards.streams import roll_cards
 from arena.engine.betting import deepest_opponent, return_uncalled
 from arena.engine.hand import STUB_RESERVE, proceed
 from arena.engine.showdown import award_pots, rank_hands
-from arena.engine.state import DEALING, OVER, Hand, cards_of, has, several
+from arena.engine.state import DEALING, OVER, SEAT_BYTES, Hand, cards_of, has, several
 from arena.intrinsics import copy_bytes, count_bits, lowest_bit, part, scratch, zero_bytes
 from arena.jit import kernel
 from arena.tournament import luck_terms as term
@@ -33,7 +33,7 @@ from arena.tournament.state import Setup, Table, Tournament, bots_of
 # Sampling adds noise in proportion to the pot, so a third of the table's chips gets the most.
 FEWEST_RUNOUTS, MOST_RUNOUTS = 32, 500
 SHALLOW = 20  # big blinds in play, at which the blinds are as high as they count
-HAND_BYTES, SEAT_BYTES = offset_of(Hand, "deck"), 8 * MAX_SEATS
+HAND_BYTES = offset_of(Hand, "to_seat")
 WEIGHT, ENDING = MAX_SEATS, MAX_SEATS + 1  # an ending is each seat's stack, and then a weight
 
 one_hand = scratch(Hand, 1)

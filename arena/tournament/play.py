@@ -1,16 +1,14 @@
 """Playing one tournament for as long as it can go on without Python."""
 
 from arena.bot import action
-from arena.bot.layout import BET, CALLED, FOLDED, ILLEGAL, MAX_SEATS, RAISED, Field, ViewRecord
-from arena.bot.records import size_of
+from arena.bot.layout import BET, CALLED, FOLDED, ILLEGAL, RAISED, ViewRecord
 from arena.engine.hand import act, proceed
 from arena.engine.state import DEALING, OVER, Hand, has
-from arena.engine.view import fill_view
-from arena.intrinsics import CACHE_LINE, copy_bytes, part, prefetch_line
+from arena.engine.view import copy_view, view_for
+from arena.intrinsics import CACHE_LINE, part, prefetch_line
 from arena.jit import kernel
 from arena.tournament.batch import DONE, FAULT, PAUSED, WAITING, Batch, events_of
 from arena.tournament.bot_call import call_bot
-from arena.tournament.field import EXACT_TABLES
 from arena.tournament.ledger import note_spots
 from arena.tournament.luck_hands import credit_hand
 from arena.tournament.luck_holes import credit_hole_cards
@@ -33,7 +31,6 @@ from arena.tournament.state import (
 from arena.tournament.tracker import track_hand, track_move
 
 CACHED_TABLES = 20
-FIELD_BYTES = size_of(Field)
 
 
 @kernel
@@ -60,43 +57,35 @@ def pass_on_events(batch: Batch, tournament: Tournament, hand: Hand) -> bool:
 
 
 @kernel(inline=True)
-def show(view: ViewRecord, tournament: Tournament, hand: Hand, seat: int) -> None:
-    """Fill a seat's view: the hand, and the rest of the field if there is one."""
-    fill_view(view, hand, seat, entries_of(tournament)[hand.players[seat]].stream)
-    if len(tables_of(tournament)) > 1:
-        copy_bytes(view.field, tournament.field, FIELD_BYTES)
-        if tournament.tables_left == EXACT_TABLES:
-            other = tables_of(tournament)[1 - hand.deck.table].hand
-            for i in range(MAX_SEATS):
-                view.field.other_table[i] = other.starting_stacks[i]
+def show(tournament: Tournament, hand: Hand, seat: int) -> ViewRecord:
+    return view_for(hand, seat, entries_of(tournament)[hand.players[seat]].stream)
 
 
 @kernel
-def show_turn(view: ViewRecord, setup: Setup, tournament: Tournament, table: Table) -> None:
-    """Fill the view of whoever a table is waiting for, be it for an action or about an offer."""
+def show_turn(spare: ViewRecord, setup: Setup, tournament: Tournament, table: Table) -> ViewRecord:
+    """The view of whoever a table is waiting for, be it for an action or about an offer."""
     hand = table.hand
     if table.playing:
-        show(view, tournament, hand, hand.seat)
-    else:
-        seat, offer = next_offer(setup, table)
-        show(view, tournament, hand, seat)
-        view.seat, view.offer = seat, offer
-        view.hole = view.to_call = view.min_raise_to = view.max_raise_to = 0
-        view.can_raise = False
+        return show(tournament, hand, hand.seat)
+    seat, offer = next_offer(setup, table)
+    copy_view(spare, show(tournament, hand, seat))
+    spare.seat, spare.offer = seat, offer
+    spare.hole = spare.to_call = spare.min_raise_to = spare.max_raise_to = 0
+    spare.can_raise = False
+    return spare
 
 
 @kernel(inline=True)
 def ask(
-    setup: Setup, batch: Batch, tournament: Tournament, player: int, bot: Bot, address: int
+    setup: Setup, batch: Batch, tournament: Tournament, view: ViewRecord, bot: Bot, address: int
 ) -> int:
-    start = player * setup.scratch_size
-    middle = start + bot.params_size
-    params = part(scratch_of(tournament), start, bot.params_size)
-    if bot.shares_params:
-        params = params_of(setup)[bot.params_start :]
-    memory = part(scratch_of(tournament), middle, bot.memory_size)
+    start = batch.player * setup.scratch_size
+    params = part(params_of(setup), bot.params_start, 0)
+    if not bot.trusted:
+        params = part(scratch_of(tournament), start, bot.params_size)
+    memory = part(scratch_of(tournament), start + bot.params_size, bot.memory_size)
     batch.asking = True
-    code = call_bot(address, batch.seen, params, memory, setup.stop_on_fault)
+    code = call_bot(address, view, params, memory, setup.stop_on_fault)
     batch.asking = False
     return code
 
@@ -147,8 +136,11 @@ def play_hand(setup: Setup, batch: Batch, tournament: Tournament, table: Table) 
             return PAUSED
         else:
             batch.steps_left -= 1
-            show(batch.seen, tournament, hand, seat)
-            code = ask(setup, batch, tournament, player, bot, bot.address)
+            view = view_for(hand, seat, entry.stream)
+            if not bot.trusted:
+                copy_view(batch.seen, view)
+                view = batch.seen
+            code = ask(setup, batch, tournament, view, bot, bot.address)
         if batch.adjusting and street == 0 and not has(table.spoke, seat):
             credit_hole_cards(setup, batch, tournament, table, code)
         could_raise = hand.can_raise
@@ -177,8 +169,8 @@ def make_offers(setup: Setup, batch: Batch, tournament: Tournament, table: Table
         if table.answered:
             code, table.answered = table.answer, False
         elif bot.buy_address:
-            show_turn(batch.seen, setup, tournament, table)
-            code = ask(setup, batch, tournament, batch.player, bot, bot.buy_address)
+            view = show_turn(batch.seen, setup, tournament, table)
+            code = ask(setup, batch, tournament, view, bot, bot.buy_address)
         elif bot.decides_buys:
             return WAITING
         else:

@@ -1,15 +1,15 @@
 """A tournament's course. In each round, every table plays one hand."""
 
-from arena.bot.layout import MAX_SEATS, VIEW_PAYOUTS, Rules, Stakes
+from arena.bot.layout import MAX_SEATS, VIEW_PAYOUTS, Field, Rules, Stakes
 from arena.bot.records import offset_of, size_of
 from arena.cards.streams import philox, scale
 from arena.engine import state as engine
 from arena.engine.hand import start_hand
-from arena.engine.state import NOBODY, Hand, has, report, several
+from arena.engine.state import NOBODY, SEAT_BYTES, Hand, has, report, several, view_in
 from arena.intrinsics import copy_bytes, lowest_bit, zero_bytes
 from arena.jit import kernel
 from arena.tournament.button import move_button, set_forced_bets
-from arena.tournament.field import fit_curve
+from arena.tournament.field import EXACT_TABLES, fit_curve
 from arena.tournament.money import pay_bounties, restore_stacks
 from arena.tournament.prizes import give_places, place_survivors, prize_for, set_prizes
 from arena.tournament.seating import (
@@ -45,6 +45,7 @@ from arena.tournament.state import (
 )
 
 RULES_BYTES, STAKES_BYTES, ENTRY_BYTES = size_of(Rules), size_of(Stakes), size_of(Entry)
+FIELD_BYTES = size_of(Field)
 TABLE_BYTES = offset_of(Table, "hand") + offset_of(Hand, "history")
 
 
@@ -123,9 +124,8 @@ def post_notice(setup: Setup, tournament: Tournament, table: Table) -> None:
     """Show a table the game, the stakes and the state of the field."""
     hand, games = table.hand, games_of(setup)
     game = games[tournament.game]
-    copy_bytes(
-        hand, stakes_of(setup)[tournament.level * len(games) + tournament.game], STAKES_BYTES
-    )
+    stakes = stakes_of(setup)[tournament.level * len(games) + tournament.game]
+    copy_bytes(view_in(hand), stakes, STAKES_BYTES)
     copy_bytes(hand.rules, game.rules, RULES_BYTES)
     hand.game, hand.level = game.number, tournament.level
     hand.paid_places = 0 if setup.cash else setup.paid_places
@@ -162,7 +162,7 @@ def deal_in(setup: Setup, tournament: Tournament, table: Table) -> None:
     hand.hand_number = hand.deck.hand = tournament.hand_number
     hand.hands_to_next_level = tournament.level_hands_left
     hand.may_carry = tournament.hand_number != setup.hand_limit and not setup.fast_fold
-    hand.openers = game.openers[table.passed_deals % game.openers_count]
+    hand.openers = game.openers[table.passed_deals and table.passed_deals % game.openers_count]
     move_button(table, setup.moving_button or game.blinds != STANDARD_BLINDS)
     set_forced_bets(table, game)
     table.spoke = table.volunteered = table.raised = 0
@@ -170,6 +170,17 @@ def deal_in(setup: Setup, tournament: Tournament, table: Table) -> None:
     if hand.recording:
         report_new_hand(tournament, hand)
     start_hand(hand)
+
+
+@kernel(apart=True)
+def show_field(tournament: Tournament) -> None:
+    """Tell each table of the others, as they stand at the start of the round."""
+    tables = tables_of(tournament)
+    for number in range(tournament.tables_left):
+        field = tables[number].hand.to_seat.field
+        copy_bytes(field, tournament.field, FIELD_BYTES)
+        if tournament.tables_left == EXACT_TABLES:
+            copy_bytes(field.other_table, tables[1 - number].hand.starting_stacks, SEAT_BYTES)
 
 
 @kernel
@@ -203,6 +214,8 @@ def start_round(setup: Setup, tournament: Tournament) -> None:
             deal_in(setup, tournament, table)
         else:
             table.hand.starting_stacks = table.hand.stacks
+    if len(tables) > 1:
+        show_field(tournament)
 
 
 @kernel

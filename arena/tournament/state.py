@@ -41,7 +41,7 @@ class Bot(Record):
     buy_address: int
     decides_buys: bool
     stream: int
-    shares_params: bool  # it cannot change them, so no seat needs a copy
+    trusted: bool  # it writes to neither its view nor its params, and so needs no copy of them
     params_start: int  # in words of `Setup.params`
     params_size: int  # of a seat's copy
     memory_size: int
