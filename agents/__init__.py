@@ -4,6 +4,7 @@ from .allin import allin
 from .call import call
 from .equity import equity
 from .maniac import maniac
+from .nash import nash
 from .odds import odds
 from .pushfold import pushfold
 from .random import random
@@ -16,6 +17,7 @@ __all__ = [
     "call",
     "equity",
     "maniac",
+    "nash",
     "odds",
     "pushfold",
     "random",

@@ -20,6 +20,16 @@ SPECULATIVE = "22+,A2s+,KTs+,QTs+,JTs-54s"
 # With four behind it is in middle position, and with two on the button.
 BY_PLAYERS_BEHIND = (1.0, 2.2, 2.2, 1.35, 1.0, 0.8, 0.7, 0.6, 0.55, 0.5)
 HEADS_UP = 3.8
+STYLE = {
+    "open": 0.2,  # the share of hands opened from middle position
+    "open_size": 0.6,  # of the pot: 2.5 big blinds
+    "three_bet": 0.05,  # the share of hands that re-raise a player who opens one hand in five
+    "cbet": 0.65,
+    "semi_bluff": 0.5,
+    "check_raise": 0.4,
+    "bet_size": 0.67,  # of the pot
+    "short": 15.0,  # big blinds, below which it pushes or folds
+}
 
 
 def raise_or_commit(view: CompiledView, fraction: float) -> Action:
@@ -115,19 +125,7 @@ def face_bet(view: CompiledView, params: Any, memory: Any, hand: float) -> Actio
     return Action.call() if max(equity, implied * draw_equity(view)) >= price else Action.fold()
 
 
-@arena.compiled(
-    open=0.2,  # the share of hands opened from middle position
-    open_size=0.6,  # of the pot: 2.5 big blinds
-    three_bet=0.05,  # the share of hands that re-raise a player who opens one hand in five
-    cbet=0.65,
-    semi_bluff=0.5,
-    check_raise=0.4,
-    bet_size=0.67,  # of the pot
-    short=15.0,  # big blinds, below which it pushes or folds
-    memory=MEMORY,
-)
-def tag(view: CompiledView, params: Any, memory: Any) -> Action:
-    """Tight-aggressive: plays by position, stack depth, ICM and what it has seen of each rival."""
+def play(view: CompiledView, params: Any, memory: Any) -> Action:
     if view.drawing:
         return helpers.best_discard(view)
     watch(view, memory)
@@ -136,3 +134,9 @@ def tag(view: CompiledView, params: Any, memory: Any) -> Action:
     if view.to_call:
         return face_bet(view, params, memory, strength(view, memory))
     return lead(view, params, memory, strength(view, memory))
+
+
+@arena.compiled(memory=MEMORY, **STYLE)
+def tag(view: CompiledView, params: Any, memory: Any) -> Action:
+    """Tight-aggressive: plays by position, stack depth, ICM and what it has seen of each rival."""
+    return play(view, params, memory)

@@ -39,6 +39,7 @@ from arena.helpers.betting import (
 )
 from arena.helpers.hands import (
     best_discard,
+    chart_index,
     equity_against,
     hand_category,
     hand_rank,
@@ -48,7 +49,7 @@ from arena.helpers.hands import (
     outs,
     preflop_percentile,
 )
-from arena.helpers.prizes import bubble_factor, icm_equity
+from arena.helpers.prizes import bubble_factor, bubble_factors, icm_equity
 from arena.helpers.strength import hand_strength, sampled_equity
 
 __all__ = [
@@ -74,6 +75,8 @@ __all__ = [
     "bet",
     "bet_pot",
     "bubble_factor",
+    "bubble_factors",
+    "chart_index",
     "check_or_fold",
     "effective_stack",
     "equity_against",

@@ -21,7 +21,7 @@ from arena.cards.high import (
     suit_ranks,
 )
 from arena.cards.low import LOW_CEILING
-from arena.cards.preflop import holdem_equity, holdem_percentile
+from arena.cards.preflop import chart_cell, holdem_equity, holdem_percentile
 from arena.cards.ranges import range_rows
 from arena.cards.rankings import BADUGI, is_high, rank_hand
 from arena.cards.starting import starting_percentile
@@ -79,6 +79,13 @@ def percentile_in_any_game(view: ViewRecord) -> float:
 def preflop_percentile(view: ViewRecord) -> float:
     """The share of starting hands as good as yours or better: 0.005 for aces, 1 for the worst."""
     return holdem_percentile(view.hole) if is_holdem(view) else percentile_in_any_game(view)
+
+
+@helper
+def chart_index(view: ViewRecord) -> int:
+    """Your hand's place in a 13 by 13 chart, row by row: 0 for AA, 1 for AKs, 13 for AKo and 168
+    for 22. It is -1 outside hold'em."""
+    return 13 * 13 - 1 - chart_cell(view.hole) if is_holdem(view) else -1
 
 
 @helper
