@@ -23,6 +23,7 @@ _HOMES = {
     "list_agents": "seats.registry",
     "list_configs": "config.load",
     "run": "experiments.run",
+    "solve": "analysis.solve",
     "sweep": "experiments.sweep",
     "verify": "history.verify",
 }
@@ -45,6 +46,7 @@ __all__ = [
     "list_agents",
     "list_configs",
     "run",
+    "solve",
     "sweep",
     "verify",
 ]
@@ -53,6 +55,7 @@ if TYPE_CHECKING:
     from arena import helpers
     from arena.analysis.equity import equity
     from arena.analysis.icm import icm
+    from arena.analysis.solve import solve
     from arena.bot.action import Action
     from arena.bot.agent import Agent
     from arena.bot.card import Card

@@ -18,6 +18,7 @@ from arena.cli import (
     league,
     new_bot,
     run,
+    solve,
     sweep,
     verify,
 )
@@ -42,6 +43,7 @@ for command in (
     verify.verify,
     icm.icm,
     equity.equity,
+    solve.solve,
     configs.configs,
     agents.agents,
 ):
