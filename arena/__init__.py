@@ -25,6 +25,7 @@ _HOMES = {
     "list_configs": "config.load",
     "load_policy": "seats.policy",
     "run": "experiments.run",
+    "solve": "analysis.solve",
     "sweep": "experiments.sweep",
     "train": "training.train",
     "verify": "history.verify",
@@ -50,6 +51,7 @@ __all__ = [
     "list_configs",
     "load_policy",
     "run",
+    "solve",
     "sweep",
     "train",
     "verify",
@@ -59,6 +61,7 @@ if TYPE_CHECKING:
     from arena import helpers
     from arena.analysis.equity import equity
     from arena.analysis.icm import icm
+    from arena.analysis.solve import solve
     from arena.bot.action import Action
     from arena.bot.agent import Agent
     from arena.bot.card import Card

@@ -19,6 +19,7 @@ from arena.cli import (
     league,
     new_bot,
     run,
+    solve,
     sweep,
     train,
     verify,
@@ -46,6 +47,7 @@ for command in (
     verify.verify,
     icm.icm,
     equity.equity,
+    solve.solve,
     configs.configs,
     agents.agents,
 ):
