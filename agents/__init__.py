@@ -1,4 +1,7 @@
-"""The house bots. Each is an example of a compiled bot, written on the public API alone."""
+"""The house bots. They are written on the public API alone, and so serve as examples."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from .allin import allin
 from .call import call
@@ -19,9 +22,21 @@ __all__ = [
     "maniac",
     "nash",
     "odds",
+    "ppo",
+    "ppo_draw",
     "pushfold",
     "random",
     "rock",
     "station",
     "tag",
 ]
+
+if TYPE_CHECKING:
+    from .trained import ppo, ppo_draw
+else:
+
+    def __getattr__(name: str) -> Any:
+        """The policies' files are read only when they are wanted."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(".trained", __name__), name)

@@ -1,5 +1,6 @@
 """The entry point: the list of commands, and how errors become exit statuses."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -27,6 +28,7 @@ from arena.cli import (
 from arena.errors import BotError, InputError
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+OBJECTS_PER_COLLECTION = 100_000  # at the usual 700, looking for garbage is a tenth of a start
 
 app = typer.Typer(
     add_completion=False,
@@ -99,6 +101,7 @@ def _status() -> int:
 
 
 def main() -> None:
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
@@ -107,4 +110,5 @@ def main() -> None:
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(status)
+    gc.freeze()  # or Python would search them all once more on its way out
     sys.exit(status)
