@@ -79,7 +79,7 @@ def describe(view: CompiledView, out: Any) -> None:
     out[21], out[22] = strain(other_factors[0]), strain(other_factors[1])
     out[23] = 10 * (risk * factors[0] / (risk * factors[0] + reward) - 0.5)
     out[24] = min((antes + matched + posted) / view.big_blind, 4) - 2 if pusher < 0 else 0
-    out[25] = 4 / view.players_left
+    out[25] = 4 / min(view.players_left, 9)  # it was fitted to single tables
 
 
 def strain(bubble_factor: float) -> float:

@@ -1,6 +1,6 @@
 """Write agents/nash.npy: a small network, fitted to the solver's ranges at random tables.
 
-It needs PyTorch, and takes about six minutes. `python benchmarks/run.py solve` measures the fit.
+It needs PyTorch, and takes about seven minutes. `python benchmarks/run.py solve` measures the fit.
 """
 
 from collections.abc import Iterator
@@ -14,12 +14,12 @@ from arena.analysis.push_fold_game import Node, PushFoldGame
 from arena.analysis.push_fold_table import PushFoldTable
 from arena.bot.layout import FOLDED, RAISED, ViewRecord
 from arena.bot.records import new
-from arena_agents.spots import FEATURES, describe
+from arena_agents.spots import FEATURES, describe  # type: ignore[import-not-found]
 
 NETWORK = Path(__file__).parents[1] / "agents" / "nash.npy"
 TABLES, SEED = 2000, 1
 UNITS, PATTERNS = 48, 24
-STEPS, BATCH = 8000, 256
+STEPS, BATCH = 24_000, 256
 DEEPEST = 20  # big blinds: the effective stacks that are learnt
 CLOSE = 0.1  # big blinds: a gain of this size is a clear choice
 BIG_BLIND = 10_000  # chips
@@ -84,7 +84,8 @@ def short_spots(table: PushFoldTable) -> Iterator[tuple[Node, Any, float]]:
 def lesson(table: PushFoldTable, node: Node, gains: Any, chance: float) -> Any:
     features = np.zeros(FEATURES)
     describe(view_at(table, node), features)
-    return np.array([*features, *gains, chance], np.float32)
+    weight = chance**0.5 / table.seats  # rare spots must be learnt too, and short tables best
+    return np.array([*features, *gains, weight], np.float32)
 
 
 def fit(rows: Any) -> Any:
@@ -93,14 +94,14 @@ def fit(rows: Any) -> Any:
     torch.manual_seed(SEED)
     torch.set_num_threads(1)
     features, gains = torch.tensor(rows[:, :FEATURES]), torch.tensor(rows[:, FEATURES:-1])
-    targets, chances = torch.sigmoid(gains / CLOSE), torch.tensor(rows[:, -1]) ** 0.5
+    targets, often = torch.sigmoid(gains / CLOSE), torch.tensor(rows[:, -1])
     sizes = (FEATURES, UNITS), (UNITS, PATTERNS), (PATTERNS, len(HANDS))
     first, second, by_hand = (torch.nn.Linear(*size) for size in sizes)
     network = torch.nn.Sequential(first, torch.nn.ReLU(), second, torch.nn.ReLU(), by_hand)
     optimiser = torch.optim.Adam(network.parameters(), fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, total_steps=STEPS)
     loss = torch.nn.BCEWithLogitsLoss(torch.tensor(DEALT * len(HANDS)))
-    for batch in torch.multinomial(chances, STEPS * BATCH, replacement=True).view(STEPS, BATCH):
+    for batch in torch.multinomial(often, STEPS * BATCH, replacement=True).view(STEPS, BATCH):
         optimiser.zero_grad()
         loss(network(features[batch]), targets[batch]).backward()
         optimiser.step()

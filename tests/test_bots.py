@@ -28,6 +28,7 @@ def heuristic(view, params, memory):
     score += helpers.effective_stack(view) + helpers.hand_strength(view) + view.pot + view.to_call
     score += helpers.sampled_equity(view, samples=5) + helpers.equity_against(view, 0.3)
     score += helpers.in_range(view, "22+,A2s+") + helpers.has_card(view, 14, 3)
+    score += helpers.chart_index(view) + helpers.bubble_factors(view, view.seat)[1]
     score += helpers.bubble_factor(view, view.seat) + view.stacks[view.seat] + view.big_blind
     score += (view.game == "holdem") + (view.game != "stud")
     score += len(view.stacks) + len(view.payouts) + min(view.stacks) + view.players[-1]

@@ -174,7 +174,7 @@ class PushFoldGame:
         return strategy
 
     # The products are small: on a busy machine, threads make them twenty times slower.
-    @threadpool_limits.wrap(1, "blas")
+    @threadpool_limits.wrap(1, "blas")  # type: ignore[untyped-decorator]
     def equilibrium(self, tolerance: float) -> tuple[Any, Review]:
         """The least exploitable strategy found, once it is within `tolerance` or time is up.
 

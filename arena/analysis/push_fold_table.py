@@ -1,6 +1,6 @@
 """One push-or-fold hand: who has a choice, and what each ending is worth."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -77,10 +77,10 @@ class PushFoldTable:
             below, pot = level, 0.0
         return stacks
 
-    def worth(self, stacks: Sequence[float]) -> Any:
+    def worth(self, stacks: Iterable[float]) -> Any:
         """What these stacks are worth at the end of the hand."""
         if self.payouts is None:
-            return np.array(stacks)
+            return np.fromiter(stacks, float)
         from arena.tournament.icm import icm_at_one_table  # chips need no compiled code
 
         prizes = np.array([*self.payouts, *[0.0] * (self.seats - len(self.payouts))], float)
