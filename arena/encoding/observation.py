@@ -16,6 +16,7 @@ from arena.bot.layout import (
 )
 from arena.bot.records import Array, Float32
 from arena.cards.high import ranks_held
+from arena.cards.rankings import BOTH_JOKERS
 from arena.encoding.plan import CARD_WIDTH, CARDS, CATEGORIES, MOVE_WIDTH, Plan
 from arena.engine.state import has, several
 from arena.intrinsics import count_bits, highest_bit, lowest_bit, part, scratch, zero_bytes
@@ -26,7 +27,6 @@ ACE = 14
 TINY = 1e-30  # makes 0 : 0 come to 0 without a branch, and is lost beside anything else
 UNKNOWN = -1.0
 FIRST_JOKER = CARDS - len(JOKERS)
-BOTH_JOKERS = sum(JOKERS)
 TYPICAL = 10.0  # a count, or a number of big blinds, of this size is shown as a half
 FOLD_MOVE, CALL_MOVE, RAISE_MOVE, DRAW_MOVE, WHO, WHEN, SIZE, SIZE_TO_POT = range(MOVE_WIDTH)
 

@@ -12,13 +12,14 @@ from arena.bot.layout import Dice
 from arena.bot.records import new, new_block
 from arena.bot.view import Context, Stream, View
 from arena.cards.streams import key_for
+from arena.config.seeds import read_seed
 from arena.config.values import cents
 from arena.encoding.layout import masked_out, whole_number
 from arena.encoding.observation import UNKNOWN, observe
 from arena.engine.state import NOBODY
 from arena.engine.view import view_size
 from arena.envs.opponents import NO_OPPONENTS, Field, Opponents, copy_block
-from arena.envs.options import Options, Start, read_seed, read_start
+from arena.envs.options import Options, Start, read_start
 from arena.envs.play import play, show_player
 from arena.envs.redeal import redeal
 from arena.envs.start import open_episodes

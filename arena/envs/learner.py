@@ -12,10 +12,11 @@ from gymnasium.vector.utils import batch_space
 
 from arena.bot.view import View
 from arena.config.load import Config
+from arena.config.seeds import read_seed
 from arena.envs.base import METADATA, Base, observation_space
 from arena.envs.episodes import Episodes
 from arena.envs.opponents import Bots, load_opponents
-from arena.envs.options import read_options, read_seed
+from arena.envs.options import read_options
 from arena.envs.state import OVER
 from arena.errors import InputError, brief
 

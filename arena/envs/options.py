@@ -1,6 +1,5 @@
 """The options that all the environments share, checked. docs/environments.md describes them."""
 
-import secrets
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -16,7 +15,6 @@ EPISODES = ("tournament", "hand")
 LAYOUT_OPTIONS = ("bet_sizes", "history", "hand_strength")
 START_OPTIONS = ("stacks", "level", "button")
 OPTIONS = ("settings", "reward", "episode", "strict", "buy", "layout")
-MAX_SEED = 2**128 - 1
 
 
 @dataclass(frozen=True)
@@ -63,17 +61,6 @@ def choice(key: str, value: Any, choices: Iterable[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise unknown(key, value, choices)
     return value
-
-
-def read_seed(seed: Any) -> int:
-    if seed is None:
-        return secrets.randbits(128)
-    try:
-        return whole_number("seed", seed, 0, MAX_SEED)
-    except InputError:
-        raise InputError(
-            f"seed = {brief(seed)}: must be a whole number from 0 to 2**128 - 1"
-        ) from None
 
 
 def _read_structure(config: Config, settings: Any, one_hand: bool) -> Structure:

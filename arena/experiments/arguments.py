@@ -1,6 +1,5 @@
 """Reading the arguments that every playing command takes."""
 
-import secrets
 from typing import Any
 
 from arena.config.structure import Structure
@@ -9,7 +8,6 @@ from arena.errors import InputError, brief
 
 MAX_TOURNAMENTS = 10**12
 MAX_WORKERS = 1024
-MAX_SEED = 2**128 - 1
 
 
 def whole(key: str, value: Any, least: int, most: int, default: int) -> int:
@@ -17,13 +15,6 @@ def whole(key: str, value: Any, least: int, most: int, default: int) -> int:
         return default if value is None else read_whole(value, least, most)
     except ValueError as error:
         raise InputError(f"{key} = {brief(value)}: {error}") from None
-
-
-def read_seed(seed: Any) -> int:
-    text = str(secrets.randbits(128) if seed is None else seed)
-    if not (text.isascii() and text.isdigit() and len(text) < 50 and int(text) <= MAX_SEED):
-        raise InputError(f"seed = {brief(seed)}: must be a whole number from 0 to 2**128 - 1")
-    return int(text)
 
 
 def read_count(tournaments: Any, structure: Structure) -> int:

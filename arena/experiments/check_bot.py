@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from arena.config.load import Config
+from arena.config.seeds import read_seed
 from arena.config.structure import load_structure
 from arena.errors import InputError
-from arena.experiments.arguments import read_seed, whole
+from arena.experiments.arguments import whole
 from arena.experiments.conduct import make_ready, read_venue
 from arena.experiments.interrupts import interruptibly
 from arena.experiments.job import Job, Outcome, combined, play_batch

@@ -19,10 +19,11 @@ from arena.analysis.sequential import (
 )
 from arena.analysis.tracker import BUCKETS
 from arena.config.load import Config
+from arena.config.seeds import read_seed
 from arena.config.structure import load_structure
 from arena.config.values import exact_number
 from arena.errors import InputError, brief
-from arena.experiments.arguments import MAX_TOURNAMENTS, read_seed, whole
+from arena.experiments.arguments import MAX_TOURNAMENTS, whole
 from arena.experiments.conduct import read_venue
 from arena.experiments.interrupts import interruptibly
 from arena.experiments.job import Job

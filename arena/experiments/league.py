@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any, cast
 
 from arena.config.load import Config
+from arena.config.seeds import read_seed
 from arena.config.structure import Structure, load_structure
 from arena.errors import InputError
-from arena.experiments.arguments import read_count, read_keep, read_seed
+from arena.experiments.arguments import read_count, read_keep
 from arena.experiments.conduct import conduct, make_ready, read_venue
 from arena.experiments.interrupts import interruptibly
 from arena.experiments.job import Job

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from arena.config.load import Config
+from arena.config.seeds import read_seed
 from arena.config.structure import load_structure
 from arena.config.values import read_choice
 from arena.errors import BotError, InputError, brief
-from arena.experiments.arguments import MAX_TOURNAMENTS, read_count, read_keep, read_seed, whole
+from arena.experiments.arguments import MAX_TOURNAMENTS, read_count, read_keep, whole
 from arena.experiments.conduct import conduct, make_ready, read_venue
 from arena.experiments.interrupts import interruptibly
 from arena.experiments.job import Job

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arena.config.load import Config
+from arena.config.seeds import read_seed
 from arena.config.structure import Structure, load_structure
 from arena.errors import InputError, brief
-from arena.experiments.arguments import MAX_WORKERS, read_seed, whole
+from arena.experiments.arguments import MAX_WORKERS, whole
 from arena.experiments.folders import claim_folder, locked
 from arena.experiments.result import Interrupted
 from arena.experiments.workers import available_cores

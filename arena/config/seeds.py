@@ -1,0 +1,18 @@
+"""Reading a seed, or drawing one."""
+
+import secrets
+from typing import Any
+
+from arena.errors import InputError, brief
+
+SEED_BITS = 128
+
+
+def read_seed(seed: Any) -> int:
+    """From a whole number, or from its digits, as JSON has it."""
+    if seed is None:
+        return secrets.randbits(SEED_BITS)
+    text = "" if isinstance(seed, int) and seed >> SEED_BITS else str(seed)
+    if not (text.isascii() and text.isdigit() and len(text) < 50) or int(text) >> SEED_BITS:
+        raise InputError(f"seed = {brief(seed)}: must be a whole number from 0 to 2**128 - 1")
+    return int(text)
