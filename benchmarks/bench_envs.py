@@ -111,7 +111,7 @@ def vector_steps(count: int) -> float:
 
 def figures() -> Iterator[Figure]:
     rlcard = rlcard_steps()
-    yield ratio(f"SelfPlay of {NUM_ENVS:,}, steps", self_play_steps(), "RLCard", rlcard, 150)
+    yield ratio(f"SelfPlay of {NUM_ENVS:,}, steps", self_play_steps(), "RLCard", rlcard, 300)
     for count in (256, NUM_ENVS):  # the more tournaments, the fewer stay in the processor's cache
         what = f"VectorEnv of {count:,} against tag, steps"
         yield ratio(what, vector_steps(count), "RLCard", rlcard, 30)
