@@ -105,6 +105,8 @@ def locate(source: str) -> tuple[Path | str, str, str]:
     file, dotted = FILE.fullmatch(source), MODULE.fullmatch(source)
     if not file and source in installed():
         return installed()[source].module, installed()[source].attr or "", source
+    if not file and source.lower() in installed():
+        return locate(source.lower())
     if os.path.isdir(source):
         inside = os.path.join(source, "*.py")
         raise InputError(f"the bot {brief(source)} is a folder; give its files, as in {inside}")
