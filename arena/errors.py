@@ -18,7 +18,7 @@ class BotError(RuntimeError):
 def did_you_mean(word: object, choices: Iterable[str]) -> str:
     """A suggestion to append to a message, or nothing if no choice is close."""
     by_lower = {choice.lower(): choice for choice in choices}
-    typed = str(word).lower()
+    typed = (word if isinstance(word, str) else brief(word)).lower()
     close = difflib.get_close_matches(typed, by_lower, n=3)
     # One wrong letter is the likeliest slip, though difflib may rate a longer word higher.
     close.sort(key=lambda choice: sum(a != b for a, b in zip_longest(choice, typed)) > 1)
@@ -33,5 +33,8 @@ def unknown(what: str, word: object, choices: Iterable[str]) -> InputError:
 
 def brief(value: object, most: int = 60) -> str:
     """A value as it can be quoted in a one-line message."""
-    text = repr(value)
+    try:
+        text = repr(value)
+    except (ValueError, RecursionError):  # thousands of digits, or of brackets
+        text = "..."
     return text if len(text) <= most else text[: most - 3] + "..."

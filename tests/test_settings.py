@@ -24,7 +24,7 @@ def custom(*streets, **more):
         ({"game": "holdme"}, "game = 'holdme': must be one of .*did you mean 'holdem'"),
         ({"stack": 0}, "stack = 0: must be a whole number from 1"),
         ({"stack": True}, "stack = True"),
-        ({"stack": "1.500"}, "whole number"),
+        ({"stack": "1.500"}, "two ways"),
         ({"stack": 10**15}, "the limit is"),
         ({"buy_in": 1.005}, "whole cents"),
         ({"buy_in": float("nan")}, "buy_in = nan"),

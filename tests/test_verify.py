@@ -161,12 +161,15 @@ def test_a_mucked_winner_loses():
 
 def test_a_hand_that_stops_early():
     start = HAND[: HAND.index('"d db Js"')] + "]\n"
-    assert check(start).unfinished == 1
+    result = check(start)
+    assert (result.hands, result.passed, result.unfinished) == (1, 0, 1)
+    assert "unfinished: cards are due to the board" in result.failures[0].message
     assert "cannot be settled" in check(start + "finishing_stacks = [1, 2, 3]").failures[0].message
 
 
 def test_the_limit_cap_is_a_choice():
-    assert arena.verify(CASES / "illegal" / "ft-fifth-bet-preflop.phh", raise_cap=4).passed == 1
+    result = arena.verify(CASES / "illegal" / "ft-fifth-bet-preflop.phh", raise_cap=4)
+    assert (result.unfinished, result.failures[0].action) == (1, None)  # it ends with that raise
 
 
 def test_command(command):

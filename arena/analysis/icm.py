@@ -1,25 +1,54 @@
 """`arena.icm`: what stacks are worth in prize money."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping, Set
+from itertools import islice
 from numbers import Real
 
 import numpy as np
 
+from arena.config.numerals import (
+    exact_number,
+    percentage,
+    split_numbers,
+    two_readings,
+    unclear_mark,
+)
+from arena.config.values import MAX_ENTRANTS
 from arena.errors import InputError, brief
 from arena.tournament.icm import icm as icm_kernel
 
-MAX_PLAYERS = 10_000
 WIDEST_SPREAD = 1e18  # of the largest stack to the smallest above zero
 
 
+def typed_amounts(name: str, text: str) -> list[float]:
+    """The stacks or the payouts, as they were typed on the command line."""
+    try:
+        items = split_numbers(text, fewest=2 if name == "stacks" else 1)
+    except ValueError as error:
+        raise InputError(f"--{name} {brief(text)} {error}") from None
+    amounts = []
+    for item in items:
+        number = percentage(item) if re.search("[%/]", item) else exact_number(item)
+        if number is None:
+            raise InputError(f"--{name} has {brief(item)}; give numbers, as in 5000,3000,2000")
+        amounts.append(float(number))
+    # Is 1.500 fifteen hundred? It is no matter if all are so, and payouts tell by their order.
+    unclear = [item for item in items if unclear_mark(item) == "."]
+    in_order = name == "payouts" and amounts == sorted(amounts, reverse=True)
+    if 0 < len(unclear) < len(items) and not in_order:
+        raise InputError(f"--{name} has {unclear[0]}, which {two_readings(unclear[0])}")
+    return amounts
+
+
 def _amounts(name: str, values: Iterable[float]) -> list[float]:
-    if isinstance(values, str) or not isinstance(values, Iterable):
+    if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
         raise InputError(f"{name} = {brief(values)}: must be a list of numbers")
-    amounts = list(values)
-    if not 1 <= len(amounts) <= MAX_PLAYERS:
-        raise InputError(f"{name} has {len(amounts):,} numbers; give from 1 to {MAX_PLAYERS:,}")
+    amounts = list(islice(values, MAX_ENTRANTS + 1))
+    if not 1 <= len(amounts) <= MAX_ENTRANTS:
+        raise InputError(f"{name} must have from 1 to {MAX_ENTRANTS:,} numbers")
     for amount in amounts:
-        if not isinstance(amount, Real) or not (amount < 1e100 and float(amount) >= 0):
+        if not isinstance(amount, Real) or not (amount < 1e100 and -amount <= 0):
             raise InputError(f"{name} has {brief(amount)}; each must be a number, zero or more")
     return [float(amount) for amount in amounts]
 

@@ -10,7 +10,7 @@ from arena.bot.card import Card, cards_in, mask_of, spell
 PAYLOAD = (1 << 61) - 1
 PLAIN, RAISE_TO, DISCARD = 1 << 61, 2 << 61, 3 << 61
 FOLD, CALL, ALL_IN = PLAIN + 1, PLAIN + 2, PLAIN + 3
-NO_ACTION = 0
+NO_ACTION, CODES_END = 0, 1 << 63
 HUGE = 1 << 59  # more than any stack; amounts are clipped to plus or minus this
 
 

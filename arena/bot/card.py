@@ -20,6 +20,8 @@ ALL_RANKS = 0x1FFF
 EVERY_SUIT = 0x0001_0001_0001_0001  # times a rank's bit, gives its four cards
 FULL_DECK = ALL_RANKS * EVERY_SUIT
 JOKERS = (1 << 13, 1 << 29)
+# A phone adds U+FE0F to a suit's symbol.
+SUIT_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", 2 * SUITS, "\ufe0f")
 
 
 class Card(NamedTuple):
@@ -29,7 +31,8 @@ class Card(NamedTuple):
     suit: str
 
     def __repr__(self) -> str:
-        return (RANKS + "X")[self.rank - 2] + self.suit
+        rank = (RANKS + "X")[self.rank - 2] if 2 <= self.rank <= JOKER_RANK else "?"
+        return rank + self.suit
 
     @property
     def bit(self) -> int:
@@ -38,8 +41,8 @@ class Card(NamedTuple):
 
     @staticmethod
     def parse(text: str) -> "Card":
-        """The card written as `As`, `Th` or `10h`. The jokers are `Xc` and `Xd`."""
-        card = _BY_NAME.get(text.lower().replace("10", "t"))
+        """The card written as `As`, `Th`, `10h` or `T♥`. The jokers are `Xc` and `Xd`."""
+        card = _BY_NAME.get(str(text).translate(SUIT_SYMBOLS).strip().lower().replace("10", "t"))
         if card is None:
             raise InputError(
                 f"{brief(text)} is not a card; write a rank ({RANKS}) and a suit ({SUITS})"
@@ -56,18 +59,14 @@ _BY_NAME = {repr(card).lower(): card for card in BY_INDEX.values()}
 
 
 def split_cards(text: str) -> list[str]:
-    """The names in `AsKd` or `As Kd`, not yet checked."""
-    return re.findall(r"10.|..?", re.sub(r"[\s,]", "", text))
-
-
-def parse_cards(text: str) -> tuple[Card, ...]:
-    return tuple(Card.parse(name) for name in split_cards(text))
+    """The names in `AsKd` or `[As Kd]`, not yet checked."""
+    return re.findall(r"10.|..?", re.sub(r"[\s,\[\]]", "", text.translate(SUIT_SYMBOLS)))
 
 
 def mask_of(cards: str | Iterable[Card | str]) -> int:
     """The mask of some cards, none of which may be given twice."""
     mask = 0
-    for item in parse_cards(cards) if isinstance(cards, str) else cards:
+    for item in split_cards(cards) if isinstance(cards, str) else cards:
         card = Card.parse(str(item))
         if mask & card.bit:
             raise InputError(f"the card {card} is given twice")

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from arena.bot.card import RANKS, SUITS, Card, mask_of
+from arena.bot.card import RANKS, SUIT_SYMBOLS, SUITS, Card, mask_of
 from arena.errors import InputError, brief
 
 COMBOS = 1326
@@ -17,6 +17,7 @@ ANY_HAND = ("random", "any", "*")
 EXAMPLES = "write hands like AA, AKs, AKo, TT+, ATs+, 22-66, A5s-A2s, AsKd, 15% or random"
 
 _CLASS = f"([{RANKS}])([{RANKS}])([SO]?)"
+_CARD = f"(?i)(10|[{RANKS}X])[{SUITS}]"
 
 
 @cache
@@ -72,8 +73,24 @@ def _best(percent: float) -> set[int]:
     return hands
 
 
+def _tidy(text: str) -> str:
+    return text.translate(SUIT_SYMBOLS).upper().replace("10", "T").replace("\u2013", "-")
+
+
+def _check_connectors(text: str, hands: set[int]) -> None:
+    """To some `76s+` is one hand, and to others all the suited connectors from there up."""
+    found = re.fullmatch(rf"({_CLASS})\+", _tidy(text))
+    if found and abs(RANKS.index(found[2]) - RANKS.index(found[3])) == 1:
+        hand, suited = found[2] + found[3], found[4].lower()
+        if 0 not in hands and not _term(f"{found[1]}-AK{suited}") <= hands:
+            raise InputError(
+                f"{text} could be read in two ways; "
+                f"write {hand}{suited}, or {hand}{suited}-AK{suited}"
+            )
+
+
 def _term(text: str) -> set[int]:
-    term = text.upper().replace("10", "T")
+    term = _tidy(text)
     if text.lower() in ANY_HAND:
         return {0}
     if re.fullmatch(f"([{RANKS}X][CDHS])+", term):
@@ -86,12 +103,27 @@ def _term(text: str) -> set[int]:
         raise InputError(f"{brief(text)} is not a hand or a range; {EXAMPLES}") from None
 
 
+def _terms(text: str) -> list[str]:
+    """Spaces part terms as commas do, but not the cards of `As Kd`, nor the ends of `22 - 66`."""
+    terms: list[str] = []
+    for piece in re.split("[,;]", text.strip().strip("[]")):
+        words = re.sub(r" (?=[-\u2013+%])|(?<=[-\u2013]) ", "", " ".join(piece.split())).split()
+        single_cards = all(re.fullmatch(_CARD, word.translate(SUIT_SYMBOLS)) for word in words)
+        terms += ["".join(words)] if words and single_cards else words
+    return terms
+
+
 def parse_range(text: str) -> list[int]:
     """The masks of the hands in a range. Cards that a mask lacks are any: `random` is [0]."""
-    terms = [re.sub(r"\s", "", term) for term in text.split(",") if term.strip()]
+    if re.search(r"(?<![\w+%-])(?!(\d)\1,)\d\d?,\d\d?%", text):
+        raise InputError(f"{brief(text)} could be read in two ways; write a percentage as 12.5%")
+    terms = _terms(text)
     if not terms:
         raise InputError(f"the range {brief(text)} is empty; {EXAMPLES}")
-    return sorted(set().union(*map(_term, terms)))
+    hands: set[int] = set().union(*map(_term, terms))
+    for term in terms:
+        _check_connectors(term, hands)
+    return sorted(hands)
 
 
 @cache

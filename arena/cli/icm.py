@@ -3,22 +3,6 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
-from arena.errors import InputError, brief
-
-
-def _numbers(key: str, text: str) -> list[float]:
-    numbers = []
-    for item in text.replace(",", " ").split():
-        try:
-            if len(item) == 3 and item[0] == "0" and item.isdigit():  # as in 5,000
-                raise ValueError(item)
-            numbers.append(float(item.removesuffix("%")))
-        except ValueError:
-            raise InputError(
-                f"--{key} has {brief(item)}; give numbers between commas, without thousands "
-                "separators, as in 5000,3000,2000"
-            ) from None
-    return numbers
 
 
 def icm(
@@ -27,11 +11,11 @@ def icm(
     as_json: options.Json = False,
 ) -> None:
     """What stacks are worth in prize money, by exact ICM."""
-    from arena.analysis.icm import icm
+    from arena.analysis.icm import icm, typed_amounts
     from arena.reporting.terminal import print_table
 
-    chips = _numbers("stacks", stacks)
-    equities = icm(chips, _numbers("payouts", payouts))
+    chips = typed_amounts("stacks", stacks)
+    equities = icm(chips, typed_amounts("payouts", payouts))
     if as_json:
         options.print_json({"equities": equities})
         return

@@ -26,7 +26,7 @@ def verify(
             hand = f" [{failure.hand}]" if failure.hand else ""
             action = f", action {failure.action}" if failure.action else ""
             say(printable(f"{failure.file}{hand}{action}: {failure.message}"))
-        unfinished = f" ({result.unfinished:,} stop before the end)" if result.unfinished else ""
+        unfinished = f" ({result.unfinished:,} unfinished)" if result.unfinished else ""
         say(f"{result.passed:,} of {result.hands:,} hands passed{unfinished}")
     if result.failures:
         raise typer.Exit(1)

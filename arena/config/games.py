@@ -84,25 +84,3 @@ PLANS = {
 }
 
 HORSE = ("holdem", "omaha8", "razz", "stud", "stud8")
-
-# Other names, without case, spaces or punctuation.
-GAME_ALIASES = {
-    "texasholdem": "holdem",
-    "sixplus": "short-deck",
-    "shortdeckholdem": "short-deck",
-    "omahahilo": "omaha8",
-    "sevencardstud": "stud",
-    "7cardstud": "stud",
-    "studhilo": "stud8",
-    "fivecarddraw": "draw",
-    "5carddraw": "draw",
-    "27singledraw": "single-draw",
-    "27tripledraw": "triple-draw",
-}
-BETTING_ALIASES = {
-    "nl": "no-limit",
-    "pl": "pot-limit",
-    "fl": "fixed-limit",
-    "limit": "fixed-limit",
-    "spread": "spread-limit",
-}

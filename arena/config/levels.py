@@ -59,7 +59,7 @@ def _stakes(level: Level, number: int, variant: Variant, antes_elsewhere: bool) 
         if getattr(stakes, low) > getattr(stakes, high):
             raise InputError(
                 f"levels[{number}]: {low} = {getattr(stakes, low)} must not be above "
-                f"{high} = {getattr(stakes, high)}"
+                f"{high} = {getattr(stakes, high)} (in a list, write 1,500 as 1500)"
             )
     return stakes
 

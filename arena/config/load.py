@@ -9,7 +9,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from arena.config.game_names import game_settings
+from arena.config.numerals import toml_float
 from arena.config.settings import Level, Multiplier, Settings, Street, Table, tidy_key
+from arena.config.sheets import SHEET_KEYS, is_sheet, read_sheet
 from arena.errors import InputError, brief, did_you_mean, unknown
 from arena.text_files import read_toml
 
@@ -25,29 +28,74 @@ def presets() -> dict[str, Path]:
     return {path.stem: path for path in sorted(paths) if path.suffix == ".toml"}
 
 
-def _read(config: Config) -> dict[str, Any]:
+def _read(config: Config) -> tuple[dict[str, Any], Path]:
+    """The settings as they were written, and the folder that the files they name are in."""
     if isinstance(config, Settings):
-        return config.model_dump(exclude_unset=True)
+        return config.model_dump(exclude_unset=True), Path()
     if isinstance(config, Mapping):
-        return dict(config)
+        return dict(config), Path()
     if not isinstance(config, str | os.PathLike):
         raise InputError(f"config = {brief(config)}: must be a preset's name, a file or a mapping")
+    path = Path(os.path.expanduser(config))
     if isinstance(config, str) and config.lower() in presets():
-        return read_toml(presets()[config.lower()], MAX_CONFIG_BYTES)
-    path = Path(config)
-    if not (os.path.exists(path) or path.suffix or len(path.parts) > 1):
+        path = presets()[config.lower()]
+    elif not config or not (os.path.exists(path) or path.suffix or len(path.parts) > 1):
         raise unknown("config", str(config), presets())
-    return read_toml(path, MAX_CONFIG_BYTES)
+    elif path.suffix.lower() == ".csv":
+        raise InputError(f"{path} is not a config; give it as a setting: levels, payouts or prizes")
+    data = read_toml(path, MAX_CONFIG_BYTES, toml_float)
+    if not data:  # as a failed `arena configs NAME > FILE` leaves it
+        raise InputError(f"{path} has no settings in it; for the defaults, write version = 1")
+    return data, path.parent
+
+
+def _spelled_out(data: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """With spreadsheets read in, and `game = "PLO"` as a game and its betting."""
+    spelled = dict(data)
+    for key, value in data.items():
+        if key in SHEET_KEYS and is_sheet(value):
+            implied = read_sheet(key, folder / os.path.expanduser(value))
+        elif key == "game":
+            implied = game_settings(value)
+        else:
+            continue
+        for other in implied.keys() - {key}:
+            if data.get(other) is not None and not _agree(other, data[other], implied[other]):
+                raise InputError(
+                    f"{key} = {brief(value)} does not go with {other} = {brief(data[other])}"
+                )
+        spelled |= implied
+    return spelled
+
+
+def _agree(key: str, one: Any, other: Any) -> bool:
+    return checked_settings({key: one}) == checked_settings({key: other})
+
+
+def _tidy(data: Mapping[str, Any]) -> dict[str, Any]:
+    tidy: dict[str, Any] = {}
+    for key, value in data.items():
+        if tidy_key(key) in tidy:
+            raise InputError(f"{brief(tidy_key(key))} is set twice, in different spellings")
+        tidy[tidy_key(key)] = value
+    return tidy
 
 
 def load_settings(config: Config = "sng6", changes: Mapping[str, Any] | None = None) -> Settings:
     """Read and check each setting alone. `arena.config.structure` checks them together."""
-    data = _read(config)
-    changes = {tidy_key(key): value for key, value in (changes or {}).items()}
+    data, folder = _read(config)
+    if not isinstance(changes, Mapping | None):
+        raise InputError(f'settings = {brief(changes)}: must be a mapping, such as {{"seats": 9}}')
+    changes = _spelled_out(_tidy(changes or {}), Path())
     replaced = {*changes, *(PRIZE_KEYS if changes.keys() & PRIZE_KEYS else ())}
-    data = {key: value for key, value in data.items() if tidy_key(key) not in replaced}
+    kept = {key: value for key, value in _tidy(data).items() if key not in replaced}
+    return checked_settings(_spelled_out(kept, folder) | changes)
+
+
+def checked_settings(data: Mapping[str, Any]) -> Settings:
+    """This opens no file, whatever the values say."""
     try:
-        return Settings.model_validate(data | changes)
+        return Settings.model_validate(data)
     except ValidationError as error:
         raise _explain(error.errors()[0]) from None
 
@@ -75,9 +123,10 @@ def parse_changes(assignments: Iterable[str]) -> dict[str, Any]:
         if not equals or not key.strip():
             raise InputError(f"--set {brief(assignment)}: must be KEY=VALUE, such as seats=9")
         try:
-            (changes[key],) = tomllib.loads(f"value = {text}").values()
+            (value,) = tomllib.loads(f"value = {text}", parse_float=toml_float).values()
         except (ValueError, RecursionError):
-            changes[key] = text
+            value = text.strip()
+        changes[tidy_key(key)] = value
     return changes
 
 

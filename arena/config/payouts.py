@@ -12,6 +12,7 @@ from arena.errors import InputError
 MIN_CASH = 1.5  # buy-ins, in a generated table
 STEEPNESS = 1.1
 MOST_BUY_INS = 10**6  # in one prize
+MOST_FOR_ADD_ON = 100  # buy-ins
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ def pools_of(settings: Settings) -> list[Pool]:
         raise InputError(f"{given[0]} and {given[1]} are both set; give just one of them")
     if settings.is_cash:
         return [Pool(0, [1.0])]
+    if cents(settings.add_on_cost or 0) > MOST_FOR_ADD_ON * cents(settings.buy_in):
+        raise refuse(settings, "add_on_cost", f"can be at most {MOST_FOR_ADD_ON} buy-ins")
     pools = _pools(settings)
     for pool in pools:
         if len(pool.shares) > settings.field_size:

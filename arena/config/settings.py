@@ -1,38 +1,44 @@
 """Every setting, with its default and what it allows. docs/settings.md describes them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
 from arena.bot.card import RANKS
 from arena.bot.layout import BETTING, MAX_BOARD, MAX_SEATS, MAX_STREETS, OPENERS
-from arena.config.games import BETTING_ALIASES, GAME_ALIASES, PLANS
+from arena.config.game_names import BETTING_ALIASES, GAME_ALIASES
+from arena.config.games import PLANS
+from arena.config.numerals import exact_number
 from arena.config.values import (
     MAX_BUY_IN,
     MAX_CHIPS,
+    MAX_ENTRANTS,
     MAX_HANDS,
-    exact_number,
     in_falling_order,
     plain,
     read_choice,
     read_flag,
     read_list,
     read_money,
+    read_numbers,
     read_shares,
     read_whole,
-    reads,
 )
 
 CONFIG_VERSION = 1
-MAX_ENTRANTS = 10_000
 MAX_LEVELS = 200
 MAX_MIX = 16
 MAX_REBUYS = 100
 
 RANKING_NAMES = ("high", "ace-to-five", "deuce-to-seven", "badugi")
 LOW_NAMES = ("none", "eight-or-better", "ace-to-five", "deuce-to-seven", "badugi")
+
+
+def reads(reader: Callable[..., Any], *arguments: Any) -> BeforeValidator:
+    return BeforeValidator(lambda value: reader(value, *arguments))
+
 
 Flag = Annotated[bool, reads(read_flag)]
 Chips = Annotated[int, reads(read_whole, 0, MAX_CHIPS)]
@@ -68,6 +74,28 @@ def tidy_key(key: object) -> str:
     return re.sub(r"[-\s]+", "_", str(key).strip().lower())
 
 
+def split_level(text: str) -> list[str]:
+    """The stakes in `10/20`, `25/50/5`, `25-50` or `100/200 ante 25`."""
+    marks = r"(?<=\S)\s*(?:[-/\u2013(]\s*(?:a(?:nte)?)?|(?<![a-z])a(?:nte)?)\s*"
+    return re.split(marks, " ".join(text.split()).removesuffix(")"), flags=re.IGNORECASE)
+
+
+def _is_level(text: str) -> bool:
+    small, big, *_ = *map(exact_number, split_level(text)), None
+    return small is not None and big is not None and small <= big
+
+
+def _split_levels(text: str) -> list[str]:
+    """A comma or a space parts two levels only if there is a whole level on each side of it."""
+    levels = [level for level in re.split(r"[;\n]|,\s", text.strip("[], ")) if level.strip()]
+    for separator in (",", None):
+        pieces = [(level, level.split(separator)) for level in levels]
+        levels = [
+            x for whole, parts in pieces for x in (parts if all(map(_is_level, parts)) else [whole])
+        ]
+    return levels
+
+
 class Level(Table):
     small_blind: SomeChips | None = None
     big_blind: SomeChips | None = None
@@ -81,11 +109,14 @@ class Level(Table):
     @classmethod
     def as_mapping(cls, data: Any) -> Any:
         if isinstance(data, str):
-            data = re.split(r"\s*/\s*|\s+a(?:nte)?\s*", data.strip(), flags=re.IGNORECASE)
+            data = split_level(data)
         if isinstance(data, list | tuple) and len(data) in (2, 3):
             return dict(zip(("small_blind", "big_blind", "ante"), data, strict=False))
         if not isinstance(data, Mapping):
-            raise ValueError("must be [small blind, big blind], with an ante after them if any")
+            raise ValueError(
+                "must be [small blind, big blind], with an ante after them if any "
+                "(in a list, write 1,500 as 1500)"
+            )
         return data
 
 
@@ -123,13 +154,27 @@ def _read_some(value: Any, most: int) -> list[Any]:
     return items
 
 
+def _read_levels(value: Any) -> list[Any]:
+    return _read_some(_split_levels(value) if isinstance(value, str) else value, MAX_LEVELS)
+
+
+def _read_blinds(value: Any) -> str:
+    if isinstance(value, list | tuple) or (isinstance(value, str) and _is_level(value)):
+        raise ValueError('says who posts blinds; their sizes go in levels, as in levels = "10/20"')
+    return read_choice(value, ("standard", "none", "button", "blind-opening"))
+
+
+def _read_percent_paid(value: Any) -> int:
+    return read_whole(value.removesuffix("%") if isinstance(value, str) else value, 10, 20)
+
+
 def _read_payouts(value: Any) -> str | list[float]:
     return "auto" if isinstance(value, str) and plain(value) == "auto" else read_shares(value)
 
 
 def _read_prizes(value: Any) -> list[float]:
     return in_falling_order(
-        [read_money(prize, 0, 10**4 * MAX_BUY_IN) for prize in read_list(value)]
+        [read_money(prize, 0, 10**4 * MAX_BUY_IN) for prize in read_numbers(value)]
     )
 
 
@@ -201,9 +246,9 @@ class Settings(Table):
     hands_per_game: Annotated[str | int, reads(_read_hands_per_game)] = "orbit"
 
     # Forced bets and betting.
-    levels: Annotated[list[Level], reads(_read_some, MAX_LEVELS)] | None = None
+    levels: Annotated[list[Level], reads(_read_levels)] | None = None
     hands_per_level: Hands = 10
-    blinds: Annotated[str, _one_of("standard", "none", "button", "blind-opening")] | None = None
+    blinds: Annotated[str, reads(_read_blinds)] | None = None
     big_blind_ante: Flag = False
     straddle: Flag = False
     button: Annotated[str, _one_of("dead", "moving")] = "dead"
@@ -235,7 +280,7 @@ class Settings(Table):
     buy_in: Annotated[float, reads(read_money, 0.01)] = 10
     fee: Money = 0
     payouts: Annotated[str | list[float], reads(_read_payouts)] | None = None
-    paid_percent: Annotated[int, reads(read_whole, 10, 20)] = 15
+    paid_percent: Annotated[int, reads(_read_percent_paid)] = 15
     prizes: Annotated[list[float], reads(_read_prizes)] | None = None
     ticket: Annotated[float, reads(read_money, 0.01)] | None = None
     multipliers: Annotated[list[Multiplier], reads(_read_some, 32)] | None = None

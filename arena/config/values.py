@@ -4,49 +4,50 @@ Each reader raises a ValueError that says what is allowed.
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+import unicodedata
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from numbers import Real
-from typing import Any, cast
+from itertools import islice
+from typing import Any
 
-from pydantic import BeforeValidator
-
+from arena.config.numerals import (
+    exact_number,
+    percentage,
+    split_numbers,
+    two_readings,
+    unclear_mark,
+)
 from arena.errors import did_you_mean
 
 MAX_CHIPS = 10**15  # in a whole tournament
 MAX_BUY_IN = 10**6
 MAX_HANDS = 10**6
+MAX_ENTRANTS = 10_000
 
 
-def exact_number(value: Any) -> Fraction | None:
-    """A number, or text such as `1,500` or `2.5`, exactly as written. None for anything else."""
-    if isinstance(value, str):
-        text = value.strip()
-        if re.fullmatch(r"[1-9]\d{0,2}([, _\u00a0\u202f]\d{3})+(\.\d+)?", text):
-            text = re.sub(r"[^\d.]", "", text)
-        return (
-            Fraction(text) if re.fullmatch(r"[-+]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})", text) else None
-        )
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Real)
-        or not (value < 10**30 and cast(float, value) > -(10**30))
-    ):
-        return None
-    return Fraction(str(value))
+def clear_number(value: Any) -> Fraction | None:
+    """An amount of chips or money, in which three decimals are as likely to be thousands."""
+    if unclear_mark(value) == ".":
+        raise ValueError(two_readings(value))
+    return exact_number(value)
+
+
+def clear_real(value: Any) -> Fraction | None:
+    """A measure such as seconds, in which three decimals are nothing strange."""
+    if unclear_mark(value) == ",":
+        raise ValueError(two_readings(value))
+    return exact_number(value)
 
 
 def read_whole(value: Any, least: int, most: int) -> int:
-    number = exact_number(value)
-    # In much of the world 1.000 is a thousand.
-    ambiguous = isinstance(value, str) and re.search(r"\.\d{3}\s*$", value)
-    if number is None or ambiguous or number.denominator != 1 or not least <= number <= most:
+    number = clear_number(value)
+    if number is None or number.denominator != 1 or not least <= number <= most:
         raise ValueError(f"must be a whole number from {least:,} to {most:,}")
     return int(number)
 
 
 def read_money(value: Any, least: float = 0, most: int = MAX_BUY_IN) -> float:
-    number = exact_number(value.strip().lstrip("$€£") if isinstance(value, str) else value)
+    number = clear_number(value)
     if number is None or (number * 100).denominator != 1 or not least <= float(number) <= most:
         raise ValueError(f"must be an amount from {least} to {most:,}, in whole cents")
     return float(number)
@@ -57,7 +58,8 @@ def cents(money: float) -> int:
 
 
 def plain(word: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", word.lower())
+    """Without case, accents, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", word).lower())
 
 
 def read_choice(
@@ -79,22 +81,30 @@ def read_flag(value: Any) -> bool:
 
 
 def read_list(value: Any) -> list[Any]:
-    """A list, or text such as `65,35` or `65/35`, or a single value."""
+    """A list, or text such as `2,J`, or a single value."""
     if isinstance(value, str):
-        return [item.strip() for item in re.split(r"[,;/]", value.strip("[] ")) if item.strip()]
-    if isinstance(value, Iterable) and not isinstance(value, Mapping):
-        return list(value)
-    return [value]
+        value = [item.strip() for item in re.split(r"[,;/]", value.strip("[] ")) if item.strip()]
+    if not isinstance(value, Iterable) or isinstance(value, Mapping):
+        return [value]
+    items = list(islice(value, MAX_ENTRANTS + 1))
+    if len(items) > MAX_ENTRANTS:
+        raise ValueError(f"has more than {MAX_ENTRANTS:,} items")
+    return items
+
+
+def read_numbers(value: Any) -> list[Any]:
+    """A list, or text such as `65,35` or `1,500; 900`. The items are still to be read."""
+    return read_list(split_numbers(value) if isinstance(value, str) else value)
 
 
 def read_shares(value: Any) -> list[float]:
     """Parts of a prize pool that add up to 100 or to 1, as percentages."""
-    items = read_list(value)
-    marked = any(isinstance(item, str) and item.endswith("%") for item in items)
-    numbers = [exact_number(item.rstrip("% ") if isinstance(item, str) else item) for item in items]
+    items = read_numbers(value)
+    marked = any(isinstance(item, str) and "%" in item for item in items)
+    numbers = list(map(percentage, items))
     shares = [float(number) for number in numbers if number is not None and number >= 0]
     if not shares or len(shares) < len(items):
-        raise ValueError("must be a list of percentages, such as [65, 35]")
+        raise ValueError("must be a list of percentages, such as [65, 35]; money goes in prizes")
     total = sum(shares)
     if abs(total - 1) < 1e-9 and not marked:
         shares = [round(100 * share, 12) for share in shares]
@@ -107,9 +117,8 @@ def read_shares(value: Any) -> list[float]:
 
 def in_falling_order(prizes: list[float]) -> list[float]:
     if prizes != sorted(prizes, reverse=True) or not prizes or prizes[0] <= 0:
-        raise ValueError("must start with first place, and no place may get less than a lower one")
+        raise ValueError(
+            "must start with first place, and no place may get less than a lower one "
+            "(in a list, write 1,500 as 1500)"
+        )
     return [prize for prize in prizes if prize > 0]
-
-
-def reads(reader: Callable[..., Any], *arguments: Any) -> BeforeValidator:
-    return BeforeValidator(lambda value: reader(value, *arguments))

@@ -18,8 +18,8 @@ from arena.analysis.sequential import (
 )
 from arena.analysis.tracker import BUCKETS
 from arena.config.load import Config
+from arena.config.numerals import exact_number
 from arena.config.structure import load_structure
-from arena.config.values import exact_number
 from arena.errors import InputError, brief
 from arena.experiments.arguments import MAX_TOURNAMENTS, read_seed, whole
 from arena.experiments.conduct import read_venue

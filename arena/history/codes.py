@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Any
 
+from arena.config.game_names import game_and_betting
 from arena.config.settings import Settings
 from arena.config.variants import DRAW_SETTINGS, Variant, variant_of
 
@@ -26,6 +27,15 @@ RULE_SETTINGS = {
     *("blinds", "small_raises", "pot_cap", "deck", "jokers", "wild", "trips_beat_straight"),
     *("streets", "ranking", "low_ranking", "use_hole"),
 }
+
+
+def code_of(name: str) -> str:
+    """From a code in any case, or a name such as `No Limit Hold'em`."""
+    code = name.strip().upper()
+    if code in CODES:
+        return code
+    game = game_and_betting(name)
+    return next((known for known, coded in CODES.items() if coded == game), code)
 
 
 @cache

@@ -1,6 +1,5 @@
 """Reading a PHH document's fields into the start of a hand."""
 
-import re
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -8,12 +7,14 @@ from typing import Any
 
 from arena.bot.layout import FIXED_LIMIT, MAX_SEATS, SPREAD_LIMIT
 from arena.bot.records import new
-from arena.config.load import load_settings
-from arena.config.values import MAX_CHIPS
+from arena.config.load import checked_settings
+from arena.config.numerals import exact_number
+from arena.config.settings import tidy_key
+from arena.config.values import MAX_CHIPS, read_flag
 from arena.config.variants import LIMIT_CAP, Variant, variant_of
 from arena.engine.state import Hand
-from arena.errors import InputError, brief, unknown
-from arena.history.codes import CODES, EXTENSION, variant_for
+from arena.errors import InputError, brief, did_you_mean, unknown
+from arena.history.codes import CODES, EXTENSION, code_of, variant_for
 
 MOST_DECIMALS = 8
 _AMOUNTS = ("starting_stacks", "antes", "blinds_or_straddles")
@@ -21,20 +22,24 @@ _SIZES = ("min_bet", "small_bet", "big_bet", "bring_in")
 
 
 def exact(key: str, value: Any) -> Fraction:
-    if isinstance(value, str) and re.fullmatch(r"\d{1,30}(\.\d{1,30})?", value):
-        value = Decimal(value)
-    is_decimal = isinstance(value, Decimal) and value.is_finite() and abs(value.adjusted()) < 40
-    if not (is_decimal or type(value) is int) or value < 0:
+    number = exact_number(value)
+    if number is None or number < 0:
         shown = value if isinstance(value, Decimal) else brief(value)
         raise InputError(f"{key} has {shown}; each amount must be a known number, zero or more")
-    return Fraction(value)
+    return number
+
+
+def words_of(action: str) -> list[str]:
+    return action.partition("#")[0].lower().split()
 
 
 class Fields:
     """A document's fields. Amounts are scaled up, if they need to be, to whole chips."""
 
     def __init__(self, document: Mapping[str, Any]) -> None:
-        self.document = {key.lower(): value for key, value in document.items()}
+        self.document = {tidy_key(key): value for key, value in document.items()}
+        if len(self.document) < len(document):
+            raise InputError("a field is given twice, in different spellings")
         self.actions: list[str] = self._list("actions")
         if not all(isinstance(action, str) for action in self.actions):
             raise InputError("actions must be a list of strings")
@@ -58,8 +63,10 @@ class Fields:
         values = [(key, self.document[key]) for key in _SIZES if key in self.document]
         values += [(key, v) for key in _AMOUNTS if key in self.document for v in self._list(key)]
         for action in self.actions:
-            if found := re.match(r"\s*\S+\s+cbr\s+(\d{1,30}\.\d{1,30})", action, re.IGNORECASE):
-                values.append(("actions", found[1]))
+            if "." in action or "," in action:
+                words = words_of(action)
+                if words[1:2] == ["cbr"] and (total := exact_number(" ".join(words[2:]))):
+                    values.append(("actions", abs(total)))  # its turn will show what is wrong
         amounts = [exact(key, value) for key, value in values if type(value) is not int]
         for decimals in (0, *range(2, MOST_DECIMALS + 1)):  # money is split to the cent
             if all((amount * 10**decimals).denominator == 1 for amount in amounts):
@@ -83,7 +90,10 @@ class Fields:
     def by_player(self, key: str, required: bool = True) -> list[int]:
         values = self._list(key) if required or key in self.document else [0] * self.players
         if len(values) != self.players:
-            raise InputError(f"{key} has {len(values)} amounts, for {self.players} players")
+            raise InputError(
+                f"{key} has {len(values)} amounts, for {self.players} players "
+                "(in a list, write 1,500 as 1500)"
+            )
         return [self.chips(key, value) for value in values]
 
     def count(self, key: str, default: int, allowed: range) -> int:
@@ -92,8 +102,17 @@ class Fields:
             raise InputError(f"{key} = {brief(value)}: must be from 0 to {allowed[-1]}")
         return value
 
+    def flag(self, key: str) -> bool:
+        try:
+            return read_flag(self.document.get(key, False))
+        except ValueError as error:
+            raise InputError(f"{key} = {brief(self.document[key])}: {error}") from None
+
     def finishing_stacks(self) -> list[Fraction] | None:
         if "finishing_stacks" not in self.document:
+            for key in self.document:  # under a wrong name, they would go unchecked
+                if key.startswith("fin") and (hint := did_you_mean(key, ["finishing_stacks"])):
+                    raise InputError(f"unknown field {brief(key)}{hint}")
             return None
         stacks = [exact("finishing_stacks", v) * self.scale for v in self._list("finishing_stacks")]
         if len(stacks) != self.players:
@@ -108,7 +127,7 @@ class Fields:
         return f"{Decimal(amount.numerator) / amount.denominator:f}"
 
     def variant(self) -> Variant:
-        code = str(self._get("variant")).strip().upper()
+        code = code_of(str(self._get("variant")))
         if code in CODES:
             return variant_for(code)
         if code != EXTENSION:
@@ -116,7 +135,7 @@ class Fields:
         given = self._get("_settings")
         if not isinstance(given, dict):
             raise InputError("_settings must be a table of settings")
-        settings = load_settings(given, {"seats": 2})
+        settings = checked_settings(given | {"seats": 2})
         if not isinstance(settings.game, str) or settings.game == "horse":
             raise InputError("_settings must name one game, not a mix")
         return variant_of(settings, settings.game)
@@ -142,8 +161,8 @@ def hand_from(fields: Fields, raise_cap: int | None) -> Hand:
     # Two players may be the last two entrants, for whom there is no cap.
     usual_cap = (LIMIT_CAP if raise_cap is None else raise_cap) if fixed and players > 2 else 0
     hand.raise_cap = fields.count("_raise_cap", usual_cap, range(1001))
-    hand.may_carry = fields.document.get("_play_out") is not True
-    hand.dead_antes = fields.document.get("ante_trimming_status") is not True
+    hand.may_carry = not fields.flag("_play_out")
+    hand.dead_antes = not fields.flag("ante_trimming_status")
     stacks, dues = fields.by_player("starting_stacks"), fields.by_player("_dues", required=False)
     if 0 in stacks:
         raise InputError("starting_stacks has 0; every player needs chips")

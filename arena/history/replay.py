@@ -11,15 +11,11 @@ from arena.engine.hand import act, end_round, first_to_act, start_betting, start
 from arena.engine.showdown import settle
 from arena.engine.state import BETTING, DEALING, DRAWING, OVER, ROUND_OVER, SHOWDOWN
 from arena.errors import InputError, brief
-from arena.history.phh_fields import Fields, hand_from
+from arena.history.phh_fields import Fields, hand_from, words_of
 
 
 class Illegal(Exception):
     """An action that the rules do not allow at this point."""
-
-
-def _words(text: str) -> list[str]:
-    return text.partition("#")[0].lower().split()
 
 
 def _read_cards(words: list[str]) -> list[int]:
@@ -47,7 +43,7 @@ class Replay:
 
     def step(self) -> None:
         """Play the next action."""
-        words = _words(self.fields.actions[self.position])
+        words = words_of(self.fields.actions[self.position])
         self.position += 1
         unopposed, self.unopposed = self.unopposed, 0 if words else self.unopposed
         match words:
@@ -63,8 +59,8 @@ class Replay:
                 self._fold_needlessly(self._seat(player))
             case [player, "f" | "cc" | "pb" as verb]:
                 self._bet(self._seat(player), verb, 0)
-            case [player, "cbr", amount]:
-                self._bet(self._seat(player), "cbr", self.fields.chips("cbr", amount))
+            case [player, "cbr", *amount] if amount:
+                self._bet(self._seat(player), "cbr", self.fields.chips("cbr", " ".join(amount)))
             case [player, "sd", *cards]:
                 self._discard(self._seat(player), _read_cards(cards))
             case [player, "sm"]:
@@ -100,6 +96,11 @@ class Replay:
             return f"it is p{hand.seat + 1}'s turn to {'act' if hand.phase == BETTING else 'draw'}"
         return "the betting is over"
 
+    def lacking(self) -> str:
+        """Why `finish` could not settle the hand."""
+        unseen = self.hand.phase == SHOWDOWN
+        return "the cards that decide the showdown are unknown" if unseen else self.expected()
+
     def _live(self) -> list[int]:
         live = int(self.hand.live)
         return [seat for seat in range(self.fields.players) if live >> seat & 1]
@@ -130,7 +131,7 @@ class Replay:
         hand = self.hand
         by_cards = self.streets[hand.street].first in (BRING_IN, BEST_BOARD)
         if by_cards and self.unknown_up & int(hand.live):
-            for words in map(_words, self.fields.actions[self.position :]):
+            for words in map(words_of, self.fields.actions[self.position :]):
                 for seat in self._live() if words else ():
                     if words[0] == f"p{seat + 1}":
                         return seat

@@ -32,13 +32,14 @@ class Failure:
 class Verification:
     hands: int = 0
     passed: int = 0
-    unfinished: int = 0  # of those passed: legal as far as they go, with no result to check
+    unfinished: int = 0  # of the failures: legal as far as they go, but with no result
     failures: list[Failure] = field(default_factory=list)
 
 
 def verify(paths: PathLike | Iterable[PathLike], *, raise_cap: int | None = None) -> Verification:
     """Replay PHH files, and folders of them. Each hand's first illegal action or wrong stack is a
-    failure. `raise_cap` is the raises allowed on a street in fixed limit: 3, or 0 for any number.
+    failure, and so is stopping before the end. `raise_cap` is the raises allowed on a street in
+    fixed limit: 3, or 0 for any number.
     """
     if raise_cap is not None and raise_cap not in range(1001):
         raise InputError(f"raise_cap = {brief(raise_cap)}: must be from 0 to 1,000")
@@ -63,6 +64,8 @@ def verify(paths: PathLike | Iterable[PathLike], *, raise_cap: int | None = None
 def _files(paths: Iterable[PathLike]) -> Iterator[tuple[Path, bool]]:
     """Each file, and whether it is the only thing that was asked for."""
     given = [Path(path) for path in paths]
+    if not given:
+        raise InputError("there is nothing to verify; give PHH files, or folders of them")
     for path in given:
         if not os.path.exists(path):
             raise InputError(f"{path} does not exist; give PHH files, or folders of them")
@@ -81,6 +84,8 @@ def _documents(path: Path) -> dict[str | None, dict[str, Any]]:
         raise InputError(f"{path} holds no hand")
     if all(isinstance(value, dict) for value in data.values()):
         return dict(data.items())
+    if any(isinstance(value, dict) and "actions" in value for value in data.values()):
+        raise InputError(f"{path} has many hands, so each needs a heading, such as [1], above it")
     return {None: data}
 
 
@@ -97,24 +102,26 @@ def _check(
     position = None
     try:
         fields = Fields(document)
-        recorded = fields.finishing_stacks()
         replay = Replay(fields, cap)
+        recorded = fields.finishing_stacks()
         for position in range(1, len(fields.actions) + 1):  # noqa: B007 (a failure reports it)
             replay.step()
         position = None
         stacks = replay.finish()
+        if stacks is None and recorded is None:
+            result.unfinished += 1
+            raise Illegal(f"the hand is legal so far, but unfinished: {replay.lacking()}")
+        if stacks is None:
+            raise Illegal(
+                f"the hand cannot be settled, yet it has finishing_stacks: {replay.lacking()}"
+            )
         if recorded is not None:
-            if stacks is None:
-                raise Illegal(
-                    f"the hand cannot be settled, yet it has finishing_stacks: {replay.expected()}"
-                )
             _compare(fields, stacks, recorded, [bool(chips) for chips in replay.hand.won])
     except (Illegal, InputError) as error:
         where = f"{brief(fields.actions[position - 1])}: " if position else ""
         result.failures.append(Failure(file, position, f"{where}{error}", heading))
         return
     result.passed += 1
-    result.unfinished += stacks is None
 
 
 def _compare(fields: Fields, stacks: list[int], recorded: list[Fraction], won: list[bool]) -> None:

@@ -13,7 +13,8 @@ from arena.bot import action
 from arena.bot.action import Action
 from arena.bot.agent import HandEnd, TournamentEnd, TournamentStart
 from arena.bot.card import cards_in, spell
-from arena.bot.view import View
+from arena.bot.layout import MAX_HISTORY
+from arena.bot.view import Move, View
 from arena.engine.state import DEALT_DOWN
 from arena.history.acpc import AcpcHand, game_file
 from arena.history.played import PlayedHand
@@ -43,6 +44,7 @@ class AcpcDialect(Dialect):
     grace = 0.05
     number, told = 0, 0  # the hand, and how many of its states the bot has had
     awaited = b""  # the state that an answer must repeat
+    moves: tuple[Move, ...] = ()  # of that hand, when the bot last heard of it
 
     def command(self, root: str) -> list[str]:
         relay = [sys.executable, "-IS", acpc_relay.__file__, game_file(self.structure)]
@@ -54,14 +56,22 @@ class AcpcDialect(Dialect):
             raise garbled(line, "the first line must be VERSION:2.0.0")
         return replace(self.program, hooks=frozenset({"on_hand_end"}))
 
+    def _all_moves(self, seen: View | HandEnd) -> tuple[Move, ...]:
+        """A state spells out the whole hand, but the view of a very long one forgets its start."""
+        missing = len(self.moves) - len(seen.history)
+        if seen.hand_number - 1 != self.number or missing < 0:
+            return seen.history
+        half = MAX_HISTORY // 2
+        return self.moves[: (missing // half + 1) * half] + seen.history
+
     def _catch_up(self, seen: View | HandEnd, holes: Sequence[str]) -> bytes:
-        seats = len(holes)
+        seats, self.moves = len(holes), self._all_moves(seen)
         order = [(seen.button + 1 + i) % seats for i in range(seats)]
         hand = AcpcHand(
             number=seen.hand_number - 1,
             holes=[holes[seat] for seat in order],
             board=list(map(repr, seen.board)),
-            moves=[move._replace(seat=order.index(move.seat)) for move in seen.history],
+            moves=[move._replace(seat=order.index(move.seat)) for move in self.moves],
             big_blind=self.structure.schedule.stakes[0][0].big_blind,
             fixed_limit=bool(self.structure.variants[0].raise_cap),
             over=isinstance(seen, HandEnd),

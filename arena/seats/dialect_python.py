@@ -5,6 +5,7 @@ import re
 import sys
 from dataclasses import replace
 
+from arena.bot.action import CODES_END
 from arena.bot.agent import HandEnd, TournamentEnd, TournamentStart
 from arena.bot.view import View
 from arena.errors import InputError
@@ -84,6 +85,6 @@ class PythonDialect(Dialect):
 
     def hear(self, process: BotProcess, deadline: float, view: View | None) -> int:
         line = process.read_line(deadline)
-        if line.isdigit() and len(line) <= LONGEST_CODE and (code := int(line)) < 2**63:
+        if line.isdigit() and len(line) <= LONGEST_CODE and (code := int(line)) < CODES_END:
             return code
         raise _failure(process, line)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from arena.config.values import exact_number, read_whole
+from arena.config.values import clear_real, read_whole
 from arena.errors import InputError, brief, unknown
 
 DAY = 86_400
@@ -23,12 +23,15 @@ class Limits:
 
 _SECONDS = {"startup_time": 0.001, "move_time": 0.001, "time_bank": 0}  # the least of each
 _WHOLE = {"memory": (16, 2**24), "output": (1, 2**20), "max_faults": (1, 10**12)}
+_UNITS = {"memory": "MB", "output": "kB", "max_faults": "faults"}
 
 
 def _read(key: str, value: Any) -> Any:
+    if isinstance(value, str) and value.strip()[-1:].isalpha():  # 64k is not 64,000 kB
+        raise ValueError(f"must be a number of {_UNITS.get(key, 'seconds')}, without a unit")
     if key in _WHOLE:
         return read_whole(value, *_WHOLE[key])
-    seconds = exact_number(value)
+    seconds = clear_real(value)
     if seconds is None or not _SECONDS[key] <= float(seconds) <= DAY:
         raise ValueError(f"must be a number of seconds from {_SECONDS[key]} to {DAY:,}")
     return float(seconds)

@@ -7,12 +7,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
+from arena.config.numerals import percentage, two_readings, unclear_mark
+from arena.config.values import clear_real, read_flag, read_whole
 from arena.errors import InputError, brief
 
 _PARAMETER = re.compile(r",\s*([A-Za-z_]\w*)\s*=")
 COMMAND_PREFIXES = ("cmd:", "acpc:")
 # All that follows a prefix is the command, so a program's parameters come first.
-_PROGRAM = re.compile(r"(|[A-Za-z_]\w*=.*?,)((?:cmd|acpc):.*)", re.DOTALL)
+_PROGRAM = re.compile(r"\s*(?:([A-Za-z_]\w*\s*=.*?),\s*)?((?:cmd|acpc):.*)", re.DOTALL)
+MOST_WHOLE = 2**63 - 1
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Spec:
 def parse_spec(text: str) -> Spec:
     """A comma starts a parameter only where `key=` follows it, so `hands=AKs,TT+` is one value."""
     if program := _PROGRAM.fullmatch(text):
-        return Spec(program[2], parse_spec(f"program,{program[1][:-1]}").params)
+        return Spec(program[2], parse_spec(f"program,{program[1] or ''}").params)
     source, *pieces = _PARAMETER.split(text)
     keys, values = pieces[::2], [value.strip() for value in pieces[1::2]]
     if not source.strip():
@@ -41,12 +44,21 @@ def spec_text(source: str, params: Mapping[str, Any]) -> str:
 
 
 def _number(value: Any) -> int | float:
+    """As Python writes one."""
     if isinstance(value, str):
         value = int(value) if re.fullmatch(r"[-+]?\d+", value) else float(value)
     if isinstance(value, bool) or not math.isfinite(value):
         raise ValueError(value)
     number: int | float = value
     return number
+
+
+def _real(value: Any) -> float:
+    """Also as people write one: `0,3` or `30%`."""
+    if isinstance(value, str) and value.endswith("%") and (part := percentage(value)) is not None:
+        return float(part / 100)
+    number = clear_real(value)
+    return float(_number(value) if number is None else number)
 
 
 def kind_of(parameter: inspect.Parameter) -> type | None:
@@ -69,17 +81,16 @@ def convert(key: str, value: Any, kind: type | None) -> Any:
         if kind is str:
             return str(value)
         if kind is bool:
-            from arena.config.values import read_flag  # slow, and a bot's process seldom needs it
-
             return read_flag(value)
-        if kind is None and not isinstance(value, str):
-            return value
-        number = _number(value)
-        if kind is int and (number != int(number) or abs(number) >= 2**63):
-            raise ValueError(value)
-        return kind(number) if kind else number
+        if kind is int:
+            return read_whole(value, -MOST_WHOLE, MOST_WHOLE)
+        if kind is float:
+            return _real(value)
+        return _number(value) if isinstance(value, str) else value
     except (ValueError, TypeError, OverflowError):
         if kind is None:
             return {"true": True, "false": False}.get(value.lower(), value)
         wanted = {bool: "true or false", int: "a whole number", float: "a number"}[kind]
-        raise InputError(f"{key} = {brief(value)}: must be {wanted}") from None
+        unclear = kind is not bool and unclear_mark(value)
+        reason = two_readings(value) if unclear else f"must be {wanted}"
+        raise InputError(f"{key} = {brief(value)}: {reason}") from None

@@ -1,0 +1,130 @@
+"""Numbers, and lists of them, as people type them and spreadsheets save them."""
+
+import re
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Real
+from typing import Any
+
+LARGEST = 10**40
+CURRENCY = re.compile(r"(?:\b(?:US|[ACR]))?\$|[€£¥₹₽]|\b(?:USD|EUR|GBP|CAD|AUD|CHF)\b", re.I)
+SCALES = {"": 1, "k": 10**3, "m": 10**6}
+
+_NUMBER = re.compile(
+    r"""(?P<sign>[-+]?) (?=[.,]?\d)
+        (?: (?P<grouped>[1-9]\d{0,2} (?P<mark>[,.\s_'\u2019]) \d{3} (?:(?P=mark)\d{3}){0,9})
+          | (?P<plain>\d{0,30}) )
+        (?: (?!(?P=mark)) [.,] (?P<decimals>\d{0,30}) (?<!,) )?
+        (?: e(?P<exponent>[-+]?\d{1,2}) | \s?(?P<scale>[km]) )?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SURE_SEPARATOR = r"[;/\n\t]|(?<=%)[,\s]|(?<=[\d%])[-\u2013](?=\d)"
+
+
+class ThreeDecimals(float):
+    """A number that a TOML file gave as `10.000`. It still prints so, for `unclear_mark`."""
+
+    def __repr__(self) -> str:
+        return f"{self:.3f}"
+
+
+def toml_float(text: str) -> float:
+    return ThreeDecimals(text) if unclear_mark(text) else float(text)
+
+
+def _bare(text: str) -> str:
+    return CURRENCY.sub("", text, count=1).strip()
+
+
+def unclear_mark(value: Any) -> str:
+    """The point or comma in `1.500` or `1,500`: a thousands mark in some countries only."""
+    text = _bare(str(value)) if isinstance(value, str | ThreeDecimals) else ""
+    found = re.fullmatch(r"[-+]?[1-9]\d{0,2}([.,])\d{3}\s?[kKmM]?", text)
+    return found[1] if found else ""
+
+
+def two_readings(value: Any) -> str:
+    """What to say of a number that has an unclear mark."""
+    whole, rest = re.split("[.,]", _bare(str(value)))
+    return f"could be read in two ways; write {whole}{rest} or {whole}.{rest[:3]}0{rest[3:]}"
+
+
+def exact_number(value: Any) -> Fraction | None:
+    """A number, or text such as `1,500`, `2.5`, `2,50 €` or `10k`, exactly. None for anything else.
+
+    Where the text could be read both ways, a point is a decimal mark and a comma is not.
+    """
+    number: Fraction | None = None
+    if isinstance(value, str):
+        number = _written_number(_bare(value))
+    elif isinstance(value, Decimal):
+        number = Fraction(value) if value.is_finite() and abs(value.adjusted()) < 100 else None
+    elif isinstance(value, Real) and not isinstance(value, bool):
+        number = Fraction(str(value)) if abs(value) < LARGEST else None
+    return number if number is not None and abs(number) < LARGEST else None
+
+
+def _written_number(text: str) -> Fraction | None:
+    found = _NUMBER.fullmatch(text)
+    if not found:
+        return None
+    whole, decimals = re.sub(r"\D", "", found["grouped"] or found["plain"]), found["decimals"] or ""
+    if re.fullmatch(r"\d{4,},\d{3}", text):  # a thousands mark may be missing
+        return None
+    if found["mark"] == "." and found["grouped"].count(".") == 1 and not decimals:
+        whole, decimals = found["grouped"].split(".")
+    number = Fraction(f"{found['sign']}{whole}.{decimals}e{found['exponent'] or 0}")
+    return number * SCALES[(found["scale"] or "").lower()]
+
+
+def percentage(value: Any) -> Fraction | None:
+    """The number in `65`, `65%`, `33,333 %` or `2/3`. It has no thousands, and is not money."""
+    if not isinstance(value, str):
+        return exact_number(value)
+    if found := re.fullmatch(r"\s*(\d{1,9})\s*/\s*([1-9]\d{0,8})\s*", value):
+        return Fraction(int(found[1]), int(found[2]))
+    text = value.strip().removesuffix("%").replace(",", ".")
+    return None if CURRENCY.search(text) else exact_number(text)
+
+
+def split_numbers(text: str, fewest: int = 1) -> list[str]:
+    """The items of `65,35`, `65% 35%`, `50-30-20`, `1,500, 900` or `62,5; 37,5`, not yet read.
+
+    Raises ValueError if it could be another list, of at least `fewest` numbers.
+    """
+    text = re.sub(r"(?<=[$€£])\s+(?=\d)|(?<!\s)\s+(?=%)", "", text.strip().strip("[]()").strip())
+    text = text.rstrip(",")
+    if re.fullmatch(r"\d+/\d+([,;\s]+\d+/\d+)+", text):
+        return _split(r"[,;\s]", text)
+    if re.search(_SURE_SEPARATOR, text):
+        return [item.removesuffix(",") for item in _split(_SURE_SEPARATOR, text)]
+    spaced = len(items := _split(r",\s", text)) > 1
+    if not spaced:
+        items = text.split()
+    if len(items) == 1:
+        items = items[0].split(",")
+    # In `50,30, 20` and `500,300, 200` the first comma may part two numbers.
+    commas = [_bare(item) for item in items if "," in item]
+    if (
+        not all(re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+)?", item) for item in commas)
+        or (commas and all(re.fullmatch(r"\d{3}(,[1-9]\d\d)+", item) for item in commas))
+        or (not spaced and len(items) > fewest and _could_be_thousands(items))
+    ):
+        raise ValueError(
+            "could be read in two ways; leave out any thousands marks, or put semicolons "
+            'between the numbers, as in "1,500; 900"'
+        )
+    return items
+
+
+def _split(separator: str, text: str) -> list[str]:
+    return [item.strip() for item in re.split(separator, text) if item.strip()]
+
+
+def _could_be_thousands(items: list[str]) -> bool:
+    """As `5,000`, `1,500,900` and `12,500,10,250` could. `50,100,200` is three numbers."""
+    digits = [_bare(item).partition(".")[0] for item in items]
+    if any(re.fullmatch(r"0\d\d", item) for item in digits):
+        return True
+    lengths = "".join(str(min(len(item), 4)) if item != "0" else "0" for item in digits)
+    return "4" not in lengths and bool(re.search(r"13|^(23){2,}$", lengths))

@@ -1,0 +1,240 @@
+"""Blind schedules and payout tables from a spreadsheet's CSV."""
+
+import logging
+import os
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from arena.config.numerals import CURRENCY, exact_number, percentage, unclear_mark
+from arena.config.settings import split_level
+from arena.config.values import MAX_CHIPS, MAX_ENTRANTS, plain, read_whole
+from arena.errors import InputError, brief
+from arena.text_files import read_rows
+
+SHEET_KEYS = ("levels", "payouts", "prizes")
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")  # the last three, to say what to do
+MAX_SHEET_BYTES = 2**20
+TITLE_ROWS = 50
+
+# What each column's heading may be, without case, spaces or punctuation.
+LEVEL_COLUMNS = {
+    "level": r"levels?(no|number)?|lvl|round|no|",
+    "small_blind": r"small(blinds?)?|sb",
+    "big_blind": r"big(blinds?)?|bb",
+    "blinds": r"blinds?|sbbb|smallbig(blinds?)?",
+    "ante": r"antes?",
+    "big_blind_ante": r"(bb|bigblind)a(ntes?)?|ante(bb|bigblind)",
+    "bring_in": r"bringin",
+    "small_bet": r"smallbet",
+    "big_bet": r"bigbet",
+    "max_bet": r"maxbet",
+    "hands": r"hands(perlevel)?",
+}
+PRIZE_COLUMNS = {
+    "place": r"places?|pos(itions?)?|rank|finish(ingplace|ingposition)?|",
+    "share": r"(payout|prize|pool)?(percent(age)?|pct|share|fraction)(of(the)?(prize)?(pool)?)?",
+    "money": r"(prize)?(amount|money)|cash|winnings|(payout|prize)s?money",
+    "prize": r"(payout|prize)s?",
+}
+NOTHING = re.compile(r"[-\u2013\u2014]*|none|n/a", re.IGNORECASE)
+ASIDE = re.compile(r"\b(break|pause|dinner|colou?r.?up|chip.?race|total|sum)\b", re.IGNORECASE)
+PLACES = re.compile(r"#?(\d{1,5})(?:st|nd|rd|th|\.0*)?(?: place)?", re.IGNORECASE)
+
+Row = dict[str, str]
+Usual = Callable[[list[str]], list[str]]
+
+
+def is_sheet(value: Any) -> bool:
+    return isinstance(value, str | os.PathLike) and str(value).lower().endswith(SUFFIXES)
+
+
+def read_sheet(key: str, path: Path) -> dict[str, Any]:
+    """The settings that a file stands for: `key`, and any that its headings imply."""
+    if key == "levels":
+        return _levels(Sheet(path, LEVEL_COLUMNS, _usual_level_columns))
+    return {key: _prizes(Sheet(path, PRIZE_COLUMNS, _usual_prize_columns), key)}
+
+
+def _has_figures(cell: str) -> bool:
+    return bool(re.match(r"[-+(#\s]*[.,]?\d", CURRENCY.sub("", cell)))
+
+
+def _column(heading: str, known: dict[str, str]) -> str | None:
+    marked = CURRENCY.sub("money", heading.replace("%", "percent"))
+    for name in (marked, re.sub(r"\(.*\)", "", heading)):
+        for column, pattern in known.items():
+            if (plain(name) or heading == "#") and re.fullmatch(pattern, plain(name)):
+                return column
+    return None
+
+
+class Sheet:
+    """A table's rows by line number, each with the cells of the columns that we know.
+
+    The first of the `known` columns numbers the rows. Where there are no headings, `usual` may
+    tell them from the first row.
+    """
+
+    def __init__(self, path: Path, known: dict[str, str], usual: Usual) -> None:
+        self.path, self.known = path, known
+        self.counter, *self.wanted = known
+        self.lines = read_rows(path, MAX_SHEET_BYTES)
+        start, self.headings = self._find_headings(usual)
+        self.columns = [_column(heading, known) for heading in self.headings]
+        for column in self.wanted:
+            if self.columns.count(column) > 1:
+                raise self.refuse(start, f"has two columns for {column}")
+        self.rows = dict(self._rows(start))
+        if not self.rows:
+            raise InputError(f"{path} has no rows of numbers")
+
+    def refuse(self, line: int, reason: str) -> InputError:
+        return InputError(f"{self.path}, line {line}: {reason}")
+
+    def _find_headings(self, usual: Usual) -> tuple[int, list[str]]:
+        """The line before the table, and its headings. Whatever is above that is a title."""
+        named = {
+            line: {_column(cell, self.known) for cell in cells} - {None}
+            for line, cells in islice(self.lines.items(), TITLE_ROWS + 1)
+        }
+        if candidates := [line for line in named if named[line] - {self.counter}]:
+            line = max(candidates, key=lambda line: (len(named[line]), len(self.lines[line])))
+            return line, self.lines[line]
+        for line, cells in self.lines.items():
+            if all(map(_has_figures, filter(None, cells))) and (headings := usual(cells)):
+                return line - 1, headings
+            if any(cells[1:]) or _has_figures(cells[0]):
+                break
+        names = ", ".join(self.known).replace("_", " ")
+        raise InputError(f"{self.path} needs a row of headings, from: {names}")
+
+    def _is_aside(self, cells: list[str]) -> bool:
+        """A break, a total, a remark, or the headings once more."""
+        if cells == self.headings or ASIDE.search(next(filter(None, cells))):
+            return True
+        if not any(cells[1:]) and not _has_figures(cells[0]):
+            return len(self.headings) > 1 or " " in cells[0]
+        wanted = (
+            c for column, c in zip(self.columns, cells, strict=False) if column in self.wanted
+        )
+        figures = any(_has_figures(cell) and not ASIDE.search(cell) for cell in wanted)
+        return not figures and any(map(ASIDE.search, cells))
+
+    def _rows(self, start: int) -> Iterator[tuple[int, Row]]:
+        width = len(self.headings)
+        for line, cells in self.lines.items():
+            if line <= start or self._is_aside(cells):
+                continue
+            if width == 1 < len(cells) and all(cells):  # its one number has a comma
+                cells = [",".join(cells)]
+            if any(cells[width:]):
+                raise self.refuse(
+                    line, "has more cells than headings; put quotes round a number with a comma"
+                )
+            named = zip(self.columns, cells, strict=False)
+            yield line, {name: cell for name, cell in named if name and not NOTHING.fullmatch(cell)}
+
+    def mention_unused(self, advice: str = "") -> None:
+        unused = [
+            h for h, column in zip(self.headings, self.columns, strict=True) if h and not column
+        ]
+        if unused:
+            names = ", ".join(map(brief, unused))
+            logging.getLogger("arena").warning(f"note: {self.path}: not using {names}{advice}")
+
+
+def _without_points(cells: list[str]) -> list[str]:
+    """Beside `500`, the point in `1.000` marks thousands: three decimals would show in both."""
+    if any(cell and not re.search(r"\.\d{3}", cell) for cell in cells):
+        return [cell.replace(".", "") if unclear_mark(cell) == "." else cell for cell in cells]
+    return cells
+
+
+def _usual_level_columns(first: list[str]) -> list[str]:
+    if len(split_level(first[0])) > 1:
+        return ["blinds", "ante"]
+    # A first column that starts at 1 may count the levels.
+    return ["sb", "bb", "ante"] if first[0] not in ("", "1") and any(first[1:]) else []
+
+
+def _stakes(sheet: Sheet, line: int, row: Row) -> Row:
+    stakes = {column: cell for column, cell in row.items() if column != "level"}
+    parts = split_level(stakes.pop("blinds")) if "blinds" in stakes else []
+    if "big_blind_ante" in stakes:
+        stakes["ante"] = stakes.pop("big_blind_ante")
+    both = dict(zip(("small_blind", "big_blind", "ante"), parts, strict=False))
+    if parts and (len(parts) not in (2, 3) or both.keys() & stakes.keys()):
+        raise sheet.refuse(line, f"blinds = {brief(row['blinds'])}: give them once, as in 10/20")
+    stakes |= both
+    blinds = {"small_blind", "big_blind"}
+    if len(blinds & stakes.keys()) == 1 and blinds <= set(sheet.columns):
+        raise sheet.refuse(line, "has one blind without the other")
+    if not stakes.keys() - {"hands"}:
+        raise sheet.refuse(line, "has no stakes")
+    return stakes
+
+
+def _levels(sheet: Sheet) -> dict[str, Any]:
+    if {"ante", "big_blind_ante"} <= set(sheet.columns):
+        raise InputError(f"{sheet.path} has both antes and big-blind antes; keep one of them")
+    rows = {line: _stakes(sheet, line, row) for line, row in sheet.rows.items()}
+    cells = [(line, column) for line, row in rows.items() for column in row]
+    texts = _without_points([rows[line][column] for line, column in cells])
+    levels: dict[int, dict[str, int]] = {line: {} for line in rows}
+    for (line, column), text in zip(cells, texts, strict=True):
+        try:
+            levels[line][column] = read_whole(text, int(column != "ante"), MAX_CHIPS)
+        except ValueError as error:
+            raise sheet.refuse(line, f"{column} = {brief(text)}: {error}") from None
+    last = None
+    for line, row in sheet.rows.items():
+        level = levels[line]
+        if level.get("small_blind", 0) > level.get("big_blind", MAX_CHIPS):
+            raise sheet.refuse(line, "the small blind is above the big one; is a comma astray?")
+        number = exact_number(row.get("level"))
+        if number is not None and last is not None and number <= last:
+            raise sheet.refuse(line, f"level {number} comes after level {last}")
+        last = number
+    sheet.mention_unused("; a level lasts hands_per_level hands, or those in a column of hands")
+    implied = {"big_blind_ante": True} if "big_blind_ante" in sheet.columns else {}
+    return {"levels": list(levels.values()), **implied}
+
+
+def _usual_prize_columns(first: list[str]) -> list[str]:
+    return ["place", "prize"] if any(first[1:]) else ["prize"]
+
+
+def _count_places(sheet: Sheet, line: int, text: str, place: int) -> int:
+    """How many places a row is for, from `place` on: each of `4-6` gets the row's prize."""
+    ends = [PLACES.fullmatch(end.strip()) for end in re.split(r"[-\u2013]|to", text)]
+    numbers = [int(end[1]) for end in ends if end]
+    if len(numbers) != len(ends) or len(ends) > 2 or not place == numbers[0] <= numbers[-1]:
+        raise sheet.refuse(line, f"place = {brief(text)}: must be {place}, or a range from {place}")
+    if numbers[-1] > MAX_ENTRANTS:
+        raise sheet.refuse(line, f"place = {brief(text)}: the limit is {MAX_ENTRANTS:,}")
+    return numbers[-1] - place + 1
+
+
+def _prizes(sheet: Sheet, key: str) -> list[str]:
+    own, other = ("share", "prizes") if key == "payouts" else ("money", "payouts")
+    column = next((name for name in (own, "prize") if name in sheet.columns), None)
+    if column is None:
+        raise InputError(f"{sheet.path} has no column for {key}; give it as {other} instead")
+    texts = [row.get(column, "") for row in sheet.rows.values()]
+    prizes: list[str] = []
+    for (line, row), text in zip(
+        sheet.rows.items(), texts if key == "payouts" else _without_points(texts), strict=True
+    ):
+        if (percentage if key == "payouts" else exact_number)(text) is None:
+            what = "a percentage" if key == "payouts" else "an amount of money"
+            raise sheet.refuse(line, f"{brief(text)} is not {what}; is this a table of {other}?")
+        has_places = "place" in sheet.columns
+        place = len(prizes) + 1
+        prizes += [text] * (
+            _count_places(sheet, line, row.get("place", ""), place) if has_places else 1
+        )
+    sheet.mention_unused()
+    return prizes
