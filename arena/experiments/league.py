@@ -27,6 +27,7 @@ from arena.seats.player import BotLike, LineUp
 
 MAX_BOTS = 500
 MAX_ENTRANTS = 1000  # each deal is played once for every entrant
+MAX_IN_DEAL = 10**16  # a cash game's chips: in cents, a deal's sum must fit 64 bits
 USUAL_FEWEST_DEALS = 20  # a deal is one sample, and in a large field it takes many tournaments
 SALT_BYTES = 16
 
@@ -80,6 +81,12 @@ def _schedule(structure: Structure, line_up: LineUp, tournaments: Any, seed: int
         )
     if structure.entrants > MAX_ENTRANTS:
         raise InputError(f"entrants = {structure.entrants}: at most {MAX_ENTRANTS:,} in a league")
+    settings = structure.settings
+    if settings.is_cash and structure.entrants**2 * settings.stack * settings.hands > MAX_IN_DEAL:
+        raise InputError(
+            f"stack = {settings.stack}: over all the rotations of a deal, a league may put at most "
+            f"{MAX_IN_DEAL:,} chips in play"
+        )
     budget = read_count(tournaments, structure)
     if tournaments is None:
         budget = max(budget, USUAL_FEWEST_DEALS * structure.entrants)
