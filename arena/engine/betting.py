@@ -30,6 +30,8 @@ from arena.engine.state import (
 from arena.intrinsics import lowest_bit
 from arena.jit import kernel
 
+MAX_MOVES = 10_000  # then nobody may raise: deep stacks could trade small raises for years
+
 
 @kernel
 def deepest_opponent(hand: Hand, seat: int) -> int:
@@ -66,7 +68,7 @@ def may_raise(hand: Hand, seat: int) -> bool:
         return False
     if has(hand.acted, seat) and not is_full_raise(hand, hand.bet - hand.faced[seat]):
         return False
-    if hand.raise_cap and hand.raises > hand.raise_cap:
+    if (hand.raise_cap and hand.raises > hand.raise_cap) or hand.moves >= MAX_MOVES:
         return False
     return somebody_can_call_a_raise(hand, seat)
 
