@@ -191,6 +191,8 @@ def test_payout_tables(key, text, clean):
         ("payouts", "Place,Share\n1,62,5\n2,37,5", "line 2: has more cells"),
         ("payouts", "Place,Share\n1,65\n2,30", "add up to 100"),
         ("payouts", "Place,Prize\n1,$65\n2,$35", "a table of prizes"),
+        ("prizes", "Place\n1", "needs a row of headings"),
+        ("prizes", "Place,Prize\n1,N/A", "line 2: has no prize"),
         ("prizes", "Place,%\n1,65\n2,35", "give it as payouts"),
         ("prizes", "Place,Prize\n1-99999,5", "the limit is 10,000"),
     ],

@@ -24,6 +24,10 @@ class Action(metaclass=ActionType):
     __slots__ = ("_code",)
 
     def __init__(self, code: int) -> None:
+        if type(code) is not int or not 0 <= code < CODES_END:
+            raise TypeError(
+                "to make an Action, use Action.call(), Action.raise_to(total) and so on"
+            )
         self._code = code
 
     @staticmethod

@@ -106,7 +106,7 @@ class Sheet:
         for line, cells in self.lines.items():
             if all(map(_has_figures, filter(None, cells))) and (headings := usual(cells)):
                 return line - 1, headings
-            if any(cells[1:]) or _has_figures(cells[0]):
+            if any(cells[1:]) or _has_figures(cells[0]) or named.get(line):
                 break
         names = ", ".join(self.known).replace("_", " ")
         raise InputError(f"{self.path} needs a row of headings, from: {names}")
@@ -228,9 +228,13 @@ def _prizes(sheet: Sheet, key: str) -> list[str]:
     for (line, row), text in zip(
         sheet.rows.items(), texts if key == "payouts" else _without_points(texts), strict=True
     ):
-        if (percentage if key == "payouts" else exact_number)(text) is None:
+        is_share, is_money = percentage(text) is not None, exact_number(text) is not None
+        if not (is_share if key == "payouts" else is_money):
             what = "a percentage" if key == "payouts" else "an amount of money"
-            raise sheet.refuse(line, f"{brief(text)} is not {what}; is this a table of {other}?")
+            hint = f"; is this a table of {other}?" * (is_share or is_money)
+            raise sheet.refuse(
+                line, f"{brief(text)} is not {what}{hint}" if text else "has no prize"
+            )
         has_places = "place" in sheet.columns
         place = len(prizes) + 1
         prizes += [text] * (

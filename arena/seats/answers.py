@@ -21,9 +21,7 @@ def code_of(view: View, result: Any) -> int:
     if not view.offer:
         if type(result) is not action.Action:
             raise NotAnAnswer(f"act() returned {brief(result)}, not an Action.")
-        if type(code := result._code) is not int or not 0 <= code < action.CODES_END:
-            raise NotAnAnswer(f"act() returned Action({brief(code)}); use Action.call() and so on.")
-        return code
+        return int(result._code)
     if type(result).__name__ not in ("bool", "NoneType"):  # NumPy's bool too
         raise NotAnAnswer(f"buy() returned {brief(result)}, not True, False or None.")
     return ANSWERS_TO_OFFERS[result]
