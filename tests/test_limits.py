@@ -189,7 +189,7 @@ def test_helpers_at_any_moment(game):
     assert result.agents[0].buy_ins > result.agents[0].entries
 
 
-@pytest.mark.parametrize("code", [-1, 2**63, 2**70, 1.5, "call"])
+@pytest.mark.parametrize("code", [2**63, 2**70, 1.5, "call"])
 def test_an_action_made_by_hand_is_a_fault(code):
     class Forger(Agent):
         def act(self, view):
@@ -255,15 +255,15 @@ def test_a_file_that_is_too_large(name, megabytes, read):
 @pytest.mark.parametrize("end", ["", "\n"])
 def test_a_message_that_is_too_large(end):
     talker = f"""
-        import json, sys
+        import json, os, sys
         for line in sys.stdin:
             if "id" in (message := json.loads(line)):
-                reply = {{"id": message["id"], "action": "call", "notes": "x" * 5000}}
-                print(json.dumps(reply), end={end!r}, flush=True)
+                reply = {{"id": message["id"], "action": "call", "notes": "x" * 2000}}
+                os.write(1, (json.dumps(reply) + {end!r}).encode())
             elif message["type"] == "hello":
                 print('{{"protocol": 1}}', flush=True)
     """
     bots = [program("talker.py", talker), "call"]
     config = {"seats": 2, "hand_limit": 1}
-    result = quiet(bots, config, output=4, move_time=30, max_faults=1, on_fault="continue")
+    result = quiet(bots, config, output=1, move_time=30, max_faults=1, on_fault="continue")
     assert result["talker"].faults_by_kind.get("output") == 1

@@ -321,3 +321,9 @@ def test_typed_parameters_and_limits():
     for limit in ({"move_time": "1,500"}, {"output": "64k"}):
         with pytest.raises(arena.InputError, match=r"two ways|without a unit"):
             read_limits(limit)
+
+
+def test_the_manuals_sheet():
+    manual = (Path(__file__).parents[1] / "docs" / "settings.md").read_text("utf-8")
+    sheet = saved(manual.split("```csv\n")[1].split("```")[0], "blinds.csv")
+    assert typed(f"levels={sheet}") == load_settings("sng6", {"levels": LEVELS[:2]})

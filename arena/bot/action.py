@@ -24,7 +24,7 @@ class Action(metaclass=ActionType):
     __slots__ = ("_code",)
 
     def __init__(self, code: int) -> None:
-        if type(code) is not int or not 0 <= code < CODES_END:
+        if type(code) is not int or not -CODES_END <= code < CODES_END:
             raise TypeError(
                 "to make an Action, use Action.call(), Action.raise_to(total) and so on"
             )

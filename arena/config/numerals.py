@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 LARGEST = 10**40
 CURRENCY = re.compile(r"(?:\b(?:US|[ACR]))?\$|[€£¥₹₽]|\b(?:USD|EUR|GBP|CAD|AUD|CHF)\b", re.I)
@@ -60,7 +60,7 @@ def exact_number(value: Any) -> Fraction | None:
     elif isinstance(value, Decimal):
         number = Fraction(value) if value.is_finite() and abs(value.adjusted()) < 100 else None
     elif isinstance(value, Real) and not isinstance(value, bool):
-        number = Fraction(str(value)) if abs(value) < LARGEST else None
+        number = Fraction(str(value)) if abs(cast(float, value)) < LARGEST else None
     return number if number is not None and abs(number) < LARGEST else None
 
 

@@ -145,13 +145,18 @@ class BotProcess:
             if self.lines:  # an answer that is there counts, even if we were slow to look
                 break
             if self._written + len(self._partial) > self.allowance:
-                raise Failure(OUTPUT, f"it wrote more than {self.allowance // 1024:,} kB at once.")
+                raise self._too_much()
             if self._ended:
                 raise self._death()
             if left <= 0:
                 raise Failure(TIMEOUT, "it did not answer in time.")
+        if len(self.lines[0]) > self.allowance:  # however few reads it took to arrive
+            raise self._too_much()
         self._written = max(self._written - self.allowance, 0)
         return self.lines.popleft()
+
+    def _too_much(self) -> Failure:
+        return Failure(OUTPUT, f"it wrote more than {self.allowance // 1024:,} kB at once.")
 
     def _pump(self, seconds: float) -> None:
         self._poll.poll(1000 * min(max(seconds, 0), POLL_SECONDS))
