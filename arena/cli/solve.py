@@ -4,7 +4,6 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
-from arena.cli.icm import _numbers
 
 
 def solve(
@@ -33,12 +32,13 @@ def solve(
     as_json: options.Json = False,
 ) -> None:
     """Push/fold equilibrium ranges in hold'em, in chips or by ICM."""
+    from arena.analysis.icm import typed_amounts
     from arena.analysis.solve import solve
     from arena.reporting.solve_tables import choose_spots, print_solution
 
     solution = solve(
-        _numbers("stacks", stacks),
-        None if payouts is None else _numbers("payouts", payouts),
+        typed_amounts("stacks", stacks),
+        None if payouts is None else typed_amounts("payouts", payouts),
         ante=ante,
         big_blind_ante=big_blind_ante,
         small_blind=small_blind,
