@@ -10,7 +10,7 @@ from arena.bot.card import Card, cards_in, mask_of, spell
 PAYLOAD = (1 << 61) - 1
 PLAIN, RAISE_TO, DISCARD = 1 << 61, 2 << 61, 3 << 61
 FOLD, CALL, ALL_IN = PLAIN + 1, PLAIN + 2, PLAIN + 3
-NO_ACTION = 0
+NO_ACTION, CODES_END = 0, 1 << 63
 HUGE = 1 << 59  # more than any stack; amounts are clipped to plus or minus this
 
 
@@ -24,6 +24,10 @@ class Action(metaclass=ActionType):
     __slots__ = ("_code",)
 
     def __init__(self, code: int) -> None:
+        if type(code) is not int or not -CODES_END <= code < CODES_END:
+            raise TypeError(
+                "to make an Action, use Action.call(), Action.raise_to(total) and so on"
+            )
         self._code = code
 
     @staticmethod

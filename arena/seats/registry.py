@@ -118,6 +118,8 @@ def locate(source: str) -> tuple[Path | str, str, str]:
     file, dotted = FILE.fullmatch(source), MODULE.fullmatch(source)
     if not file and source in installed():
         return installed()[source].module, installed()[source].attr or "", source
+    if not file and source.lower() in installed():
+        return locate(source.lower())
     if policy_file(source):
         return Path(source), "", Path(source).stem
     if os.path.isdir(source):
