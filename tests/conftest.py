@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 # The kernel has no bounds checks of its own, so the tests turn Numba's on. Child processes
 # inherit this, and share the compiled code.
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of them would parse the package again
 
 settings.register_profile(
     "seeded",

@@ -63,7 +63,7 @@ def verify(paths: PathLike | Iterable[PathLike], *, raise_cap: int | None = None
 
 def _files(paths: Iterable[PathLike]) -> Iterator[tuple[Path, bool]]:
     """Each file, and whether it is the only thing that was asked for."""
-    given = [Path(path) for path in paths]
+    given = [Path(path) for path in paths if path != ""]
     if not given:
         raise InputError("there is nothing to verify; give PHH files, or folders of them")
     for path in given:

@@ -167,7 +167,7 @@ class Driver:
         batch = self.block["head"].view(np.recarray)[0]
         slot = self.slots[batch.slot]
         player = self.players[slot["entries"]["agent"][batch.player]]
-        seen = show_turn(batch.seen, self.setup, slot["head"], slot["tables"][batch.table])
+        seen: Any = show_turn(batch.seen, self.setup, slot["head"], slot["tables"][batch.table])
         view = View(seen.tobytes()[: view_size(seen)], Context(Stream(0), ()))
         if error is None:
             what = illegal_text(view, int(batch.action))
