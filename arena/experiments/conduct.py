@@ -125,7 +125,7 @@ def conduct(
                 if store:
                     store.flush()
                     store.write_faults(tally.faults)
-                result = finish(_result(job, tally, status, clock(), store))
+                result = finish(tally.result(status, job.seed, clock(), store and store.folder))
                 if store:
                     store.write_summary(result.to_dict())
             return result
@@ -169,20 +169,3 @@ def _play_rest(
                         store.write_faults(tally.faults)
             warn_once(outcome.no_sandbox)
             bar.update(outcome.count)
-
-
-def _result(job: Job, tally: Tally, status: str, seconds: float, store: Store | None) -> RunResult:
-    return RunResult(
-        status=status,
-        tournaments=tally.tournaments,
-        hands=tally.hands,
-        decisions=tally.decisions,
-        play_seconds=seconds,
-        prize_pool=tally.prize_pool,
-        seed=job.seed,
-        reproducible=tally.faults.reproducible,
-        fingerprint=tally.fingerprint,
-        out=str(store.folder) if store else None,
-        agents=tally.agents(),
-        settings=job.structure.settings.model_dump(mode="json", exclude_none=True),
-    )

@@ -9,12 +9,12 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from arena.analysis.luck_mix import rival_terms, terms_of
+from arena.analysis.luck_mix import PRIOR, rival_terms, terms_of
 from arena.analysis.tracker import BUCKETS
 from arena.config.structure import Structure
 from arena.experiments.luck_sums import LuckSums
 from arena.history.phh import PhhWriter, toml
-from arena.history.played import PlayedHand
+from arena.history.played import HandLog, PlayedHand
 from arena.jit import Kernel
 from arena.seats.driver import Driver
 from arena.seats.fault_book import ILLEGAL, FaultBook
@@ -85,6 +85,7 @@ class Outcome:
     no_sandbox: str = ""  # why its worker could not give one to bots that should have had it
     luck_sums: LuckSums = field(default_factory=LuckSums)
     tracker: Any = 0  # if the job tracks: by bot, the kernel's counts in `TRACKER_SHAPE`
+    net_luck: Any = None  # if it adjusts: each entry's luck in whole cents, at the default weights
     # These follow `rows`, are in cents, and are not stored.
     luck: Any = None  # if it adjusts: by entry, then by term
     rival_luck: Any = None  # likewise: more terms, whose meaning depends on the line-up
@@ -120,15 +121,17 @@ def play_batch(
     count: int,
     stopping: Callable[[], bool] = lambda: False,
     earlier: FaultBook | None = None,
+    log: HandLog | None = None,
 ) -> Outcome | None:
-    """None if it was stopped. `earlier` has the faults that count towards sitting out."""
+    """None if it was stopped. `earlier` has the faults that count towards sitting out. With a
+    `log` of its own, the caller can follow the hands as they are played."""
     faults = (earlier or FaultBook()).without_log()
     # Each rotation gets new processes, so that none can remember a deal.
     passes, outcomes = job.set_size if job.has_processes else 1, []
     try:
         for turn in range(passes):
             numbers = range(first + turn, first + count, passes)
-            outcomes.append(_play(job, numbers, stopping, faults))
+            outcomes.append(_play(job, numbers, stopping, faults, log))
             faults.add(outcomes[-1].faults)
     except Stopped:
         return None
@@ -136,6 +139,7 @@ def play_batch(
     if job.adjust:
         luck = np.hstack([outcome.luck, outcome.rival_luck])
         outcome.luck_sums = LuckSums.of(outcome.rows, luck, job.set_size, job.structure.cost)
+        outcome.net_luck = np.rint(sum(w * term for w, term in zip(PRIOR, luck.T, strict=False)))
     return outcome
 
 
@@ -155,7 +159,9 @@ def _interleaved(passes: list[Outcome]) -> Outcome:
     return outcome
 
 
-def _play(job: Job, numbers: range, stopping: Callable[[], bool], earlier: FaultBook) -> Outcome:
+def _play(
+    job: Job, numbers: range, stopping: Callable[[], bool], earlier: FaultBook, log: HandLog | None
+) -> Outcome:
     started = time.perf_counter() - Kernel.seconds_loading
     first, count, players = numbers.start, len(numbers), job.line_up.players
     kept: dict[int, list[PlayedHand]] = defaultdict(list)
@@ -178,6 +184,7 @@ def _play(job: Job, numbers: range, stopping: Callable[[], bool], earlier: Fault
             track=job.track,
             ledger=job.ledger,
         )
+        driver.log = log or driver.log
         if job.schedule:
             driver.seat(*job.schedule.seating(numbers))
         if not driver.play(stopping):
@@ -217,10 +224,15 @@ def _count_illegal(book: FaultBook, rows: Any, names: list[str]) -> None:
             book.count(names[agent], ILLEGAL, unseen)
 
 
+def quoted_names(names: Sequence[str]) -> list[str]:
+    """A tournament's players as its hands name them: each one's bot, and its id."""
+    return [toml(f"{name} #{player}") for player, name in enumerate(names)]
+
+
 def _history(job: Job, number: int, hands: list[PlayedHand], agents: Any) -> str:
     """A tournament as a PHH file of many hands."""
-    writer, players = PhhWriter(job.structure), job.line_up.players
-    names = [toml(f"{players[agent].name} #{i}") for i, agent in enumerate(agents.tolist())]
+    writer, bots = PhhWriter(job.structure), job.names
+    names = quoted_names([bots[agent] for agent in agents.tolist()])
     hands.sort(key=lambda hand: (hand.number, hand.table))
     for hand in hands:
         hand.tournament = number

@@ -12,8 +12,6 @@ from arena.experiments.result import AgentResult, RunResult
 from arena.experiments.store import FORMAT_VERSION, write_atomically
 from arena.seats.fault_book import KINDS
 
-Matrix = list[list[float | None]]
-
 FORMULA_STARTS = ("=", "+", "-", "@")
 COLUMNS = (
     *("rank", "name", "roi", "roi_low", "roi_high", "clear_of_next", "rating", "run_off_rank"),
@@ -54,7 +52,7 @@ class LeagueResult(RunResult):
         return small | {"agents": agents, "head_to_head": self.head_to_head}
 
 
-def _cell(value: Any) -> Any:
+def as_text(value: Any) -> Any:
     """A spreadsheet would run a bot's name as a formula."""
     is_formula = isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS)
     return f"'{value}" if is_formula else value
@@ -62,7 +60,7 @@ def _cell(value: Any) -> Any:
 
 def _write_csv(path: Path, rows: Iterable[Iterable[Any]]) -> None:
     text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    csv.writer(text).writerows(map(as_text, row) for row in rows)
     write_atomically(path, text.getvalue().encode())
 
 

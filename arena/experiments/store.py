@@ -3,7 +3,7 @@
 import io
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ from arena.seats.fault_book import FaultBook
 from arena.tournament.state import Result
 
 FORMAT_VERSION = 1
+COLUMNS: tuple[str, ...] = dtype_of(Result).names or ()
 MONEY = ("prize", "paid", "bounties")
 PART_ROWS, PART_SECONDS = 250_000, 5.0  # a file of entries is written at whichever comes first
 ADJUSTED_PART_SECONDS = 60.0  # each part then holds large sums, however few its entries
@@ -44,7 +45,7 @@ def _column(values: Any, kind: Any) -> Any:
     )
 
 
-def entries_table(rows: Any, names: list[str]) -> Any:
+def entries_table(rows: Any, names: list[str], luck: Any = None) -> Any:
     columns = {}
     for key in rows.dtype.names:
         money = key in MONEY
@@ -59,20 +60,74 @@ def entries_table(rows: Any, names: list[str]) -> Any:
     columns["agent"] = pa.DictionaryArray.from_arrays(
         _column(rows["agent"].astype(np.int32), pa.int32()), strings
     )
+    if luck is not None:
+        columns["luck"] = _column(luck / 100, pa.float64())
     return pa.Table.from_arrays(list(columns.values()), list(columns))
 
 
-def _rows_of(table: Any, names: list[str]) -> Any:
-    """The reverse of `entries_table`."""
-    rows = np.zeros(table.num_rows, dtype_of(Result))
-    numbers = {name: number for number, name in enumerate(names)}
-    for key in table.column_names:
+def _values(column: Any) -> Any:
+    """The reverse of `_column`, for the same reason."""
+    array = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    return np.from_dlpack(array)
+
+
+def _read_part(path: Path, names: list[str], columns: Sequence[str]) -> tuple[Any, Any, bytes]:
+    """The reverse of `entries_table`: the rows, their luck, and the totals."""
+    numbers, luck = {name: number for number, name in enumerate(names)}, None
+    with pq.ParquetFile(path, read_dictionary=["agent"], page_checksum_verification=True) as part:
+        has_luck = "luck" in part.schema_arrow.names
+        table = part.read([*columns, *["luck"] * has_luck], use_threads=False)
+        totals = part.metadata.metadata[b"arena"]
+    rows = np.zeros(table.num_rows, [(key, np.int64) for key in columns])
+    for key in columns:
         if key == "agent":
-            rows[key] = [numbers[name] for name in table[key].to_pylist()]
+            agents = table[key].unify_dictionaries().combine_chunks()
+            known = np.array([numbers[name] for name in agents.dictionary.to_pylist()])
+            rows[key] = known[_values(agents.indices)]
         else:
-            values = table[key].to_numpy()
-            rows[key] = np.rint(values * 100) if key in MONEY else values
-    return rows
+            rows[key] = np.rint(_values(table[key]) * 100) if key in MONEY else _values(table[key])
+    if has_luck:
+        luck = np.rint(_values(table["luck"]) * 100)
+    return rows, luck, totals
+
+
+def read_outcome(
+    path: Path, first: int, names: list[str], columns: Sequence[str] = COLUMNS
+) -> Outcome:
+    """A part or a batch. Its `seconds` are those of the whole run so far."""
+    if path.suffix == ".npz":
+        with np.load(path) as file:
+            rows, luck, stored = file["rows"], file.get("luck"), file["totals"].tobytes()
+    else:
+        rows, luck, stored = _read_part(path, names, columns)
+    if not len(rows) or rows["tournament"][0] != first:
+        raise ValueError(f"it does not start at tournament {first}")
+    totals = json.loads(stored)
+    return Outcome(
+        first=first,
+        count=int(rows["tournament"][-1]) + 1 - first,
+        rows=rows,
+        hands=totals["hands"],
+        equity=np.array(totals["equity"], object),
+        levels_reached=np.array(totals["levels_reached"]),
+        seconds=totals["play_seconds"],
+        faults=FaultBook.from_dict(totals["faults"]),
+        luck_sums=LuckSums.from_dict(totals["luck_sums"]),
+        tracker=np.array(totals["tracker"]),
+        net_luck=luck,
+    )
+
+
+def part_file(folder: Path, first: int) -> Path:
+    return folder / "entries" / f"{first:010d}.parquet"
+
+
+def batch_file(folder: Path, first: int) -> Path:
+    return folder / f".batch-{first}.npz"
+
+
+def hands_file(folder: Path, number: int) -> Path:
+    return folder / "hands" / f"{number:07d}.phhs"
 
 
 def _totals(outcome: Outcome, clock: float) -> str:
@@ -112,7 +167,7 @@ class Store:
     def add(self, outcome: Outcome, clock: float = 0.0) -> None:
         for number, text in outcome.histories.items():
             (self.folder / "hands").mkdir(exist_ok=True)
-            write_atomically(self.folder / "hands" / f"{number:07d}.phhs", text.encode())
+            write_atomically(hands_file(self.folder, number), text.encode())
         outcome.histories, self.clock = {}, clock
         self._hold(outcome)
         rows = sum(len(outcome.rows) for outcome in self.pending)
@@ -121,8 +176,9 @@ class Store:
             self.flush()
         else:
             file, totals = io.BytesIO(), _totals(outcome, clock).encode()
-            np.savez(file, rows=outcome.rows, totals=np.frombuffer(totals, np.uint8))
-            write_atomically(self._batch_file(outcome.first), file.getbuffer())
+            luck: dict[str, Any] = {} if outcome.net_luck is None else {"luck": outcome.net_luck}
+            np.savez(file, rows=outcome.rows, totals=np.frombuffer(totals, np.uint8), **luck)
+            write_atomically(batch_file(self.folder, outcome.first), file.getbuffer())
 
     def _hold(self, outcome: Outcome) -> None:
         """Keep it for the next part. Sums of luck are large, so the first one gathers them all."""
@@ -131,25 +187,23 @@ class Store:
         )
         self.pending[0].luck_sums.add(outcome.luck_sums)
 
-    def _part_file(self, first: int) -> Path:
-        return self.folder / "entries" / f"{first:010d}.parquet"
-
-    def _batch_file(self, first: int) -> Path:
-        return self.folder / f".batch-{first}.npz"
-
     def flush(self) -> None:
         """Write the entries that are waiting, with the totals that their rows do not hold."""
         if not self.pending:
             return
         part = combined(self.pending, np.concatenate([outcome.rows for outcome in self.pending]))
-        table, sink = entries_table(part.rows, self.names), pa.BufferOutputStream()
+        lucks = [outcome.net_luck for outcome in self.pending]
+        luck = None if any(each is None for each in lucks) else np.concatenate(lucks)
+        table, sink = entries_table(part.rows, self.names, luck), pa.BufferOutputStream()
         # Without Arrow's own schema in the file, `agent` reads back as plain text.
-        with pq.ParquetWriter(sink, table.schema, compression="zstd", store_schema=False) as writer:
+        with pq.ParquetWriter(
+            sink, table.schema, compression="zstd", store_schema=False, write_page_checksum=True
+        ) as writer:
             writer.write_table(table)
             writer.add_key_value_metadata({"arena": _totals(part, self.clock)})
-        write_atomically(self._part_file(part.first), sink.getvalue())
+        write_atomically(part_file(self.folder, part.first), sink.getvalue())
         for outcome in self.pending:
-            self._batch_file(outcome.first).unlink(missing_ok=True)
+            batch_file(self.folder, outcome.first).unlink(missing_ok=True)
         self.pending, self.last_part = [], time.monotonic()
 
     def restore(self, first: int) -> Iterator[Outcome]:
@@ -157,13 +211,14 @@ class Store:
         played again."""
         sound = set()
         while True:
-            path = self._part_file(first)
-            path = path if path.exists() else self._batch_file(first)
+            path = part_file(self.folder, first)
+            path = path if path.exists() else batch_file(self.folder, first)
             try:
-                outcome = self._read(path, first)
+                outcome = read_outcome(path, first, self.names)
             except DAMAGE:
                 break
             sound.add(path)
+            self.clock = outcome.seconds
             if path.suffix == ".npz":
                 self._hold(outcome)
             first += outcome.count
@@ -172,26 +227,3 @@ class Store:
         for pattern in ("entries/[0-9]*.parquet", ".batch-*.npz", "**/.*.partial"):
             for path in set(self.folder.glob(pattern)) - sound:
                 path.unlink()
-
-    def _read(self, path: Path, first: int) -> Outcome:
-        if path.suffix == ".npz":
-            with np.load(path) as file:
-                rows, totals = file["rows"], json.loads(file["totals"].tobytes())
-        else:
-            with pq.ParquetFile(path) as part:
-                rows = _rows_of(part.read(), self.names)
-                totals = json.loads(part.metadata.metadata[b"arena"])
-        if not len(rows) or rows["tournament"][0] != first:
-            raise ValueError(f"{path} does not start at {first}")
-        self.clock = totals["play_seconds"]
-        return Outcome(
-            first=first,
-            count=int(rows["tournament"][-1]) + 1 - first,
-            rows=rows,
-            hands=totals["hands"],
-            equity=np.array(totals["equity"], object),
-            levels_reached=np.array(totals["levels_reached"]),
-            faults=FaultBook.from_dict(totals["faults"]),
-            luck_sums=LuckSums.from_dict(totals["luck_sums"]),
-            tracker=np.array(totals["tracker"]),
-        )

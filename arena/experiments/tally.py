@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from arena.analysis.tracker import stats_of
 from arena.config.structure import Structure
 from arena.experiments.job import Outcome
 from arena.experiments.luck_sums import LuckSums
-from arena.experiments.result import AgentResult
+from arena.experiments.result import AgentResult, RunResult
 from arena.seats.fault_book import FaultBook
 from arena.tournament.batch import EQUITY_UNITS
 
@@ -125,6 +126,22 @@ class Tally:
 
     def agents(self) -> list[AgentResult]:
         return [self._agent(index) for index in range(len(self.bots))]
+
+    def result(self, status: str, seed: int, seconds: float, folder: Path | None) -> RunResult:
+        return RunResult(
+            status=status,
+            tournaments=self.tournaments,
+            hands=self.hands,
+            decisions=self.decisions,
+            play_seconds=seconds,
+            prize_pool=self.prize_pool,
+            seed=seed,
+            reproducible=self.faults.reproducible,
+            fingerprint=self.fingerprint,
+            out=str(folder) if folder else None,
+            agents=self.agents(),
+            settings=self.structure.settings.model_dump(mode="json", exclude_none=True),
+        )
 
     def _return_bounds(self, bot: BotTally) -> tuple[float, float] | None:
         """The least that a bot's seats can win in a tournament, for each unit paid, and what they

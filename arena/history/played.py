@@ -59,6 +59,9 @@ class HandLog:
     def __init__(self) -> None:
         self._open: dict[tuple[int, int], PlayedHand] = {}
 
+    def in_play(self) -> list[PlayedHand]:
+        return list(self._open.values())
+
     def read(self, rows: Iterable[Row]) -> Iterator[PlayedHand | Row]:
         """Each hand as it ends, and the rows that start and end tournaments."""
         for row in rows:

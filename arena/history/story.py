@@ -1,0 +1,234 @@
+"""One of our PHH hands as the steps that a spectator sees. The kernel plays it through, and says
+what each action costs and who wins which pot."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from arena.bot.card import split_cards
+from arena.config.levels import LevelStakes
+from arena.config.structure import Structure
+from arena.config.variants import Variant
+from arena.engine.showdown import award_pot
+from arena.engine.state import BETTING, OVER, SHOWDOWN
+from arena.history.codes import CODES
+from arena.history.hand_names import hand_name
+from arena.history.kept import player_ids
+from arena.history.phh_fields import Fields
+from arena.history.replay import Illegal, Replay
+
+NOBODY = -1
+FORCED = ("ante", "dues", "small blind", "big blind", "straddle")
+WAGERS = (*FORCED[2:], "bring-in", "call", "bet", "raise")  # these lie in front of the player
+
+
+class Step(NamedTuple):
+    """`kind` is one of `FORCED` or `WAGERS`; or street, deal, board, fold, check, discard, show,
+    muck, return (of a bet that was not called), collect (bets into pots), has, win or carry."""
+
+    kind: str
+    player: int = NOBODY  # counted from the left of the button
+    chips: int = 0  # that leave its stack; or for a return or a win, that join it
+    total: int = 0  # its bet on this street
+    cards: tuple[str, ...] = ()  # face down, in a deal or a discard
+    up: tuple[str, ...] = ()  # for all to see
+    note: str = ""  # the name of a street, a hand or a pot
+    pots: tuple[int, ...] = ()  # after a collect: the main pot, and then the side pots
+    all_in: bool = False
+
+
+@dataclass(frozen=True)
+class Story:
+    number: int
+    table: int
+    level: int
+    variant: Variant
+    stakes: LevelStakes
+    players: list[int]  # ids, from the left of the button
+    seats: list[int]  # from 1
+    stacks: list[int]
+    carried: int
+    steps: list[Step]
+    finishing_stacks: list[int]
+
+    @property
+    def pot(self) -> int:
+        return sum(step.chips for step in self.steps if step.kind in ("win", "carry"))
+
+
+def street_name(variant: Variant, street: int) -> str:
+    plan = variant.plan
+    draws = sum(each.draw for each in plan.streets)
+    if plan.name == "custom":
+        return f"Street {street + 1}"
+    if plan.has_bring_in:
+        return f"{('3rd', '4th', '5th', '6th', '7th')[street]} street"
+    if not draws:
+        return ("Pre-flop", "Flop", "Turn", "River")[street]
+    return "The deal" if not street else f"Draw {street}" if draws > 1 else "The draw"
+
+
+class _Teller:
+    def __init__(self, document: dict[str, Any], variant: Variant, straddled: bool) -> None:
+        self.replay, self.variant = Replay(Fields(document)), variant
+        self.hand, self.steps = self.replay.hand, list[Step]()
+        self.stacks = list(document["starting_stacks"])
+        self.count, self.street = len(self.stacks), 0
+        self.bets, self.mucked = [0] * self.count, set[int]()
+        self.opened = False  # by a full bet or a blind, on this street
+        self.pots: list[tuple[int, int]] = []
+        self._post(straddled and self.count > 2)
+        self.steps.append(Step("street", note=street_name(variant, 0)))
+
+    def _pay(self, kind: str, player: int, chips: int) -> None:
+        self.stacks[player] -= chips
+        self.bets[player] += chips * (kind in WAGERS)
+        self.opened |= kind in WAGERS and kind not in ("bring-in", "call")
+        all_in = not self.stacks[player]
+        self.steps.append(Step(kind, player, chips, self.bets[player], all_in=all_in))
+
+    def _post(self, straddled: bool) -> None:
+        hand = self.hand
+        antes, bets, left = hand.antes.tolist(), hand.bets.tolist(), hand.stacks.tolist()
+        blinds = sorted((due, seat) for seat, due in enumerate(hand.blinds.tolist()) if due)
+        if self.count == 2 and len(blinds) == 2:  # the button's is the small one, even if equal
+            blinds.sort(key=lambda blind: (blind[0], -blind[1]))
+        kinds = FORCED[2 : 4 + straddled][::-1][: len(blinds)][::-1]
+        for player in range(self.count):
+            if dues := self.stacks[player] - left[player] - antes[player] - bets[player]:
+                self._pay("dues", player, dues)
+        for player in range(self.count):
+            if antes[player]:
+                self._pay("ante", player, antes[player])
+        for kind, (_, player) in zip(kinds, blinds, strict=True):
+            if bets[player]:
+                self._pay(kind, player, bets[player])
+
+    def tell(self, action: str) -> None:
+        first, verb, *rest = action.split()
+        player = NOBODY if first == "d" else int(first[1:]) - 1
+        if verb == "dh":
+            cards, player = tuple(split_cards(rest[1])), int(rest[0][1:]) - 1
+            self._open_street()
+            down = len(cards) - self.variant.plan.streets[self.street].up
+            self.steps.append(Step("deal", player, cards=cards[:down], up=cards[down:]))
+        elif verb == "db":
+            self._open_street()
+            self.steps.append(Step("board", up=tuple(split_cards(rest[0]))))
+        elif verb == "sd":
+            self._open_street()
+            self.steps.append(Step("discard", player, cards=tuple(split_cards("".join(rest)))))
+        elif verb == "sm" and rest:
+            self.steps.append(Step("show", player, up=tuple(split_cards(rest[0]))))
+        elif verb == "sm":  # it is left in the hand, so that the winner's is still ranked
+            self.steps.append(Step("muck", player))
+            self.mucked.add(player)
+            self.replay.position += 1
+            return
+        elif self.hand.phase == BETTING and self.hand.seat == player:  # or it was unopposed
+            self._bet(player, verb, rest)
+        before = self._round()
+        self.replay.step()
+        if self._round() != before:
+            self._collect()
+
+    def _round(self) -> tuple[int, bool]:
+        return self.hand.street, self.hand.phase in (SHOWDOWN, OVER)
+
+    def _open_street(self) -> None:
+        if self.hand.street != self.street:
+            self.street = int(self.hand.street)
+            self.steps.append(Step("street", note=street_name(self.variant, self.street)))
+
+    def _bet(self, player: int, verb: str, rest: list[str]) -> None:
+        if verb == "cbr":
+            self._pay("raise" if self.opened else "bet", player, int(rest[0]) - self.bets[player])
+        elif verb != "f" and (chips := int(self.hand.to_call)):
+            self._pay("bring-in" if verb == "pb" else "call", player, chips)
+        else:
+            self.steps.append(Step("fold" if verb == "f" else "check", player))
+
+    def _collect(self) -> None:
+        for player, chips in enumerate(self.hand.stacks.tolist()[: self.count]):
+            if chips != self.stacks[player]:
+                self.steps.append(Step("return", player, chips - self.stacks[player]))
+                self.stacks[player] = chips
+        before, self.pots = self.pots, self._pots()
+        if any(self.bets) or [pot[0] for pot in before] != [pot[0] for pot in self.pots]:
+            self.steps.append(Step("collect", pots=tuple(chips for chips, _ in self.pots)))
+        self.bets, self.opened = [0] * self.count, False
+
+    def _pots(self) -> list[tuple[int, int]]:
+        """Each pot's chips, and the seats that can win it."""
+        hand, pots, below = self.hand, [], 0
+        staked, live = hand.committed.tolist(), int(hand.live)
+        seats = [seat for seat in range(self.count) if live >> seat & 1]
+        caps = sorted({staked[seat] for seat in seats})
+        for cap in caps:
+            total = int(hand.dead) + sum(min(chips, cap) for chips in staked)
+            total = int(hand.pot + hand.carried) if cap == caps[-1] else total
+            if total > below:
+                pots.append((total - below, sum(1 << s for s in seats if staked[s] >= cap)))
+            below = total
+        return pots
+
+    def finish(self) -> list[int]:
+        hand, carried = self.hand, self.hand.phase == OVER
+        stacks = self.replay.finish()
+        if stacks is None:
+            raise ValueError("it stops before its end")
+        if carried:
+            self.steps.append(Step("carry", chips=int(hand.carried)))
+            return stacks
+        if (live := int(hand.live)).bit_count() > 1:
+            self._name_hands([seat for seat in range(self.count) if live >> seat & 1])
+        for index, (chips, contenders) in reversed(list(enumerate(self.pots))):
+            name = "pot"
+            if len(self.pots) > 1:
+                side = "side pot" if len(self.pots) == 2 else f"side pot {index}"
+                name = side if index else "main pot"
+                hand.won[:] = 0
+                award_pot(hand, chips, contenders)
+            for player, won in enumerate(hand.won.tolist()):
+                self.steps += [Step("win", player, won, note=name)] if won else []
+        return stacks
+
+    def _name_hands(self, seats: list[int]) -> None:
+        hand, rules = self.hand, self.variant.rules
+        for seat in seats:
+            if seat not in self.mucked:
+                names = [hand_name(rules.ranking, int(hand.high[seat]))]
+                if rules.low_ranking:
+                    names.append(hand_name(rules.low_ranking, int(hand.low[seat])))
+                self.steps.append(Step("has", seat, note="; ".join(filter(None, names))))
+
+
+def game_of(document: dict[str, Any]) -> str:
+    code = document["variant"]
+    return str(CODES[code][0] if code in CODES else document["_settings"]["game"])
+
+
+def story_of(document: dict[str, Any], structure: Structure, finished: bool = True) -> Story:
+    """Raises ValueError if the hand is not one that was played. It need not be `finished`."""
+    game = [variant.plan.name for variant in structure.variants].index(game_of(document))
+    variant, level = structure.variants[game], int(document["level"])
+    teller = _Teller(document, variant, structure.settings.straddle and variant.blinds == "standard")
+    try:
+        for action in filter(None, document["actions"]):
+            teller.tell(action)
+        if finished and teller.finish() != document["finishing_stacks"]:
+            raise ValueError("its finishing stacks are wrong")
+    except (Illegal, ValueError) as error:
+        raise ValueError(f"hand {document['hand']}: {error}") from None
+    return Story(
+        number=int(document["hand"]),
+        table=int(document["table"]),
+        level=level,
+        variant=variant,
+        stakes=structure.schedule.stakes[level - 1][game],
+        players=player_ids(document),
+        seats=[int(seat) for seat in document["seats"]],
+        stacks=document["starting_stacks"],
+        carried=document.get("_carried", 0),
+        steps=teller.steps,
+        finishing_stacks=document["finishing_stacks"],
+    )
