@@ -117,6 +117,8 @@ class PhhWriter:
             f"level = {notes[event.NOTE_LEVEL] + 1}",
             f"_tournament = {hand.tournament}",
         ]
+        if hand.button not in players:
+            lines.append(f"_dead_button = {hand.button + 1}")
         if variant.plan.betting == "fixed-limit" or notes[event.NOTE_RAISE_CAP]:
             lines.append(f"_raise_cap = {notes[event.NOTE_RAISE_CAP]}")
         if variant.plan.betting == "pot-limit" and notes[event.NOTE_DEAD_BLIND]:
