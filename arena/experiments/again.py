@@ -35,6 +35,11 @@ class Again:
     changes: list[str]  # to the bots and to poker-arena, since the run
 
 
+def what_changed(changes: list[str]) -> str:
+    """Why a tournament did not come out as it was stored."""
+    return "; ".join(changes) or "a bot does not play the same way twice, or ran out of time"
+
+
 def _deal(folder: ResultFolder, number: int) -> int:
     if folder.command == "league":
         return number // folder.structure.entrants
@@ -67,6 +72,16 @@ def _changes(folder: ResultFolder, job: Job) -> dict[int, list[str]]:
     return changes
 
 
+def _specs(folder: ResultFolder) -> list[dict[str, str]]:
+    for name, spec in folder.specs.items():
+        if spec is None:
+            raise InputError(
+                f"cannot play it again, for {name!r} was not given as a file or a spec; "
+                'keep="all" keeps every hand of a run'
+            )
+    return [{"bot": str(spec), "name": name} for name, spec in folder.specs.items()]
+
+
 class Rerun:
     """A folder's bots, loaded as it loaded them: any that were isolated are so again."""
 
@@ -74,14 +89,8 @@ class Rerun:
         from arena import __version__
 
         self.folder, self.venue = folder, read_venue(1, None, folder.path, False, False)
-        for name, spec in folder.specs.items():
-            if spec is None:
-                raise InputError(
-                    f"cannot play it again, for {name!r} was not given as a file or a spec; "
-                    'keep="all" keeps every hand of a run'
-                )
+        bots = _specs(folder)
         with reading(folder.file):
-            bots = [{"bot": str(spec), "name": name} for name, spec in folder.specs.items()]
             isolate, limits = was_isolated(folder), read_limits(folder.summary["limits"])
             version = folder.summary["versions"]["poker-arena"]
             self.sat_out = {

@@ -166,14 +166,17 @@ class ResultFolder:
             figures["agents"] = list(map(asdict, standings))
         return figures
 
-    def kept(self) -> dict[int, Path]:
+    def kept_file(self, number: int) -> Path | None:
+        """None if it was not kept; or was deleted, which is a fair way to save space."""
+        path = hands_file(self.path, number)
+        return path if path.exists() else None
+
+    def kept(self, most: int | None = None) -> dict[int, Path]:
         """The files of hands, by tournament."""
         with reading(self.file):
             count = min(int(self.summary["keep"]), int(self.figures["tournaments"]))
-        numbers = range(self.first, self.first + count)
-        # To delete them is a fair way to save space.
-        files = {number: hands_file(self.path, number) for number in numbers}
-        return {number: path for number, path in files.items() if path.exists()}
+        numbers = range(self.first, self.first + count)[:most]
+        return {number: path for number in numbers if (path := self.kept_file(number))}
 
     @cached_property
     def faults(self) -> list[Fault]:

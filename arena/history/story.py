@@ -18,7 +18,7 @@ from arena.history.replay import Illegal, Replay
 
 NOBODY = -1
 FORCED = ("ante", "dues", "small blind", "big blind", "straddle")
-WAGERS = (*FORCED[2:], "bring-in", "call", "bet", "raise")  # these lie in front of the player
+WAGERS = (*FORCED[2:], "bring-in", "call", "bet", "complete", "raise")  # in front of a player
 
 
 class Step(NamedTuple):
@@ -29,11 +29,11 @@ class Step(NamedTuple):
     player: int = NOBODY  # counted from the left of the button
     chips: int = 0  # that leave its stack; or for a return or a win, that join it
     total: int = 0  # its bet on this street
+    stack: int | None = None  # after the step, if that changes it
     cards: tuple[str, ...] = ()  # face down, in a deal or a discard
     up: tuple[str, ...] = ()  # for all to see
     note: str = ""  # the name of a street, a hand or a pot
-    pots: tuple[int, ...] = ()  # after a collect: the main pot, and then the side pots
-    all_in: bool = False
+    pots: tuple[int, ...] | None = None  # if they change: the main pot, and then the side pots
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,7 @@ class Story:
     stakes: LevelStakes
     players: list[int]  # ids, from the left of the button
     seats: list[int]  # from 1
+    button: int | None  # its seat, which may be empty; None in stud
     stacks: list[int]
     carried: int
     steps: list[Step]
@@ -53,6 +54,20 @@ class Story:
     @property
     def pot(self) -> int:
         return sum(step.chips for step in self.steps if step.kind in ("win", "carry"))
+
+    @property
+    def winnings(self) -> list[int]:
+        """What each player takes from the pots."""
+        won = [0] * len(self.players)
+        for step in self.steps:
+            won[step.player] += step.chips * (step.kind == "win")
+        return won
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = {key: value for key, value in vars(self).items() if key != "variant"}
+        steps = [step._asdict() for step in self.steps]
+        game = self.variant.plan.name
+        return fields | {"game": game, "stakes": self.stakes._asdict(), "steps": steps}
 
 
 def street_name(variant: Variant, street: int) -> str:
@@ -76,15 +91,22 @@ class _Teller:
         self.bets, self.mucked = [0] * self.count, set[int]()
         self.opened = False  # by a full bet or a blind, on this street
         self.pots: list[tuple[int, int]] = []
+        self.middle = int(document.get("_carried", 0))  # before the first bets are collected
+        self.round = self._round()
         self._post(straddled and self.count > 2)
         self.steps.append(Step("street", note=street_name(variant, 0)))
 
     def _pay(self, kind: str, player: int, chips: int) -> None:
         self.stacks[player] -= chips
-        self.bets[player] += chips * (kind in WAGERS)
-        self.opened |= kind in WAGERS and kind not in ("bring-in", "call")
-        all_in = not self.stacks[player]
-        self.steps.append(Step(kind, player, chips, self.bets[player], all_in=all_in))
+        pots = None
+        if kind in WAGERS:
+            self.bets[player] += chips
+            self.opened |= kind not in ("bring-in", "call")
+        else:
+            self.middle += chips
+            pots = (self.middle,)
+        stack = self.stacks[player]
+        self.steps.append(Step(kind, player, chips, self.bets[player], stack, pots=pots))
 
     def _post(self, straddled: bool) -> None:
         hand = self.hand
@@ -126,22 +148,23 @@ class _Teller:
             return
         elif self.hand.phase == BETTING and self.hand.seat == player:  # or it was unopposed
             self._bet(player, verb, rest)
-        before = self._round()
         self.replay.step()
-        if self._round() != before:
+        before, self.round = self.round, self._round()
+        if self.round != before:
             self._collect()
 
     def _round(self) -> tuple[int, bool]:
-        return self.hand.street, self.hand.phase in (SHOWDOWN, OVER)
+        return int(self.hand.street), self.hand.phase in (SHOWDOWN, OVER)
 
     def _open_street(self) -> None:
-        if self.hand.street != self.street:
-            self.street = int(self.hand.street)
+        if self.round[0] != self.street:
+            self.street = self.round[0]
             self.steps.append(Step("street", note=street_name(self.variant, self.street)))
 
     def _bet(self, player: int, verb: str, rest: list[str]) -> None:
         if verb == "cbr":
-            self._pay("raise" if self.opened else "bet", player, int(rest[0]) - self.bets[player])
+            kind = "raise" if self.opened else "complete" if any(self.bets) else "bet"
+            self._pay(kind, player, int(rest[0]) - self.bets[player])
         elif verb != "f" and (chips := int(self.hand.to_call)):
             self._pay("bring-in" if verb == "pb" else "call", player, chips)
         else:
@@ -149,8 +172,8 @@ class _Teller:
 
     def _collect(self) -> None:
         for player, chips in enumerate(self.hand.stacks.tolist()[: self.count]):
-            if chips != self.stacks[player]:
-                self.steps.append(Step("return", player, chips - self.stacks[player]))
+            if back := chips - self.stacks[player]:
+                self.steps.append(Step("return", player, back, self.bets[player] - back, chips))
                 self.stacks[player] = chips
         before, self.pots = self.pots, self._pots()
         if any(self.bets) or [pot[0] for pot in before] != [pot[0] for pot in self.pots]:
@@ -181,6 +204,7 @@ class _Teller:
             return stacks
         if (live := int(hand.live)).bit_count() > 1:
             self._name_hands([seat for seat in range(self.count) if live >> seat & 1])
+        left = [chips for chips, _ in self.pots]
         for index, (chips, contenders) in reversed(list(enumerate(self.pots))):
             name = "pot"
             if len(self.pots) > 1:
@@ -189,7 +213,13 @@ class _Teller:
                 hand.won[:] = 0
                 award_pot(hand, chips, contenders)
             for player, won in enumerate(hand.won.tolist()):
-                self.steps += [Step("win", player, won, note=name)] if won else []
+                if won:
+                    left[index] -= won
+                    self.stacks[player] += won
+                    stack = self.stacks[player]
+                    self.steps.append(Step("win", player, won, 0, stack, note=name, pots=(*left,)))
+        if self.stacks != stacks:
+            raise ValueError("its pots do not add up")
         return stacks
 
     def _name_hands(self, seats: list[int]) -> None:
@@ -211,14 +241,16 @@ def story_of(document: dict[str, Any], structure: Structure, finished: bool = Tr
     """Raises ValueError if the hand is not one that was played. It need not be `finished`."""
     game = [variant.plan.name for variant in structure.variants].index(game_of(document))
     variant, level = structure.variants[game], int(document["level"])
-    teller = _Teller(document, variant, structure.settings.straddle and variant.blinds == "standard")
+    straddled = structure.settings.straddle and variant.blinds == "standard"
+    teller = _Teller(document, variant, straddled)
     try:
-        for action in filter(None, document["actions"]):
+        for action in document["actions"]:
             teller.tell(action)
         if finished and teller.finish() != document["finishing_stacks"]:
             raise ValueError("its finishing stacks are wrong")
     except (Illegal, ValueError) as error:
         raise ValueError(f"hand {document['hand']}: {error}") from None
+    seats = [int(seat) for seat in document["seats"]]
     return Story(
         number=int(document["hand"]),
         table=int(document["table"]),
@@ -226,7 +258,8 @@ def story_of(document: dict[str, Any], structure: Structure, finished: bool = Tr
         variant=variant,
         stakes=structure.schedule.stakes[level - 1][game],
         players=player_ids(document),
-        seats=[int(seat) for seat in document["seats"]],
+        seats=seats,
+        button=None if variant.plan.has_bring_in else int(document.get("_dead_button", seats[-1])),
         stacks=document["starting_stacks"],
         carried=document.get("_carried", 0),
         steps=teller.steps,
