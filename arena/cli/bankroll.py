@@ -6,7 +6,7 @@ from arena.cli import options
 
 
 def bankroll(
-    folder: Annotated[str, typer.Argument(metavar="DIR", help="A result folder.")],
+    folder: options.Folder,
     buy_ins: Annotated[str, typer.Option(metavar="N", help="The bankroll to start with.")] = "100",
     as_json: options.Json = False,
 ) -> None:

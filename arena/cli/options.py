@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Folder = Annotated[str, typer.Argument(metavar="DIR", help="A result folder.")]
 Config = Annotated[
     str, typer.Option(metavar="NAME|FILE", help="A preset (see `arena configs`) or a TOML file.")
 ]
@@ -62,6 +63,12 @@ def limits(*values: str | None) -> dict[str, Any]:
 
 def print_json(document: Any) -> None:
     print(json.dumps(document, allow_nan=False, default=repr))
+
+
+def print_written(path: os.PathLike[str], as_json: bool) -> None:
+    from arena.reporting.terminal import say
+
+    print_json({"path": os.fspath(path)}) if as_json else say(f"Wrote {os.fspath(path)}")
 
 
 @contextmanager

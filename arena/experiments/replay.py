@@ -35,7 +35,7 @@ class Highlight:
     kind: str  # elimination, pot or fault
     hand: int  # an index of `TournamentReplay.hands`
     player: int  # who went out, won most of the pot, or was at fault
-    detail: str = ""  # of a fault
+    detail: str = ""  # the kind of fault
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def _highlights(
             found.append(Highlight("pot", index, hands[index].players[won.index(max(won))]))
     for fault in faults:
         seats = (
-            Highlight("fault", index, player, f"{fault.kind}: {fault.detail}")
+            Highlight("fault", index, player, fault.kind)
             for index, hand in enumerate(hands)
             if hand.number == fault.hand
             for player in hand.players

@@ -9,7 +9,7 @@ from arena.experiments.league import Plan
 from arena.experiments.league_result import LeagueResult, Standing
 from arena.reporting.faults import print_faults
 from arena.reporting.luck_tables import print_adjusted, print_stats
-from arena.reporting.terminal import estimate, print_table, printable, say
+from arena.reporting.terminal import estimate, offer_report, print_table, printable, say
 
 MOST_IN_A_MATRIX = 12  # bots; more would not fit a screen
 MOST_FILES = 8
@@ -49,6 +49,7 @@ def print_league(result: LeagueResult) -> None:
     say(f"Seed hash {result.seed_hash}\nFingerprint {result.fingerprint}")
     if result.out:
         say(f"Saved in {result.out}: publish standings.csv or standings.json")
+        offer_report(result.out)
 
 
 def _print_standings(bots: list[Standing], cash: bool) -> None:

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from arena.experiments.result import AgentResult, RunResult
 from arena.reporting.luck_tables import print_adjusted, print_stats
-from arena.reporting.terminal import estimate, percent, print_table, say
+from arena.reporting.terminal import estimate, offer_report, ordinal, percent, print_table, say
 
 MOST_LEVELS = 10
 MOST_PLACES = 10
@@ -34,6 +34,7 @@ def print_run(result: RunResult) -> None:
     say(f"Seed {result.seed}, fingerprint {result.fingerprint}")
     if result.out:
         say(f"Saved in {result.out}")
+        offer_report(result.out)
 
 
 def _print_cash(result: RunResult, agents: list[AgentResult]) -> None:
@@ -83,7 +84,7 @@ def _print_money(result: RunResult, agents: list[AgentResult]) -> None:
         )
 
 
-def _place_groups(entrants: int) -> list[tuple[int, int]]:
+def place_groups(entrants: int) -> dict[str, slice]:
     """Each place at one table. For a field, groups that grow further down."""
     ends = list(range(entrants + 1))
     if entrants > MOST_PLACES:
@@ -92,30 +93,26 @@ def _place_groups(entrants: int) -> list[tuple[int, int]]:
             *(end for end in (1, 3, 9, 27, 100, 300, 1000, 3000) if end < entrants),
             entrants,
         ]
-    return list(pairwise(ends))
-
-
-def _ordinal(place: int) -> str:
-    return f"{place}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(place, 'th') }"
+    return {
+        ordinal(end) if end == start + 1 else f"{start + 1}-{end}": slice(start, end)
+        for start, end in pairwise(ends)
+    }
 
 
 def _print_style(agents: list[AgentResult]) -> None:
-    groups = _place_groups(len(agents[0].places))
+    groups = place_groups(len(agents[0].places))
     faults = any(agent.faults for agent in agents)
-    headings = [
-        _ordinal(end) if end == start + 1 else f"{start + 1}-{end}" for start, end in groups
-    ]
     rows = [
         [
             agent.name,
-            *(percent(sum(agent.places[start:end])) for start, end in groups),
+            *(percent(sum(agent.places[group])) for group in groups.values()),
             *map(percent, (agent.vpip, agent.pfr, agent.aggression)),
             *[f"{agent.faults:,}"] * faults,
         ]
         for agent in agents
     ]
     title = "Finishing places and style" if groups else "Style"
-    print_table(["Bot", *headings, "VPIP", "PFR", "Aggr.", *["Faults"] * faults], rows, title)
+    print_table(["Bot", *groups, "VPIP", "PFR", "Aggr.", *["Faults"] * faults], rows, title)
 
 
 def _print_equity(agents: list[AgentResult]) -> None:

@@ -1,5 +1,6 @@
 """Plain tables for a terminal. Users' text is never read as markup or as control codes."""
 
+import shlex
 from collections.abc import Iterable, Sequence
 
 from rich import box
@@ -15,6 +16,15 @@ def printable(text: object, keep: str = "") -> str:
 
 def say(text: str = "", *, style: str = "", stderr: bool = False) -> None:
     Console(stderr=stderr, soft_wrap=True).print(Text(printable(text, keep="\n\t"), style=style))
+
+
+def offer_report(folder: str) -> None:
+    say(f"For charts and replays: arena report {shlex.quote(folder)}")
+
+
+def ordinal(place: int) -> str:
+    endings = {} if 10 < place % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}
+    return f"{place:,}{endings.get(place % 10, 'th')}"
 
 
 def percent(value: float | None) -> str:

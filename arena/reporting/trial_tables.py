@@ -6,13 +6,13 @@ from arena.analysis.bankroll import STRETCH
 from arena.experiments.bankroll import Bankroll
 from arena.experiments.compare import CompareResult, Comparison
 from arena.experiments.sweep import SweepResult
-from arena.reporting.terminal import estimate, print_table, say
+from arena.reporting.terminal import estimate, offer_report, print_table, say
 
 FORMS = {"roi": ("+.2%", "ROI"), "bb/100": ("+.2f", "bb/100")}
 MOST_POINTS = 20
 
 
-def _verdict(pair: Comparison, margin: str) -> str:
+def verdict_text(pair: Comparison, margin: str) -> str:
     if pair.identical:
         return f"{pair.a} and {pair.b} are equal: they played every deal the same."
     return {
@@ -27,12 +27,13 @@ def _print_ending(result: CompareResult | SweepResult) -> None:
     say(f"{result.tournaments:,} tournaments. Seed {result.seed}, fingerprint {result.fingerprint}")
     if result.out:
         say(f"Saved in {result.out}")
+        offer_report(result.out)
 
 
 def print_comparison(result: CompareResult) -> None:
     form, unit = FORMS[result.unit]
     for pair in result.comparisons:
-        say(_verdict(pair, f"{result.margin:{form[1:]}} {unit}"), style="bold")
+        say(verdict_text(pair, f"{result.margin:{form[1:]}} {unit}"), style="bold")
         difference, interval = estimate(pair.difference, pair.low, pair.high, form)
         say(f"{pair.a} less {pair.b}: {difference} {unit} ({interval}), over {pair.deals:,} deals.")
         if pair.variance_cut:
