@@ -19,11 +19,15 @@ _HOMES = {
     "compiled": "seats.compiled",
     "equity": "analysis.equity",
     "exploit": "training.exploit",
+    "export": "experiments.export",
     "icm": "analysis.icm",
     "league": "experiments.league",
     "list_agents": "seats.registry",
     "list_configs": "config.load",
     "load_policy": "seats.policy",
+    "play": "reporting.play",
+    "replay": "experiments.replay",
+    "report": "reporting.report",
     "run": "experiments.run",
     "sweep": "experiments.sweep",
     "train": "training.train",
@@ -43,12 +47,16 @@ __all__ = [
     "compiled",
     "equity",
     "exploit",
+    "export",
     "helpers",
     "icm",
     "league",
     "list_agents",
     "list_configs",
     "load_policy",
+    "play",
+    "replay",
+    "report",
     "run",
     "sweep",
     "train",
@@ -67,10 +75,14 @@ if TYPE_CHECKING:
     from arena.errors import BotError, InputError
     from arena.experiments.bankroll import bankroll
     from arena.experiments.compare import compare
+    from arena.experiments.export import export
     from arena.experiments.league import league
+    from arena.experiments.replay import replay
     from arena.experiments.run import run
     from arena.experiments.sweep import sweep
     from arena.history.verify import verify
+    from arena.reporting.play import play
+    from arena.reporting.report import report
     from arena.seats.batched import BatchedAgent
     from arena.seats.compiled import compiled
     from arena.seats.policy import load_policy
