@@ -56,6 +56,7 @@ class Table:
     columns: list[Column]
     note: str = ""
     drawing: Spec | None = None  # what is saved as SVG
+    folded: bool = False
 
 
 @dataclass(frozen=True)

@@ -136,7 +136,7 @@ def ranges_chart(bots: Bots, openings: Openings) -> list[Block]:
     views = {"Raised first in": grids(RAISED_FIRST_IN), "Played": grids(PLAYED)}
     note = (
         f"From {counted(openings.hands, 'kept hand')}, at all positions and depths; --keep keeps "
-        "more. Suited hands are above the diagonal. A cell is blank if the bot never had that "
+        "more. The stronger the colour, the more often. A cell is blank if the bot never had that "
         "hand in that spot."
     )
     return [Chart("Opening ranges", views, note)] if openings.hands else []

@@ -38,6 +38,7 @@ from arena.reporting.reproduce import play_words, reproduce_section
 from arena.reporting.run_charts import Bots
 
 MOST_CHARTED = 100  # bots
+MOST_UNFOLDED = 12  # bots in a table that is not the main one
 FAULTS_EACH, MOST_FAULTS = 3, 150  # that are given in full
 LONGEST_FAULT = 4000  # characters
 ENDINGS = {
@@ -115,7 +116,8 @@ def _standings(bots: Bots, charted: Sequence[str], cash: bool) -> list[Block]:
         figures = interval_columns(unit.name, unit, intervals)
         label = f"{unit.name}, with 95% intervals"
         drawing = intervals_drawing(label, unit, charted, intervals[: len(charted)])
-        return Table(name, [ranks, _name_column(bots, charted), *figures, *more], note, drawing)
+        columns = [ranks, _name_column(bots, charted), *figures, *more]
+        return Table(name, columns, note, drawing, name != "Standings" and len(bots) > MOST_UNFOLDED)
 
     unit = WIN_RATE if cash else ROI
     ranked = [bot for bot in bots if isinstance(bot, Standing)]
@@ -151,7 +153,7 @@ def _tracker(bots: Bots, charted: Sequence[str]) -> list[Block]:
             for heading, key in zip(HEADINGS, RATES, strict=True)
         ),
     ]
-    return [Table("Tracker statistics", columns)] if tracked else []
+    return [Table("Tracker statistics", columns, folded=len(bots) > MOST_UNFOLDED)] if tracked else []
 
 
 def _faults(

@@ -79,13 +79,14 @@ function drawLines(spec, { width, theme, bots, colourOf }) {
 
 function drawScatter(spec, { width, theme, bots, colourOf }) {
   const height = width < NARROW ? 300 : 360;
-  const size = { width: Math.min(width, 760), height, top: 10, rightMargin: 24 };
-  const frame = axes({ ...spec, style: "%", xStyle: "%" }, theme, [-0.03, 1.03], [-0.04, 1.04], size);
+  const size = { width, height, top: 10, rightMargin: 24 };
+  const reach = (key) => padded([0, Math.min(extent([0, ...spec.points.map((point) => point[key])])[1] + 0.08, 1)], 0.04);
+  const frame = axes({ ...spec, style: "%", xStyle: "%" }, theme, reach("x"), reach("y"), size);
   const points = spec.points.map((point) => ({ ...point, at: [frame.x(point.x), frame.y(point.y)] }));
   const picked = points.filter((point) => colourOf(point.bot));
   const taken = picked.map(({ at: [x, y] }) => [x - 5, x + 5, y]);
   const isFree = ([from, to, y]) =>
-    from >= frame.left && to <= size.width && y > 5 && y < frame.bottom - 4 &&
+    from >= frame.left && to <= width && y > 5 && y < frame.bottom - 4 &&
     taken.every(([start, end, row]) => to < start || from > end || Math.abs(row - y) >= 13);
   const names = picked.map(({ bot, at: [x, y] }) => {
     const text = shortened(bots[bot], 140);
@@ -101,7 +102,7 @@ function drawScatter(spec, { width, theme, bots, colourOf }) {
       cx: point.at[0], cy: point.at[1], r: 5, fill: colourOf(point.bot) ?? theme.faint, stroke: theme.paper,
       ...withTip(() => `${bots[point.bot]}\n${spec.xLabel}: ${rounded(point.x, "%")}\n${spec.yLabel}: ${rounded(point.y, "%")}`),
     }));
-  return picture(size.width, height, frame.parts, names, dots);
+  return picture(width, height, frame.parts, names, dots);
 }
 
 // Names down the left side. Gives their elements, and where the rest of the chart starts.
@@ -159,18 +160,22 @@ function drawShares(spec, { width, theme, bots }) {
 // With a `middle`, it is blue above that and red below. Without, it is green from nothing up.
 function drawHeat(spec, { width, theme, bots }) {
   const count = spec.rows.length;
-  const names = bots.map((name, i) => `${name}  ${i + 1}`);
-  const room = width - rowNames(names, width, theme, () => 0).left;
-  const across = Math.max(Math.min(room / count, 68), 6);
-  const down = Math.min(across, 34);
-  const size = Math.min(FONT_SIZE, down);
+  const numbered = bots.map((name, i) => `${name} (${i + 1})`);
+  const room = width - rowNames(numbered, width, theme, () => 0).left;
+  const across = Math.max(Math.min(room / count, 130), 6);
+  // Columns are bots' names if those fit, and otherwise their numbers.
+  const named = present(spec.middle) && widest(bots) + 6 < across;
+  const names = named || !present(spec.middle) ? bots : numbered;
+  const down = Math.max(Math.min(across, 34), 11);
+  const size = Math.min(FONT_SIZE, down - 1);
   const top = 20;
   const { parts, left } = rowNames(names, width, theme, (row) => top + down * (row + 0.5), size);
   const middle = spec.middle ?? 0;
   const reach = extent([0, ...spec.rows.flat().filter(present).map((value) => Math.abs(value - middle))])[1];
   const colourAt = (value) => {
     const end = !present(spec.middle) ? theme.strong : value > middle ? theme.high : theme.low;
-    return mix(theme.blank, end, Math.min(Math.abs(value - middle) / reach, 1));
+    const share = Math.min(Math.abs(value - middle) / reach, 1);
+    return mix(theme.blank, end, present(spec.middle) ? share : Math.sqrt(share));  // small chances show
   };
   const gap = across > 14 ? 1 : 0.4;
   const cells = spec.rows.map((values, row) => values.map((value, column) => {
@@ -183,8 +188,8 @@ function drawHeat(spec, { width, theme, bots }) {
         label(x + across / 2, y + down / 2, text, inkOn(colourAt(value)), "middle", { "font-size": 11 }));
   }));
   const every = across >= 18 ? 1 : across >= 8 ? 5 : 10;
-  const columns = bots.map((_, i) =>
-    (i + 1) % every === 0 && label(left + across * (i + 0.5), 9, `${i + 1}`, theme.quiet, "middle"));
+  const columns = bots.map((name, i) =>
+    (i + 1) % every === 0 && label(left + across * (i + 0.5), 9, named ? name : `${i + 1}`, theme.quiet, "middle"));
   const bottom = top + down * count;
   const [least, most] = [present(spec.middle) ? middle - reach : 0, middle + reach];
   const key = [
@@ -221,7 +226,7 @@ function rangeGrid([chances, times], name, side, theme) {
 function drawRanges(spec, { width, theme, bots, colourOf }) {
   const picked = bots.map((_, bot) => bot).filter(colourOf);
   const gap = width < NARROW ? 10 : 24;
-  const across = width < NARROW ? Math.min(2, picked.length > 2 ? 2 : 1) : width < 700 ? 2 : 3;
+  const across = width < NARROW && picked.length <= 2 ? 1 : width < 700 ? 2 : 3;
   const side = (width - gap * (across - 1)) / across;
   const grids = picked.map((bot, i) =>
     svg("g", { transform: `translate(${(i % across) * (side + gap)} ${Math.floor(i / across) * (side + 36)})` },

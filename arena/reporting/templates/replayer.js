@@ -33,7 +33,7 @@ function tableAfter(hand, steps) {
   for (const step of steps) {
     const seat = seats[step.player];
     table.pots = step.pots ?? table.pots;
-    table.actor = BADGES.has(step.kind) ? seat : null;
+    table.actor = BADGES.has(step.kind) && step.kind !== "has" ? seat : null;
     if (present(step.stack)) Object.assign(seat, { stack: step.stack, bet: step.bet });
     if (BADGES.has(step.kind)) seat.badge = step.phrase;
     if (step.kind === "win") seat.won = true;
@@ -56,6 +56,12 @@ function cardElement(name, more = "") {
   const face = rank === "X" ? ["★", "J"] : [rank === "T" ? "10" : rank, `${SUITS[suit]}\ufe0e`];
   return html("span", { class: `card ${rank === "X" ? "joker" : suit} ${more}`, "data-card": name },
     face.map((text) => html("b", {}, text)));
+}
+
+// In two parts, so that a long name loses its middle and keeps the end that tells it apart.
+function nameElement(name) {
+  const letters = [...name];
+  return html("bdi", { class: "name" }, [letters.slice(0, -4), letters.slice(-4)].map((part) => html("span", {}, part.join(""))));
 }
 
 // Where a seat is, in percent of the room, on a wide screen and on a tall one. Seat 0 is at the
@@ -162,9 +168,11 @@ class Replayer {
 
   showCourse() {
     const { lines, rounds, cut, order, hands } = this.tournament;
+    const names = lines.map((each) => this.nameOf(each.player));
+    const keepColours = bots.length <= LIGHT.series.length && names.every((name) => bots.includes(name));
     const view = (key, yLabel) => [yLabel, {
       type: "lines", x: rounds, xLabel: "Hand", yLabel, baseline: 0, legend: true, height: 230,
-      series: lines.map((each) => ({ name: this.nameOf(each.player), y: each[key] })),
+      series: names.map((name, i) => ({ name, bot: keepColours ? bots.indexOf(name) : null, y: lines[i][key] })),
       onPick: (round) => this.goToRound(round),
       onDrawn: (chart, frame) => this.markCourse(chart, frame),
     }];
@@ -283,7 +291,7 @@ class Replayer {
     return html("div", { class: `seat ${state.join(" ")}`, style, "data-player": hand.players[index] },
       html("div", { class: `cards${cards.length > 4 ? " many" : ""}` }, cards),
       html("div", { class: "plate", title: name },
-        html("bdi", { class: "name" }, name), html("span", { class: "stack" }, chips(seat.stack)), button),
+        nameElement(name), html("span", { class: "stack" }, chips(seat.stack)), button),
       html("div", { class: "badge" }, seat.badge),
       seat.bet > 0 && html("div", { class: "bet" }, chips(seat.bet)));
   }
