@@ -43,7 +43,7 @@ def _step_line(step: Step, name: str, visible: bool) -> Text:
     line = Text(f"  {name} {phrase(step)}" if name else f"  {phrase(step)}")
     hidden = ["??"] * len(step.cards) * (step.kind == "deal")
     if down := step.cards if visible else hidden:
-        line += Text(" ") + cards_text(down)
+        line += Text(": " if step.kind == "discard" else " ") + cards_text(down)
     if step.up:
         face_up = step.kind == "deal" and bool(step.cards)
         line += Text(", showing " if face_up else " ") + cards_text(step.up)

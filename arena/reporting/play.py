@@ -91,9 +91,15 @@ class Person(Agent):
         return self._ask(view) is True
 
     def _ask(self, view: View) -> Action | bool:
+        try:
+            return self._converse(view)
+        except Exception as error:  # the terminal has gone, say: do not fold on and on
+            raise Left from error
+
+    def _converse(self, view: View) -> Action | bool:
         self.commentary.catch_up()
         if not view.offer:
-            show([_situation(view)])
+            show([*_rivals_boards(view, self.commentary.names), _situation(view)])
         games = {variant.plan.name: variant.plan for variant in self.commentary.structure.variants}
         brings_in = games[view.game].has_bring_in and not view.street and not any(view.bets)
         while True:
@@ -120,8 +126,16 @@ def _read_line(prompt: str) -> str:
     return typed
 
 
+def _rivals_boards(view: View, names: list[str]) -> list[Text]:
+    return [
+        Text(f"{names[view.players[seat]]} is showing ") + cards_text(cards)
+        for seat, cards in enumerate(view.up_cards)
+        if cards and seat != view.seat and not view.folded[seat]
+    ]
+
+
 def _situation(view: View) -> Text:
-    line = Text("You hold ", "") + cards_text(view.hole)
+    line = Text("You hold ") + cards_text(view.hole)
     for words, cards in (", showing ", view.up_cards[view.seat]), (", on a board of ", view.board):
         line += Text(words) + cards_text(cards) if cards else Text()
     return line + Text(f". The pot is {view.pot:,}, and you have {view.stack:,} behind.")
@@ -193,6 +207,8 @@ def play(
                 empty.rmdir()
         if not isinstance(reason, Left):
             raise
+        if reason.__cause__:
+            raise reason.__cause__ from None
         say(f"You left the table. For the same deals again: --seed {seed}")
         return None
     assert outcome is not None

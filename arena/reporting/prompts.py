@@ -34,7 +34,7 @@ class Mistake(Exception):
 
 def _sizes(view: View) -> str:
     least, most = view.min_raise_to, view.max_raise_to
-    return f"{least:,}" if least == most else f"{least:,} to {most:,}"
+    return f"{least:,}" if least == most else f"{least:,}-{most:,}"
 
 
 def question(view: View, brings_in: bool) -> str:
@@ -102,7 +102,7 @@ def _read_bet(view: View, typed: str) -> Action:
         raise Mistake("You may not raise here.")
     total = view.min_raise_to if amount is None else amount
     if not view.min_raise_to <= total <= view.max_raise_to:
-        raise Mistake(f"Your total on this street must come to {_sizes(view)}.")
+        raise Mistake(f"Give your total for this street: {_sizes(view)}.")
     return Action.raise_to(total)
 
 

@@ -37,7 +37,7 @@ def places_chart(bots: Bots, structure: Structure) -> list[Block]:
         "strong": sum(group.stop <= paid for group in groups.values()),
         "rows": _rounded([[sum(b.places[group]) for group in groups.values()] for b in bots], 4),
     }
-    note = f"The share of each bot's entries. Prizes go to the top {counted(paid, 'place')}."
+    note = f"The share of each bot's entries. {counted(paid, 'place').capitalize()} won a prize."
     return [Chart("Finishing places", {"": spec}, note)]
 
 

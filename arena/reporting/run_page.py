@@ -117,7 +117,9 @@ def _standings(bots: Bots, charted: Sequence[str], cash: bool) -> list[Block]:
         label = f"{unit.name}, with 95% intervals"
         drawing = intervals_drawing(label, unit, charted, intervals[: len(charted)])
         columns = [ranks, _name_column(bots, charted), *figures, *more]
-        return Table(name, columns, note, drawing, name != "Standings" and len(bots) > MOST_UNFOLDED)
+        return Table(
+            name, columns, note, drawing, name != "Standings" and len(bots) > MOST_UNFOLDED
+        )
 
     unit = WIN_RATE if cash else ROI
     ranked = [bot for bot in bots if isinstance(bot, Standing)]
@@ -153,7 +155,9 @@ def _tracker(bots: Bots, charted: Sequence[str]) -> list[Block]:
             for heading, key in zip(HEADINGS, RATES, strict=True)
         ),
     ]
-    return [Table("Tracker statistics", columns, folded=len(bots) > MOST_UNFOLDED)] if tracked else []
+    return (
+        [Table("Tracker statistics", columns, folded=len(bots) > MOST_UNFOLDED)] if tracked else []
+    )
 
 
 def _faults(

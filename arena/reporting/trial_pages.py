@@ -94,7 +94,7 @@ def _compare_answer(result: CompareResult, unit: Unit) -> tuple[str, str]:
     words = {"a": "better than", "b": "worse than", "equal": "equal to"}
     groups = defaultdict(list)
     for pair in result.comparisons:
-        groups[words.get(pair.verdict, "not yet told from")].append(pair.b)
+        groups[words.get(pair.verdict, "too close to call against")].append(pair.b)
     parts = [
         f"{verdict} {' and '.join(bots) if len(bots) < 3 else counted(len(bots), 'challenger')}"
         for verdict, bots in groups.items()
@@ -160,9 +160,10 @@ def _sweep_answer(result: SweepResult, unit: Unit) -> tuple[str, str]:
     if not (again := result.retest):
         return f"So far, {result.bot} does best with {_label(result.best)}.", close
     gain = unit.claim(again.gain, again.gain_low, again.gain_high)
+    verdict = "which beats" if again.gain_low > 0 else "but that is not shown to beat"
     return (
-        f"{result.bot} does best with {_label(result.best)}: {gain} beside the bot as given.",
-        f"That was measured again on {counted(again.deals, 'fresh deal')}, where it made "
+        f"{result.bot} did best with {_label(result.best)}, {verdict} the bot as it was given.",
+        f"On {counted(again.deals, 'fresh deal')} it gained {gain}, and made "
         f"{unit.claim(again.result, again.low, again.high)}. {close}",
     )
 

@@ -1,0 +1,140 @@
+"""Exports, as other programs read them."""
+
+import csv
+import re
+import tomllib
+import warnings
+from collections import Counter
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+from pokerkit import HandHistory
+from pokerkit.notation import PokerStarsParser
+from witness import SHORT, witnessed
+
+import arena
+
+QUICK = {"settings": SHORT, "seed": 2, "workers": 1}
+AWKWARD = ["=cmd|' /C calc'!A0", 'a,"b"', "x: raises 9 to 99", "Seat 1: y (5 in chips)", "Seat"]
+
+
+class WithAntes(PokerStarsParser):
+    """pokerkit's own pattern for the antes of this site matches nothing."""
+
+    ANTE_POSTING = re.compile(r"(?P<player>.+): posts the ante (?P<ante>\d+)")
+
+
+def kept_hands(folder):
+    files = sorted(Path(folder, "hands").iterdir())
+    return [hand for file in files for hand in tomllib.loads(file.read_text()).values()]
+
+
+def stars_hands(result, **options):
+    text = arena.export(result, "pokerstars", **options).read_text()
+    return [hand + "\n" for hand in text.split("\n\n\n\n")[:-1]]
+
+
+def pokerkit_differs(hand):
+    """It has other rules for a blind or ante that cannot be paid in full."""
+    due = [a + b for a, b in zip(hand["antes"], hand["blinds_or_straddles"], strict=True)]
+    return min(hand["starting_stacks"]) < max(due)
+
+
+@pytest.mark.parametrize("config", ["sng6", "hyper6", "cash6"])
+def test_pokerkit_reads_our_stars_hands_to_the_right_stacks(config):
+    bots = [{"bot": "tag", "name": name} for name in AWKWARD[2:]] + ["maniac", "random", "station"]
+    settings = {"hands": 30} if config == "cash6" else SHORT
+    result = arena.run(bots, config, settings=settings, tournaments=2, seed=1, workers=1)
+    pairs = zip(stars_hands(result), kept_hands(result.out), strict=True)
+    pairs = [(text, hand) for text, hand in pairs if not pokerkit_differs(hand)]
+    assert len(pairs) > 0.6 * result.hands
+    for text, hand in pairs:
+        with warnings.catch_warnings(action="ignore"):
+            (history,) = (WithAntes if "ante" in text else PokerStarsParser)()(
+                text, error_status=True
+            )
+            *_, state = history
+        assert not state.status
+        assert dict(zip(history.seats, state.stacks, strict=True)) == dict(
+            zip(hand["seats"], hand["finishing_stacks"], strict=True)
+        ), text
+
+
+def stacks_by_adding_up(text):
+    """As a tracker does it: from the amounts alone, with no rules."""
+    seats = re.findall(r"Seat (\d+): (\S+) \((\d+) in chips", text)
+    stacks, bets = Counter({name: int(chips) for _, name, chips in seats}), Counter()
+    for line in text.partition("*** SUMMARY")[0].splitlines():
+        if re.match(r"\*\*\* (?!HOLE|3rd|DEALING)|\S+ (discards|stands pat)", line):
+            bets.clear()
+        elif paid := re.match(r"(\S+): (?:posts|calls|bets|brings|raises \d+ to)\D*(\d+)", line):
+            chips = int(paid[2]) - bets[paid[1]] * ("raises" in line)
+            stacks[paid[1]] -= chips
+            bets[paid[1]] += chips * ("ante" not in line)
+        elif back := re.match(r"Uncalled bet \((\d+)\) returned to (\S+)", line):
+            stacks[back[2]] += int(back[1])
+        elif won := re.match(r"(\S+) collected (\d+)", line):
+            stacks[won[1]] += int(won[2])
+    return {int(seat): stacks[name] for seat, name, _ in seats}
+
+
+@pytest.mark.parametrize("config", ["horse", "draw", "triple-draw", "hyper6"])
+def test_the_amounts_of_every_hand_add_up(config):
+    result, _ = witnessed(config, "run", tournaments=2, hands_per_game=1, **SHORT)
+    texts = stars_hands(result)
+    for text, hand in zip(texts, kept_hands("run"), strict=True):
+        assert stacks_by_adding_up(text) == dict(
+            zip(hand["seats"], hand["finishing_stacks"], strict=True)
+        ), text
+    assert len({text.split()[2] for text in texts}) == len(texts)
+
+
+def test_a_hero_sees_only_its_own_cards():
+    result = arena.run(config="triple-draw", tournaments=1, **QUICK)
+    text = "".join(stars_hands(result, player="rock"))
+    assert set(re.findall(r"Dealt to (\S+)", text)) == {"rock"}
+    assert set(re.findall(r"(\S+): (?:discards|stands pat).*\[", text)) == {"rock"}
+
+
+def test_csv_has_every_entry_and_no_formula():
+    bots = [{"bot": "tag", "name": name} for name in AWKWARD]
+    result = arena.run(bots, tournaments=20, **QUICK)
+    with arena.export(result).open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    stored = pq.read_table(Path(result.out, "entries")).to_pylist()
+    assert {row.pop("agent") for row in rows} == {"'" + AWKWARD[0], *AWKWARD[1:]}
+    assert [{key: float(text) for key, text in row.items()} for row in rows] == [
+        {key: value for key, value in row.items() if key != "agent"} for row in stored
+    ]
+    assert len(arena.export(result, tournaments=[3, 7]).read_text().splitlines()) == 13
+
+
+def test_phh_is_one_file_even_of_hands_that_were_not_kept():
+    result = arena.run(tournaments=3, keep=1, **QUICK)
+    path = arena.export(result, out="all.phhs", tournaments=[0, 1, 2])
+    assert arena.verify(path).passed == result.hands
+    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+        assert len(list(HandHistory.load_all(file))) == result.hands
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"format": "xml"}, "must be one of csv, phh, pokerstars"),
+        ({"format": "pokerstars"}, "no way to write wild cards"),
+        ({"format": "phh"}, "kept no hands"),
+        ({"player": "tag"}, "only for the format pokerstars"),
+        ({"tournaments": 9}, "has no tournament 9"),
+        ({"out": "run/run.json"}, "would replace another file"),
+        ({"out": "mine.py"}, "would replace another file"),
+        ({"out": "mine.py/entries.csv"}, "cannot write"),
+    ],
+)
+def test_refusals_lose_nothing(arguments, message):
+    arena.run(config="draw-wild", tournaments=1, keep=0, out="run", **QUICK)
+    Path("mine.py").write_text("my bot")
+    before = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    with pytest.raises(arena.InputError, match=message):
+        arena.export("run", **arguments)
+    assert {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()} == before
