@@ -68,7 +68,7 @@ def test_typos_ask_again_and_change_nothing(config, settings, seated):
 
 @pytest.mark.parametrize("config", ["sng6", "stud", "draw"])
 def test_only_public_cards_and_your_own_are_shown(config, seated, capsys):
-    result = seated(anything_legal(random.Random(2)), config=config, settings=SHORT)
+    result = seated(anything_legal(random.Random(2)), bots="station", config=config, settings=SHORT)
     hands = capsys.readouterr().out.split("\nHand ")[1:]
     told = arena.replay(result, player="Hero")
     assert len(hands) == len(told.hands) > 1

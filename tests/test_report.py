@@ -145,7 +145,8 @@ def test_an_unfinished_league_keeps_its_secret():
 
 def test_a_comparison_that_a_bot_stopped():
     class Broken(arena.Agent):
-        pass
+        def act(self, view):
+            raise ValueError
 
     with pytest.raises(arena.BotError):
         arena.compare("tag", Broken, adjust=False, out="run", **QUICK)

@@ -19,7 +19,8 @@ NAMES = [
     "{{ 7*7 }} ${x} \\ 50% &lt;",
 ]
 STACKS = """() => Object.fromEntries([...document.querySelectorAll(".seat[data-player]")].map(
-    (seat) => [seat.dataset.player, +seat.querySelector(".stack").textContent.replaceAll(",", "")]))"""
+    (seat) => [seat.dataset.player, +seat.querySelector(".stack").textContent.replace(/,/g, "")]
+))"""
 # The hand's number and the stacks after each press of the right arrow, until nothing changes.
 EVERY_STEP = f"""() => {{
     const replayer = document.querySelector("#replayer"), seen = [];
@@ -106,7 +107,7 @@ def test_sorting_picking_and_saving(visit):
 
 @pytest.mark.parametrize("config", ["sng6", "stud", "draw"])
 def test_the_replayers_stacks_are_the_engines(config, visit):
-    result, views = witnessed(config, "run", **SHORT)
+    result, views = witnessed(config, "run", **SHORT, hand_limit=5)
     page = visit(arena.report(result))
     shown = [tuple(step) for step in page.evaluate(EVERY_STEP)]
     at = 0

@@ -79,7 +79,8 @@ def _specs(folder: ResultFolder) -> list[dict[str, str]]:
                 f"cannot play it again, for {name!r} was not given as a file or a spec; "
                 'keep="all" keeps every hand of a run'
             )
-    return [{"bot": str(spec), "name": name} for name, spec in folder.specs.items()]
+    # A name such as tag,open=0.3 cannot stand in a spec, so each gets its own once it is loaded.
+    return [{"bot": str(spec), "name": str(i)} for i, spec in enumerate(folder.specs.values())]
 
 
 class Rerun:
@@ -100,6 +101,8 @@ class Rerun:
             }
         try:
             line_up = load_entrants(bots, isolate, True, folder.path)
+            named = zip(line_up.players, folder.names, strict=True)
+            line_up = replace(line_up, players=[replace(bot, name=name) for bot, name in named])
             job = Job(folder.structure, line_up, folder.seed, False, 0, limits=limits)
             self.job = make_ready(job, self.venue)
         except InputError as error:

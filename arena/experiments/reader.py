@@ -183,4 +183,5 @@ class ResultFolder:
         path, adapter = self.path / "faults.jsonl", TypeAdapter(Fault)
         with reading(path):
             lines = path.read_bytes().splitlines() if path.exists() else []
-            return [adapter.validate_python(json.loads(line)) for line in lines]
+            faults = [adapter.validate_python(json.loads(line)) for line in lines if line.strip()]
+        return sorted(faults, key=lambda fault: (fault.tournament, fault.hand or 0))

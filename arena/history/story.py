@@ -85,7 +85,8 @@ def street_name(variant: Variant, street: int) -> str:
 class _Teller:
     def __init__(self, document: dict[str, Any], variant: Variant, straddled: bool) -> None:
         self.replay, self.variant = Replay(Fields(document)), variant
-        self.hand, self.steps = self.replay.hand, list[Step]()
+        self.hand: Any = self.replay.hand  # NumPy's record, whose arrays are read whole
+        self.steps: list[Step] = []
         self.stacks = list(document["starting_stacks"])
         self.count, self.street = len(self.stacks), 0
         self.bets, self.mucked = [0] * self.count, set[int]()

@@ -117,7 +117,7 @@ def compare_page(folder: ResultFolder) -> Page:
             "Variance cut", [p.variance_cut for p in pairs], ",.1f", "Beside two separate runs"
         ),
     ]
-    note = f"{_field_note(folder, on_trial)} The intervals hold together, and allow for stopping early."
+    note = _field_note(folder, on_trial) + " The intervals hold together, and allow for stopping."
     parts = [_parts_table(pair, unit) for pair in pairs[:MOST_IN_DETAIL] if pair.parts]
     table = Table(title, columns, note, intervals_drawing(title, unit, names, intervals))
     words = [*bot_words(folder)[:on_trial], *_field_words(folder, on_trial)]
