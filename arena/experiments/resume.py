@@ -12,7 +12,7 @@ from typing import Any, Literal
 import arena
 from arena.errors import InputError, brief
 from arena.experiments.job import Job
-from arena.experiments.store import FORMAT_VERSION
+from arena.experiments.reader import RUN, read_summary, reading
 from arena.seats.sandbox import why_missing
 
 Out = str | os.PathLike[str] | Literal[False] | None
@@ -51,15 +51,11 @@ def read_earlier(out: Out) -> dict[str, Any]:
     """The `run.json` of the run to resume."""
     if out is None or out is False:
         raise InputError("resume needs the folder of the run to go on with: add --out DIR")
-    try:
-        stored = json.loads((Path(out) / "run.json").read_bytes())
-    except (OSError, ValueError):
-        stored = None
-    if not isinstance(stored, dict) or "seed" not in stored:
+    if not os.path.exists(file := Path(out, RUN)):
         raise InputError(f"out = {str(out)!r}: has no run.json to resume; leave out --resume")
-    if stored.get("format_version") != FORMAT_VERSION:
-        found = brief(stored.get("format_version"))
-        raise InputError(f"out = {str(out)!r}: has format {found}; we resume {FORMAT_VERSION}")
+    stored = read_summary(file)
+    with reading(file):
+        int(stored["seed"])
     return stored
 
 

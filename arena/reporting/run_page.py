@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -214,7 +215,9 @@ def _sections(folder: ResultFolder, bots: Bots, most_hands: int) -> list[Section
         bots[:MOST_CHARTED],
     )
     charted = [bot.name for bot in drawn]
-    trends, told = trends_of(folder, charted), kept_tournaments(folder, most_hands)
+    with ThreadPoolExecutor(1) as pool:  # reading and adding up can go on while the engine loads
+        pending = pool.submit(trends_of, folder, charted)
+        told, trends = kept_tournaments(folder, most_hands), pending.result()
     cut = [f"The charts show the top {len(drawn)} bots."] * (len(drawn) < len(bots))
     results = [
         *charts.places_chart(drawn, structure),
