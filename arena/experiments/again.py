@@ -93,14 +93,14 @@ class Rerun:
         bots = _specs(folder)
         with reading(folder.file):
             isolate, limits = was_isolated(folder), read_limits(folder.summary["limits"])
-            version = folder.summary["versions"]["poker-arena"]
+            version, sandbox = folder.summary["versions"]["poker-arena"], folder.summary["sandbox"]
             self.sat_out = {
                 bot["name"]: int(bot["sat_out_from"])
                 for bot in folder.figures.get("agents", ())
                 if bot["sat_out_from"] is not None
             }
         try:
-            line_up = load_entrants(bots, isolate, True, folder.path)
+            line_up = load_entrants(bots, isolate, sandbox, folder.path)
             named = zip(line_up.players, folder.names, strict=True)
             line_up = replace(line_up, players=[replace(bot, name=name) for bot, name in named])
             job = Job(folder.structure, line_up, folder.seed, False, 0, limits=limits)

@@ -1,5 +1,6 @@
 """`arena.replay`: one tournament of a result folder, hand by hand."""
 
+import itertools
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
@@ -112,8 +113,8 @@ def _highlights(
             for player in hand.players
             if players[player].bot == fault.bot
         )
-        found += filter(None, [next(seats, None)])
-    return found
+        found += itertools.islice(seats, 1)
+    return list(dict.fromkeys(found))
 
 
 def _whole_rounds(hands: Documents) -> Documents:
