@@ -29,6 +29,7 @@ _HOMES = {
     "replay": "experiments.replay",
     "report": "reporting.report",
     "run": "experiments.run",
+    "solve": "analysis.solve",
     "sweep": "experiments.sweep",
     "train": "training.train",
     "verify": "history.verify",
@@ -58,6 +59,7 @@ __all__ = [
     "replay",
     "report",
     "run",
+    "solve",
     "sweep",
     "train",
     "verify",
@@ -67,6 +69,7 @@ if TYPE_CHECKING:
     from arena import helpers
     from arena.analysis.equity import equity
     from arena.analysis.icm import icm
+    from arena.analysis.solve import solve
     from arena.bot.action import Action
     from arena.bot.agent import Agent
     from arena.bot.card import Card
