@@ -203,7 +203,7 @@ def compare(
     result = CompareResult(
         first.difference, first.low, first.high, first.verdict, comparisons, margin, **trial.facts()
     )
-    trial.save(result.to_dict())
+    trial.save(result.to_dict() | {"last_look": last})
     if result.status == "interrupted":
         raise Interrupted(result)
     return result
