@@ -103,6 +103,7 @@ def test_opening_ranges():
         lambda: arena.run(config={"game": "razz", "prizes": [40, 20]}, tournaments=3, seed=1),
         lambda: arena.league(["tag", "rock", "call"], tournaments=12, keep=1, **QUICK),
         lambda: arena.compare("tag", "call", field="rock", tournaments=600, adjust=False, **QUICK),
+        lambda: arena.compare("tag", "tag", adjust=False, **QUICK),
         lambda: arena.sweep("tag", {"open": [0.1, 0.3]}, tournaments=1300, **QUICK),
     ],
 )
@@ -113,7 +114,10 @@ def test_the_command_reproduces_the_result(play, monkeypatch):
     Path("settings.toml").write_text(settings)
     assert load_settings("settings.toml") == ResultFolder(result).structure.settings
     app([*shlex.split(line)[1:], "--out", "again"], standalone_mode=False)
-    assert ResultFolder("again").summary["fingerprint"] == result.fingerprint
+    before, after = ResultFolder(result).summary, ResultFolder("again").summary
+    assert before.keys() == after.keys()
+    differing = {key for key in before if before[key] != after[key]}
+    assert differing <= {"out", "plot", "play_seconds", "salt", "seed_hash"}
 
 
 def killed(summary):
@@ -184,13 +188,13 @@ def test_damage_names_the_file(finished, file, damage):
     assert not Path("page.html").exists()
 
 
-def test_the_commands(command):
-    said = command("run", "--tournaments", 2, "--workers", 1, "--out", "my run").stdout
-    line = said.splitlines()[-1].partition(": arena ")[2]
-    assert json.loads(command(*shlex.split(line), "--json").stdout) == {
-        "path": "my run/report.html"
-    }
-    assert "try my run" in command("report", ".", status=2).stderr
+def test_a_run_prints_the_line_that_makes_its_report(command, capsys):
+    app(["run", "--tournaments", "2", "--workers", "1", "--out", "my run"], standalone_mode=False)
+    line = capsys.readouterr().out.splitlines()[-1].partition(": arena ")[2]
+    said = command(*shlex.split(line), "--hands", 0, "--json").stdout
+    assert json.loads(said) == {"path": "my run/report.html"}
+    with pytest.raises(arena.InputError, match="try my run"):
+        arena.report(".")
 
 
 def test_training_needs_no_pytorch(monkeypatch):

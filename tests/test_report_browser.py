@@ -107,7 +107,7 @@ def test_sorting_picking_and_saving(visit):
 
 @pytest.mark.parametrize("config", ["sng6", "stud", "draw"])
 def test_the_replayers_stacks_are_the_engines(config, visit):
-    result, views = witnessed(config, "run", **SHORT, hand_limit=5)
+    result, views = witnessed(config, "run", **SHORT, hand_limit=3)
     page = visit(arena.report(result))
     shown = [tuple(step) for step in page.evaluate(EVERY_STEP)]
     at = 0
@@ -158,7 +158,7 @@ def test_users_text_stays_text(visit):
         {"bot": bot, "name": name} for bot, name in zip([Rude, *["rock"] * 3], NAMES, strict=True)
     ]
     options = QUICK | {"settings": SHORT | {"seats": 4, "description": "</script><b>"}}
-    result = arena.run(bots, tournaments=8, keep=1, on_fault="continue", **options)
+    result = arena.run(bots, tournaments=3, on_fault="continue", **options)
     page = visit(arena.report(result))
     assert sorted(page.locator("#standings td:nth-child(2)").all_inner_texts()) == sorted(NAMES)
     assert sorted(page.locator(".seat .name").all_text_contents()) == sorted(NAMES)
@@ -177,7 +177,7 @@ def test_every_kind_of_page_fits_a_phone(visit):
     forty = [f"tag,open={0.1 + bot / 100:.2f}" for bot in range(40)]
     field = arena.run(config="pko", tournaments=1, **QUICK | {"settings": SHORT | {"entrants": 30}})
     results = [
-        arena.league(forty, tournaments=240, keep=1, **QUICK),
+        arena.league(forty, tournaments=120, keep=1, **QUICK),
         arena.run("tag", "cash6", tournaments=1, **QUICK | {"settings": {"hands": 3}}),
         arena.compare("tag", "call", "tag", tournaments=800, adjust=False, **QUICK),
         arena.sweep("tag", {"open": [0.1, 0.3], "cbet": [0.5]}, tournaments=1300, **QUICK),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -146,7 +147,8 @@ def intervals_drawing(
     }
 
 
-def write_page(page: Page, path: Path) -> Path:
+@cache
+def _template() -> jinja2.Template:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("arena.reporting"),
         autoescape=True,
@@ -157,10 +159,12 @@ def write_page(page: Page, path: Path) -> Path:
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     templates.filters["printable"] = lambda text: printable(text, keep="\n\t")
     templates.filters["kind"] = lambda block: type(block).__name__
+    return templates.get_template("page.html")
+
+
+def write_page(page: Page, path: Path) -> Path:
     sections = [section for section in page.sections if section.blocks]
-    html = templates.get_template("page.html").render(
-        page=page, sections=sections, version=arena.__version__
-    )
+    html = _template().render(page=page, sections=sections, version=arena.__version__)
     with writing(path) as file:
         file.write(html.encode(errors="replace"))
     return path

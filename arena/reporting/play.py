@@ -16,11 +16,11 @@ from arena.bot.action import Action
 from arena.bot.agent import Agent
 from arena.bot.view import View
 from arena.config.load import Config
+from arena.config.seeds import read_seed
 from arena.config.structure import Structure, load_structure
 from arena.engine.state import SEATED, WON
 from arena.errors import InputError
 from arena.experiments.again import Seated
-from arena.experiments.arguments import read_seed
 from arena.experiments.conduct import make_ready, read_venue
 from arena.experiments.folders import claim_folder
 from arena.experiments.interrupts import interruptibly

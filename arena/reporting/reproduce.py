@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import cache
 from typing import Any
 
 from arena.config.load import PRIZE_KEYS, load_settings, presets
@@ -34,11 +35,15 @@ def settings_block(settings: Settings) -> Code:
     return Code("Settings, where they are not the defaults", text, SETTINGS_FILE, folded=True)
 
 
+@cache
+def _presets() -> dict[str, dict[str, Any]]:
+    return {name: _plain(load_settings(name)) for name in presets()}
+
+
 def config_words(settings: Settings) -> list[str]:
     """The nearest preset, with changes; or else the file that the page offers."""
     wanted, ways = _plain(settings), []
-    for name in presets():
-        preset = _plain(load_settings(name))
+    for name, preset in _presets().items():
         changes = {key: value for key, value in wanted.items() if preset.get(key) != value}
         if changes.keys() & PRIZE_KEYS:  # one of those replaces all the others
             changes |= {key: wanted[key] for key in PRIZE_KEYS if key in wanted}
@@ -46,12 +51,11 @@ def config_words(settings: Settings) -> list[str]:
             word for key, value in changes.items() for word in ("--set", f"{key}={toml(value)}")
         ]
         try:
-            if load_settings(name, changes) == settings:
+            if len("".join(sets)) <= LONGEST_CHANGES and load_settings(name, changes) == settings:
                 ways.append(["--config", name, *sets])
         except InputError:
             continue
-    short = [way for way in ways if len("".join(way)) <= LONGEST_CHANGES]
-    return min(short, key=lambda way: len("".join(way)), default=["--config", SETTINGS_FILE])
+    return min(ways, key=lambda way: len("".join(way)), default=["--config", SETTINGS_FILE])
 
 
 def bot_words(folder: ResultFolder) -> list[str]:
@@ -91,7 +95,8 @@ def reproduce_section(folder: ResultFolder, words: Sequence[str] | None) -> Sect
     blocks: list[Block] = []
     if words is not None:
         line = ["arena", folder.command, *words, *config_words(settings)]
-        line += ["--tournaments", str(folder.planned)]
+        if summary.get("last_look", True):  # a comparison's intervals depend on having this
+            line += ["--tournaments", str(folder.planned)]
         line += ["--seed", str(folder.seed)] * (not folder.seed_is_secret)
         blocks.append(Code("The command", shlex.join(line)))
         if SETTINGS_FILE in line:

@@ -4,16 +4,50 @@
 const FONT = "Helvetica, Arial, sans-serif";
 const FONT_SIZE = 12;
 const LIGHT = {
-  paper: "#ffffff", ink: "#1b1f23", quiet: "#5f6770", rule: "#e6e8ea", faint: "#c9ced3",
-  blank: "#f1f2f1", strong: "#0f6b4f", high: "#2166ac", low: "#c2452d",
-  series: ["#2563c9", "#e07b00", "#14935f", "#d1343f", "#8657c5",
-           "#0c9db8", "#c94fa3", "#8a6a3a", "#8a9a00", "#4a5560"],
+  paper: "#ffffff",
+  ink: "#1b1f23",
+  quiet: "#5f6770",
+  rule: "#e6e8ea",
+  faint: "#c9ced3",
+  blank: "#f1f2f1",
+  strong: "#0f6b4f",
+  high: "#2166ac",
+  low: "#c2452d",
+  series: [
+    "#2563c9",
+    "#e07b00",
+    "#14935f",
+    "#d1343f",
+    "#8657c5",
+    "#0c9db8",
+    "#c94fa3",
+    "#8a6a3a",
+    "#8a9a00",
+    "#4a5560",
+  ],
 };
 const DARK = {
-  paper: "#14171a", ink: "#e6e8ea", quiet: "#9aa3ad", rule: "#272c31", faint: "#464e56",
-  blank: "#23282d", strong: "#4fc79d", high: "#5aa2f0", low: "#f07c62",
-  series: ["#6aa1ff", "#ffa63d", "#43c995", "#ff6f78", "#b592f0",
-           "#45cfe8", "#f08bd0", "#c9a36b", "#c2d13f", "#b8c2cc"],
+  paper: "#14171a",
+  ink: "#e6e8ea",
+  quiet: "#9aa3ad",
+  rule: "#272c31",
+  faint: "#464e56",
+  blank: "#23282d",
+  strong: "#4fc79d",
+  high: "#5aa2f0",
+  low: "#f07c62",
+  series: [
+    "#6aa1ff",
+    "#ffa63d",
+    "#43c995",
+    "#ff6f78",
+    "#b592f0",
+    "#45cfe8",
+    "#f08bd0",
+    "#c9a36b",
+    "#c2d13f",
+    "#b8c2cc",
+  ],
 };
 
 const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
@@ -40,7 +74,10 @@ function number(value, style = "", options = { maximumSignificantDigits: 4 }) {
 }
 const rounded = (value, style) => number(value, style, { maximumFractionDigits: 0 });
 const tickText = (value, style, largest) =>
-  number(value, style, { maximumSignificantDigits: 6, notation: largest >= 1e5 ? "compact" : "standard" });
+  number(value, style, {
+    maximumSignificantDigits: 6,
+    notation: largest >= 1e5 ? "compact" : "standard",
+  });
 
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = `${FONT_SIZE}px ${FONT}`;
@@ -50,19 +87,39 @@ const widest = (texts) => texts.reduce((most, text) => Math.max(most, widthOf(te
 // Names that differ often do so at the end, so it is the middle that is cut.
 function shortened(text, room) {
   const letters = [...text];
-  for (let keep = Math.min(letters.length - 1, 80); widthOf(text) > room + 0.5 && keep > 1; keep--) {
+  for (
+    let keep = Math.min(letters.length - 1, 80);
+    widthOf(text) > room + 0.5 && keep > 1;
+    keep--
+  ) {
     text = `${letters.slice(0, keep >> 1).join("")}…${letters.slice(-(keep - (keep >> 1))).join("")}`;
   }
   return text;
 }
 
 const label = (x, y, text, fill, anchor = "start", more = {}) =>
-  svg("text", { x, y: y + 0.35 * (more["font-size"] ?? FONT_SIZE), fill, "text-anchor": anchor, ...more }, text);
-const line = (x1, y1, x2, y2, stroke, more = {}) => svg("line", { x1, y1, x2, y2, stroke, ...more });
-const box = (x, y, width, height, fill, more = {}) => svg("rect", { x, y, width, height, fill, ...more });
+  svg(
+    "text",
+    { x, y: y + 0.35 * (more["font-size"] ?? FONT_SIZE), fill, "text-anchor": anchor, ...more },
+    text,
+  );
+const line = (x1, y1, x2, y2, stroke, more = {}) =>
+  svg("line", { x1, y1, x2, y2, stroke, ...more });
+const box = (x, y, width, height, fill, more = {}) =>
+  svg("rect", { x, y, width, height, fill, ...more });
 
 const picture = (width, height, ...children) =>
-  svg("svg", { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": FONT, "font-size": FONT_SIZE }, children);
+  svg(
+    "svg",
+    {
+      width,
+      height,
+      viewBox: `0 0 ${width} ${height}`,
+      "font-family": FONT,
+      "font-size": FONT_SIZE,
+    },
+    children,
+  );
 
 function extent(values) {
   const known = values.filter(present);
@@ -81,7 +138,10 @@ function ticksIn([low, high], count, whole = false) {
 }
 
 const padded = ([low, high], share) => [low - (high - low) * share, high + (high - low) * share];
-const scale = ([low, high], from, to) => (value) => from + ((value - low) / (high - low)) * (to - from);
+const scale =
+  ([low, high], from, to) =>
+  (value) =>
+    from + ((value - low) / (high - low)) * (to - from);
 
 // Axes and a grid. Gives their elements, the scales, and the edges of the area within.
 function axes(spec, theme, xs, ys, { width, height, top, rightMargin }) {
@@ -89,9 +149,13 @@ function axes(spec, theme, xs, ys, { width, height, top, rightMargin }) {
   const yTexts = yTicks.map((tick) => tickText(tick, spec.style, Math.max(-ys[0], ys[1])));
   const [left, right, bottom] = [widest(yTexts) + 28, width - rightMargin, height - 40];
   const [x, y] = [scale(xs, left, right), scale(ys, bottom, top)];
-  const xTicks = spec.xNames ? spec.x : ticksIn(xs, (right - left) / 85, spec.x?.every(Number.isInteger));
+  const xTicks = spec.xNames
+    ? spec.x
+    : ticksIn(xs, (right - left) / 85, spec.x?.every(Number.isInteger));
   const xText = (tick, i) =>
-    spec.xNames ? shortened(spec.xNames[i], (right - left) / xTicks.length) : tickText(tick, spec.xStyle, xs[1]);
+    spec.xNames
+      ? shortened(spec.xNames[i], (right - left) / xTicks.length)
+      : tickText(tick, spec.xStyle, xs[1]);
   const middle = (top + bottom) / 2;
   const parts = [
     yTicks.map((tick, i) => [
