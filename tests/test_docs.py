@@ -19,6 +19,7 @@ PAGES = [
     "games",
     "histories",
     "luck",
+    "reports",
     "results",
     "settings",
     "tracker",
