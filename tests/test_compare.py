@@ -149,6 +149,11 @@ def test_a_sweep_drops_losers_and_measures_the_winner_again():
     assert result.to_arrow()["widest"].to_pylist() == [0, 0.02, 1]
 
 
+def test_a_sweep_claims_no_certainty_from_deals_that_all_agreed():
+    result = arena.sweep("tag", {"open": [0.2, 0.2001]}, tournaments=200, **QUICK)
+    assert result.retest.gain_low < result.retest.gain == 0 < result.retest.gain_high
+
+
 def test_commands(command):
     words = ["--config", "hyper6", "--seed", 1, "--tournaments", 600]
     assert "tag is better than random" in command("compare", "random", "tag", *words).stdout

@@ -23,11 +23,14 @@ PAGES = [
     "results",
     "settings",
     "tracker",
+    "training",
 ]
 
 
 @pytest.mark.parametrize("page", PAGES)
 def test_examples(page, command, monkeypatch):
+    if page == "training":
+        pytest.importorskip("torch", reason="the extra train is not installed")
     text = (ROOT / "docs" / f"{page}.md").read_text()
     blocks = re.findall(r"```(python|toml|sh)\n(.*?)```", text, re.DOTALL)
     assert blocks

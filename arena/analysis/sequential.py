@@ -31,13 +31,16 @@ def _unseen(count: int, alpha: float, reach: float) -> float:
     return reach * math.log(2 / alpha) / count
 
 
+def plain_error(count: int, deviation: Any, alpha: float = ALPHA, reach: float = 0.0) -> Any:
+    """Half the width of Student's interval, for one look at a count that was fixed beforehand."""
+    factor = student(count - 1, 1 - alpha / 2) / math.sqrt(count)
+    return np.maximum(deviation * factor, _unseen(count, alpha, reach))
+
+
 def error_with_last_look(count: int, last: int, deviation: Any, alpha: float, reach: float) -> Any:
     """When play is known beforehand to end at `last` samples. Half the chance of error is kept for
     a plain interval there, which is far narrower, and the other half pays for stopping early."""
-    if count != last:
-        return anytime_error(count, deviation, alpha / 2, reach)
-    factor = student(count - 1, 1 - alpha / 4) / math.sqrt(count)
-    return np.maximum(deviation * factor, _unseen(count, alpha / 2, reach))
+    return (plain_error if count == last else anytime_error)(count, deviation, alpha / 2, reach)
 
 
 class Moments:

@@ -42,7 +42,7 @@ class Highlight:
 @dataclass(frozen=True)
 class TournamentReplay:
     tournament: int
-    structure: Structure
+    _structure: Structure
     players: list[Entrant]  # by id
     hands: list[Story]
     course: Course

@@ -11,7 +11,14 @@ from typing import Any
 import numpy as np
 
 from arena.analysis.luck import PRIOR
-from arena.analysis.sequential import ALPHA, FEWEST_SAMPLES, LuckFit, Moments, anytime_error
+from arena.analysis.sequential import (
+    ALPHA,
+    FEWEST_SAMPLES,
+    LuckFit,
+    Moments,
+    anytime_error,
+    plain_error,
+)
 from arena.config.load import Config
 from arena.config.numerals import exact_number
 from arena.config.seeds import read_seed
@@ -169,7 +176,8 @@ class Race:
         player = self.trial.job.line_up.players[index]
         playing, moments = self.dropped.get(index, (self.playing, self.moments))
         gaps, deviations = moments.gaps_to(playing.index(self.winner))
-        gap, low, high = _interval(gaps, deviations, playing.index(index), moments.count)
+        reach = 0.0 if index == self.winner else self.trial.reach
+        gap, low, high = _interval(gaps, deviations, playing.index(index), moments.count, reach)
         params = {key: player.params.get(key, player.stream) for key in keys}
         return Point(player.name, params, moments.count, index in self.dropped, gap, low, high)
 
@@ -178,12 +186,15 @@ class Race:
         deals = min(trial.budget - trial.tally.tournaments, _fresh_budget(trial.budget)) // 2
         for block in trial.blocks([self.winner, given], deals):
             moments.add(self.without_luck(block))
-        result = _interval(moments.means, moments.deviations, 0, deals)
-        return Retest(deals, *result, *_interval(*moments.gaps_to(1), 0, deals))
+        result = _interval(moments.means, moments.deviations, 0, deals, trial.reach)
+        return Retest(deals, *result, *_interval(*moments.gaps_to(1), 0, deals, trial.reach))
 
 
-def _interval(means: Any, deviations: Any, column: int, count: int) -> tuple[float, float, float]:
-    mean, error = float(means[column]), 1.96 * float(deviations[column]) / max(count, 1) ** 0.5
+def _interval(
+    means: Any, deviations: Any, column: int, count: int, reach: float
+) -> tuple[float, float, float]:
+    mean = float(means[column])
+    error = float(plain_error(max(count, 2), deviations[column], reach=reach))
     return mean, mean - error, mean + error
 
 

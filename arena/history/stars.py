@@ -82,7 +82,7 @@ def _money(amount: float) -> str:
 
 class _Writer:
     def __init__(self, story: Story, names: Sequence[str], hero: int | None, sign: str) -> None:
-        self.story, self.plan, self.sign = story, story.variant.plan, sign
+        self.story, self.plan, self.sign = story, story._variant.plan, sign
         self.names = [names[player] for player in story.players]
         self.seen = [hero in (None, player) for player in story.players]
         self.held: list[list[str]] = [[] for _ in self.names]  # as far as the reader knows them
@@ -196,7 +196,7 @@ class _Writer:
 
 
 def _heading(story: Story, settings: Settings, tournament_id: int, index: int) -> list[str]:
-    plan, stakes = story.variant.plan, story.stakes
+    plan, stakes = story._variant.plan, story.stakes
     sizes = (stakes.small_blind, stakes.big_blind)
     if plan.betting == "fixed-limit":
         sizes = (stakes.small_bet, stakes.big_bet)

@@ -41,7 +41,7 @@ class Story:
     number: int
     table: int
     level: int
-    variant: Variant
+    _variant: Variant
     stakes: LevelStakes
     players: list[int]  # ids, from the left of the button
     seats: list[int]  # from 1
@@ -66,7 +66,7 @@ class Story:
     def to_dict(self) -> dict[str, Any]:
         fields = {key: value for key, value in vars(self).items() if key != "variant"}
         steps = [step._asdict() for step in self.steps]
-        game = self.variant.plan.name
+        game = self._variant.plan.name
         return fields | {"game": game, "stakes": self.stakes._asdict(), "steps": steps}
 
 

@@ -83,9 +83,9 @@ def _equity_notes(told: TournamentReplay, story: Story) -> list[str]:
 def print_replay(told: TournamentReplay, whole: bool) -> None:
     """After a `whole` tournament come its places, and the hands worth a second look."""
     names = [player.name for player in told.players]
-    say(f"Tournament {told.tournament:,}: {format_name(told.structure)}", style="bold")
+    say(f"Tournament {told.tournament:,}: {format_name(told._structure)}", style="bold")
     for story in told.hands:
-        heading = heading_lines(story, names, told.structure.tables, _equity_notes(told, story))
+        heading = heading_lines(story, names, told._structure.tables, _equity_notes(told, story))
         show([*heading, *step_lines(story, names, told.viewer)])
     if whole:
         say()

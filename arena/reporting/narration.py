@@ -61,12 +61,12 @@ def format_name(structure: Structure) -> str:
 
 def stakes_text(story: Story) -> str:
     stakes, parts = story.stakes, []
-    if story.variant.plan.betting == "fixed-limit":
+    if story._variant.plan.betting == "fixed-limit":
         parts.append(f"limits {stakes.small_bet:,}/{stakes.big_bet:,}")
     elif stakes.small_blind:
         parts.append(f"blinds {stakes.small_blind:,}/{stakes.big_blind:,}")
     parts += [f"ante {stakes.ante:,}"] * bool(stakes.ante)
-    return ", ".join([game_name(story.variant), *parts])
+    return ", ".join([game_name(story._variant), *parts])
 
 
 def phrase(step: Step) -> str:

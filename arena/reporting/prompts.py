@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from arena.bot.action import Action
-from arena.bot.card import parse_cards
+from arena.bot.card import Card, split_cards
 from arena.bot.view import View
 from arena.errors import InputError, brief
 
@@ -72,7 +72,7 @@ def _read_discard(view: View, typed: str) -> Action:
         cards = [view.hole[place - 1] for place in places]
     else:
         try:
-            cards = list(parse_cards(named))
+            cards = list(map(Card.parse, split_cards(named)))
         except InputError:
             cards = []
     if not cards:

@@ -66,7 +66,7 @@ def _tournament(told: TournamentReplay, words: _Words) -> dict[str, Any]:
 
 
 def replayer_of(tournaments: Sequence[TournamentReplay]) -> Replayer:
-    words, settings = _Words(), tournaments[0].structure.settings
+    words, settings = _Words(), tournaments[0]._structure.settings
     packed = [_tournament(told, words) for told in tournaments]
     table = {"seats": settings.seats, "cash": settings.is_cash}
     return Replayer(table | {"tournaments": packed, "words": list(words)})
@@ -89,10 +89,10 @@ def kept_tournaments(folder: ResultFolder, most_hands: int) -> list[TournamentRe
 
 def replay_page(told: TournamentReplay) -> Page:
     winners = [player.name for player in told.players if player.place == 1]
-    name = f"{'Sitting' if told.structure.settings.is_cash else 'Tournament'} {told.tournament:,}"
+    name = f"{'Sitting' if told._structure.settings.is_cash else 'Tournament'} {told.tournament:,}"
     who = winners[0] if len(winners) == 1 else counted(len(winners), "player")
     return Page(
-        title=f"{name} \N{MIDDLE DOT} {format_name(told.structure)}",
+        title=f"{name} \N{MIDDLE DOT} {format_name(told._structure)}",
         answer=f"{who} came first, after {counted(told.course.hands[-2], 'hand')}.",
         notices=[text for text in [provenance(told)] if text],
         sections=[Section("Replay", [replayer_of([told])])],

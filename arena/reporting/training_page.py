@@ -26,7 +26,7 @@ from arena.reporting.page import (
 )
 from arena.reporting.reproduce import settings_block
 from arena.reporting.run_page import ENDINGS
-from arena.training.result import TrainResult
+from arena.training.result import TrainResult, break_even
 
 DIAGNOSTICS = {"entropy": "Entropy", "value_loss": "Value loss", "kl": "KL divergence"}
 
@@ -35,7 +35,7 @@ def _answer(result: TrainResult, unit: Unit) -> tuple[str, str]:
     if found := result.result:
         claim = unit.claim(found.value, found.low, found.high)
         shown = "So the bot is at least that exploitable: a better response may exist."
-        if found.low <= result.break_even:
+        if found.low <= break_even(result):
             shown = "No weakness was shown, but more training may find one."
         return (
             f"A response trained against {found.opponent} makes {claim} at its table.",
@@ -64,7 +64,7 @@ def _curves(result: TrainResult, unit: Unit) -> list[Block]:
         }
         for name in dict.fromkeys(name for each in found for name in each)
     ]
-    labels = {"yLabel": unit.name, "style": unit.style, "baseline": result.break_even}
+    labels = {"yLabel": unit.name, "style": unit.style, "baseline": break_even(result)}
     curve: Spec = axis | labels | {"series": series, "dots": True}
     note = "Each checkpoint in one seat, and a bot in all the others, with 95% intervals."
     views: dict[str, Spec] = {}

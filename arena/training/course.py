@@ -24,7 +24,7 @@ from arena.seats.policy_file import Training, games_of, policy_bytes
 from arena.training import folder as folders
 from arena.training.ppo import Learner, Losses, read_device
 from arena.training.recipe import Recipe
-from arena.training.result import Point, TrainResult
+from arena.training.result import Point, TrainResult, latest_news
 from arena.training.rivals import BEGINNING, STRETCH, TEST, evaluate, with_checkpoints
 from arena.training.sparring import Sparring, kinds_of_table
 
@@ -85,7 +85,7 @@ class Course:
             while self.result.steps < self.recipe.steps:
                 self._checkpoint(*self._train_stretch(bar))
                 if progress:
-                    bar.write(self.result.latest_news(), sys.stderr)
+                    bar.write(latest_news(self.result), sys.stderr)
 
     def _begin(self) -> None:
         rng = self.stream(BEGINNING)

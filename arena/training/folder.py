@@ -34,7 +34,9 @@ def read_summary(folder: Path) -> TrainResult:
         fields: dict[str, Any] = json.loads(path.read_bytes())
         if (found := fields.pop("format_version")) != FORMAT_VERSION:
             raise InputError(f"{path} has format {brief(found)}; upgrade poker-arena to read it")
-        fields["curve"] = [Point.from_dict(point) for point in fields["curve"]]
+        for point in fields["curve"]:
+            point["evaluations"] = [Evaluation(**found) for found in point["evaluations"]]
+        fields["curve"] = [Point(**point) for point in fields["curve"]]
         fields["result"] = fields["result"] and Evaluation(**fields["result"])
         fields |= {"out": str(folder), "policy": str(folder / POLICY), "seed": int(fields["seed"])}
         return TrainResult(**fields)

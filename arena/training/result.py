@@ -1,9 +1,9 @@
 """What training gives back, which is also its folder's `training.json`."""
 
-import shlex
-from dataclasses import asdict, dataclass, replace
-from itertools import pairwise
+from dataclasses import asdict, dataclass
 from typing import Any
+
+UNITS = {"roi": ("ROI", "+.1%"), "bb_per_100": ("bb/100", "+.1f")}  # a name, and a format
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,6 @@ class Point:
     value_loss: float | None
     kl: float | None
     evaluations: list[Evaluation]
-
-    @staticmethod
-    def from_dict(fields: dict[str, Any]) -> "Point":
-        point = Point(**fields)
-        return replace(point, evaluations=[Evaluation(**e) for e in fields["evaluations"]])
 
 
 @dataclass(frozen=True)
@@ -58,45 +53,28 @@ class TrainResult:
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"seed": str(self.seed)}
 
-    @property
-    def form(self) -> str:
-        """How to print an evaluation."""
-        return "+.1%" if self.unit == "roi" else "+.1f"
-
-    @property
-    def unit_name(self) -> str:
-        return "ROI" if self.unit == "roi" else "bb/100"
-
-    @property
-    def break_even(self) -> float:
-        """What each player gets at a table of equals: nothing, less the fee."""
-        fee, buy_in = self.settings.get("fee", 0), self.settings.get("buy_in", 0)
-        return float(-fee / (buy_in + fee)) if fee and self.unit == "roi" else 0.0
-
-    @property
-    def config_flags(self) -> str:
-        """Those of its command, to go at the end of another."""
-        words = shlex.split(self.command.partition("; arena ")[0])
-        flags = [pair for pair in pairwise(words) if pair[0] in ("--config", "--set")]
-        return "".join(f" {shlex.join(pair)}" for pair in flags)
-
-    def latest_news(self) -> str:
-        point, form = self.curve[-1], self.form
-        found = ", ".join(
-            f"{e.value:{form}} ({e.low:{form}} to {e.high:{form}}) against {e.opponent}"
-            for e in point.evaluations
-        )
-        return f"{point.steps:>13,} steps, {point.seconds:5.0f} s: {self.unit_name} {found}"
-
     def to_arrow(self) -> Any:
         """The learning curve: a row for each checkpoint and opponent."""
         import pyarrow as pa
 
-        return pa.Table.from_pylist(self.curve_rows())
-
-    def curve_rows(self) -> list[dict[str, Any]]:
-        return [
+        rows = [
             {key: value for key, value in vars(point).items() if key != "evaluations"} | vars(found)
             for point in self.curve
             for found in point.evaluations
         ]
+        return pa.Table.from_pylist(rows)
+
+
+def break_even(result: TrainResult) -> float:
+    """What each player gets at a table of equals: nothing, less the fee."""
+    fee, buy_in = result.settings.get("fee", 0), result.settings.get("buy_in", 0)
+    return float(-fee / (buy_in + fee)) if fee and result.unit == "roi" else 0.0
+
+
+def latest_news(result: TrainResult) -> str:
+    point, (unit, form) = result.curve[-1], UNITS[result.unit]
+    found = ", ".join(
+        f"{e.value:{form}} ({e.low:{form}} to {e.high:{form}}) against {e.opponent}"
+        for e in point.evaluations
+    )
+    return f"{point.steps:>13,} steps, {point.seconds:5.0f} s: {unit} {found}"
