@@ -58,6 +58,7 @@ def _size_cap() -> list[str]:
 def python_folders() -> list[str]:
     """The interpreter, its packages, and ours, which an editable install keeps elsewhere."""
     folders = [sys.prefix, sys.base_prefix, *site.getsitepackages(), site.getusersitepackages()]
+    folders += [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
     for package in ("arena", "arena_agents", "arena_configs"):
         spec = importlib.util.find_spec(package)
         folders += (spec and spec.submodule_search_locations) or []
