@@ -11,13 +11,13 @@ from arena.experiments.reader import (
     ResultFolder,
     Source,
     path_of,
-    read_summary,
     reading,
 )
 from arena.reporting.page import write_page
 from arena.reporting.run_page import run_page
 from arena.reporting.training_page import training_page
 from arena.reporting.trial_pages import trial_page
+from arena.training.folder import read_training
 
 USUAL_HANDS, MOST_HANDS = 1000, 10**6
 
@@ -32,9 +32,9 @@ def report(result: Source, out: File = None, *, hands: int | str | None = None) 
     most_hands, home = whole("hands", hands, 0, MOST_HANDS, USUAL_HANDS), path_of(result)
     path = place_for(home, "report.html", out)
     if os.path.exists(home / TRAINING):
-        summary = read_summary(home / TRAINING)
+        trained = read_training(home)
         with reading(home / TRAINING):
-            page = training_page(summary)
+            page = training_page(trained)
     else:
         folder = ResultFolder(home)
         with reading(folder.file):

@@ -1,9 +1,5 @@
 """The report of `arena train` or `arena exploit`."""
 
-from typing import Any
-
-from pydantic import TypeAdapter
-
 from arena.config.structure import load_structure
 from arena.reporting.narration import format_name
 from arena.reporting.page import (
@@ -89,8 +85,7 @@ def _latest(result: TrainResult, unit: Unit) -> Table:
     return Table("The last checkpoint", columns, drawing=drawing)
 
 
-def training_page(summary: dict[str, Any]) -> Page:
-    result = TypeAdapter(TrainResult).validate_python(summary)
+def training_page(result: TrainResult) -> Page:
     structure, unit = load_structure(result.settings), ROI if result.unit == "roi" else WIN_RATE
     progress = f"It got through {result.steps:,} of {counted(result.total_steps, 'step')}."
     record = {"seed": result.seed, "device": result.device, **result.options}

@@ -2,14 +2,14 @@
 
 import json
 from pathlib import Path
-from typing import Any
 
-from arena.errors import InputError, brief
-from arena.experiments.store import write_atomically
-from arena.training.result import Evaluation, Point, TrainResult
+from pydantic import TypeAdapter
 
-FORMAT_VERSION = 1
-SUMMARY, POLICY, CHECKPOINTS = "training.json", "policy.npz", "checkpoints"
+from arena.experiments.reader import TRAINING, read_summary, reading
+from arena.experiments.store import FORMAT_VERSION, write_atomically
+from arena.training.result import TrainResult
+
+POLICY, CHECKPOINTS = "policy.npz", "checkpoints"
 
 
 def checkpoint_file(folder: Path, steps: int, suffix: str = ".npz") -> Path:
@@ -18,7 +18,7 @@ def checkpoint_file(folder: Path, steps: int, suffix: str = ".npz") -> Path:
 
 def write_summary(result: TrainResult) -> None:
     document = {"format_version": FORMAT_VERSION, **result.to_dict()}
-    write_atomically(Path(result.out, SUMMARY), json.dumps(document, indent=1).encode() + b"\n")
+    write_atomically(Path(result.out, TRAINING), json.dumps(document, indent=1).encode() + b"\n")
 
 
 def keep_only_state(folder: Path, steps: int) -> None:
@@ -28,21 +28,7 @@ def keep_only_state(folder: Path, steps: int) -> None:
             path.unlink()
 
 
-def read_summary(folder: Path) -> TrainResult:
-    path = folder / SUMMARY
-    try:
-        fields: dict[str, Any] = json.loads(path.read_bytes())
-        if (found := fields.pop("format_version")) != FORMAT_VERSION:
-            raise InputError(f"{path} has format {brief(found)}; upgrade poker-arena to read it")
-        for point in fields["curve"]:
-            point["evaluations"] = [Evaluation(**found) for found in point["evaluations"]]
-        fields["curve"] = [Point(**point) for point in fields["curve"]]
-        fields["result"] = fields["result"] and Evaluation(**fields["result"])
-        fields |= {"out": str(folder), "policy": str(folder / POLICY), "seed": int(fields["seed"])}
-        return TrainResult(**fields)
-    except InputError:
-        raise
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(f"{path} is damaged: {brief(error)}") from None
+def read_training(folder: Path) -> TrainResult:
+    fields = read_summary(folder / TRAINING) | {"out": str(folder), "policy": str(folder / POLICY)}
+    with reading(folder / TRAINING):
+        return TypeAdapter(TrainResult).validate_python(fields)

@@ -83,7 +83,7 @@ def plan_course(
         raise InputError(f'arena {kind} needs PyTorch: in a clone, pip install ".[train]"')
     if resume and not out:
         raise InputError("resume needs the folder of the run to go on with: add --out DIR")
-    earlier = folders.read_summary(Path(out or "")) if resume else None
+    earlier = folders.read_training(Path(out or "")) if resume else None
     options = {key: value for key, value in options.items() if value is not None}
     if earlier:
         opponents, evaluate = opponents or earlier.opponents, evaluate or earlier.evaluate
