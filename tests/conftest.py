@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,8 @@ from hypothesis import HealthCheck, settings
 # inherit this, and share the compiled code.
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of them would parse the package again
+# A shell's background job ignores Ctrl-C, and so would the processes that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",

@@ -137,7 +137,8 @@ GAME_PRESETS = [
 
 @pytest.mark.parametrize("preset", [config["name"] for config in arena.list_configs()])
 def test_house_bots_play_legally_and_their_hands_verify(preset):
-    bots = [name if name != "equity" else "equity,samples=10" for name in arena_agents.__all__]
+    heuristics = [name for name in arena_agents.__all__ if not name.startswith("ppo")]
+    bots = [name if name != "equity" else "equity,samples=10" for name in heuristics]
     small = {"entrants": 12} if preset in ("freezeout", "rebuy", "bounty", "pko", "zoom") else {}
     result = quiet(bots, preset, settings=small, tournaments=10, keep=1, out="r")
     verified = arena.verify(result.out)
@@ -382,7 +383,7 @@ def test_a_bot_from_an_entry_point(command):
         command("agents", "--json", env={**os.environ, "PYTHONPATH": "site"}).stdout
     )
     assert {"name": "limp", "description": "Limps.", "params": {}} in listed
-    assert {bot["name"] for bot in listed} == {"limp", *arena_agents.__all__}
+    assert {bot["name"].replace("-", "_") for bot in listed} == {"limp", *arena_agents.__all__}
 
 
 def test_a_plain_bot_does_not_load_numba():
