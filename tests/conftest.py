@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import signal
@@ -14,6 +15,7 @@ os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of them would parse the package again
 # A shell's background job ignores Ctrl-C, and so would the processes that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+gc.set_threshold(100_000)  # compiling makes many objects, and little garbage
 
 settings.register_profile(
     "seeded",

@@ -199,7 +199,7 @@ def read_bot_file(path: Path, most_bytes: int = MOST_BYTES) -> bytes:
         raise InputError(f"the bot {brief(str(path))} is not a file's name") from None
     except OSError as error:
         nearby = [str(path.with_name(file.name)) for file in path.parent.glob(f"*{path.suffix}")]
-        hint = did_you_mean(path, nearby) if isinstance(error, FileNotFoundError) else ""
+        hint = did_you_mean(str(path), nearby) if isinstance(error, FileNotFoundError) else ""
         raise InputError(f"cannot read the bot {path}: {error.strerror}{hint}") from None
     if len(data) > most_bytes:
         raise InputError(f"the bot {path} is too large; the limit is {most_bytes // 2**20} MB")
