@@ -6,7 +6,7 @@ Waiting for them to be read would take longer than playing them.
 
 from arena.intrinsics import CACHE_LINE, prefetch_line
 from arena.jit import kernel
-from arena.tournament.rounds import TABLE_BYTES
+from arena.tournament.rounds import FIELD_BYTES, TABLE_BYTES
 from arena.tournament.state import Tournament
 
 MOVES_BYTES, MOST_BYTES = 192, 8192
@@ -14,8 +14,10 @@ MOVES_BYTES, MOST_BYTES = 192, 8192
 
 @kernel(inline=True)
 def prefetch_table(tournament: Tournament, table_offset: int) -> None:
-    """The first table, as far as the first few moves of its hand."""
-    for offset in range(0, TABLE_BYTES + MOVES_BYTES, CACHE_LINE):
+    """The first table, and the first few moves of its hand; but not the rest of the field."""
+    for offset in range(0, TABLE_BYTES - FIELD_BYTES + CACHE_LINE, CACHE_LINE):
+        prefetch_line(tournament, table_offset + offset)
+    for offset in range(TABLE_BYTES, TABLE_BYTES + MOVES_BYTES, CACHE_LINE):
         prefetch_line(tournament, table_offset + offset)
 
 
