@@ -64,7 +64,7 @@ class Story:
         return won
 
     def to_dict(self) -> dict[str, Any]:
-        fields = {key: value for key, value in vars(self).items() if key != "variant"}
+        fields = {key: value for key, value in vars(self).items() if key != "_variant"}
         steps = [step._asdict() for step in self.steps]
         game = self._variant.plan.name
         return fields | {"game": game, "stakes": self.stakes._asdict(), "steps": steps}
