@@ -50,7 +50,7 @@ def test_a_result_folder_opens_whole(release, folder):
 
 def test_a_run_resumes_to_its_stored_result(release):
     summary = stored("run")
-    options = {**QUIET, "out": "run", "tournaments": 12, "keep": 1, "stats": True}
+    options = {**QUIET, "out": "run", "tournaments": 36, "keep": 1, "stats": True}
     found = arena.run(["tag", "call", "random"], "config.toml", resume=True, **options).to_dict()
     assert found["fingerprint"] == summary["fingerprint"]
     for now, then in zip(json.loads(json.dumps(found))["agents"], summary["agents"], strict=True):
