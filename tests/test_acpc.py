@@ -15,6 +15,8 @@ from arena.history.acpc import AcpcHand, game_file
 from arena.history.phh_fields import Fields
 from arena.history.replay import Replay
 
+pytestmark = pytest.mark.slow
+
 STACK = 20_000
 GAMES = {
     "2p.limit": "holdem.limit.2p.reverse_blinds",

@@ -96,6 +96,7 @@ def test_bad_ranges(text):
         parse_range(text)
 
 
+@pytest.mark.slow
 def test_exact_equity_against_a_random_hand(table):
     published = table("preflop_equity_vs_random")["hands"]["AA"]
     result = arena.equity(["AsAh", "random"], exact=True)

@@ -10,6 +10,8 @@ from entrants import PLAYS_BY_CHANCE, SHORT, bot, started, wait_for, write
 
 import arena
 
+pytestmark = pytest.mark.slow
+
 distributed = pytest.importorskip("distributed", reason="Dask is not installed")
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 

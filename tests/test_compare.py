@@ -10,6 +10,8 @@ from arena.analysis.bankroll import Swings, risk_of_ruin
 from arena.analysis.sequential import LuckFit, anytime_error, error_with_last_look
 from arena.experiments.sweep import grid_points
 
+pytestmark = pytest.mark.slow
+
 QUIET = {"seed": 1, "progress": False, "out": False}
 QUICK = {**QUIET, "config": "hyper6", "workers": 1}
 

@@ -11,6 +11,8 @@ import pytest
 
 import arena
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 PAGES = [
     "bots",

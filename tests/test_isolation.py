@@ -24,6 +24,8 @@ from entrants import (
 import arena
 from arena.seats.kit import kit_of
 
+pytestmark = pytest.mark.slow
+
 FAULTY = {
     "crash": "print('my last words', file=sys.stderr); os._exit(3)",
     "timeout": "time.sleep(3600)",

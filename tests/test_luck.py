@@ -16,6 +16,8 @@ from arena.experiments.store import Store
 from arena.seats.entrants import load_entrants
 from arena.seats.player import DEFAULT_LINE_UP
 
+pytestmark = pytest.mark.slow
+
 QUIET = {"out": False, "workers": 1, "progress": False}
 MOST_ERRORS = 4.2  # standard errors from zero, for the worst of a few hundred terms
 

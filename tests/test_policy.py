@@ -101,6 +101,7 @@ def test_actions_are_drawn_by_the_softmax(save, temperature, calls):
     assert result["x"].vpip == pytest.approx(calls, abs=0.03)
 
 
+@pytest.mark.slow
 def test_workers_and_isolation_change_nothing():
     layout = Layout.of("heads-up")
     file = save_npz("net.npz", layout, random_layers(layout))
@@ -126,6 +127,7 @@ def test_a_policy_can_be_an_opponent_in_an_environment():
 
 
 @pytest.mark.parametrize("save", [save_npz, save_onnx])
+@pytest.mark.slow
 def test_nan_is_a_fault(save):
     layout = Layout.of("heads-up")
     file = save(f"p.{save.__name__[5:]}", layout, constant_layers(layout, [np.nan] * 7))
@@ -193,6 +195,7 @@ def test_onnx_plays_as_npz_does():
         assert len({fingerprint(file, temperature=temperature) for file in files}) == 1
 
 
+@pytest.mark.slow
 def test_onnx_is_isolated_in_a_league_with_its_weights():
     layout = Layout.of("heads-up")
     file = save_onnx("net.onnx", layout, random_layers(layout), beside=True)
@@ -224,6 +227,7 @@ def without(modules, *words):
     return subprocess.run([sys.executable, "-c", code, *words], capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_missing_extras_are_named():
     Path("net.onnx").touch()
     for words, extra in [("run net.onnx", "onnx"), ("train", "train"), ("exploit tag", "train")]:

@@ -58,6 +58,7 @@ def count_hands(rules, deck, size):
         ("deuces_wild_7_five_of_a_kind", 7, {"wild": ["2"]}),
     ],
 )
+@pytest.mark.slow
 def test_published_counts(table, name, size, settings):
     rules, published = rules_for(**settings), table("hand_counts")[name]
     deck = np.array([card.bit for card in cards_in(int(rules.deck))])

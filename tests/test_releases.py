@@ -73,6 +73,7 @@ def test_a_policy_plays_as_it_did(release):
     assert found.fingerprint == Path("policy-fingerprint.txt").read_text().strip()
 
 
+@pytest.mark.slow
 def test_training_resumes(release):
     pytest.importorskip("torch", reason="the extra train is not installed")
     result = arena.train(out="train", resume=True, steps=1500, workers=1, progress=False)

@@ -67,6 +67,7 @@ def test_curves_and_meetings_agree_with_the_entries(finished):
     assert trends.head_to_head["ahead"][0][1] == pytest.approx(ahead, abs=1e-6)
 
 
+@pytest.mark.slow
 def test_the_adjusted_curve_is_smoother_and_ends_near_the_standings():
     result = arena.run(tournaments=250, keep=0, adjust=True, **QUICK)
     trends = trends_of(ResultFolder(result), [bot.name for bot in result.agents])

@@ -11,6 +11,8 @@ import arena
 from arena.reporting.page import write_page
 from arena.reporting.replayer import replay_page
 
+pytestmark = pytest.mark.slow
+
 QUICK = {"settings": SHORT, "seed": 2, "workers": 1}
 NAMES = [
     "<script>",

@@ -10,6 +10,8 @@ from entrants import PLAYS_BY_CHANCE, SHORT, SHORT_WORDS, bot, started, wait_for
 
 import arena
 
+pytestmark = pytest.mark.slow
+
 
 def stalling_bot():
     """It plays a thousand moves, and then waits for as long as the file `.stall` is there."""

@@ -49,6 +49,7 @@ def test_the_fingerprint_pins_behaviour():
     ("bots", "config", "count"),
     [(None, "sng6", 3000), ([Dicer, "tag"], "hyper6", 150), ([Dicer, "tag"], "pko", 4)],
 )
+@pytest.mark.slow
 def test_the_same_for_any_number_of_workers(bots, config, count):
     one, three = (quiet(bots, config, tournaments=count, workers=n) for n in (1, 3))
     assert (one.fingerprint, one.agents) == (three.fingerprint, three.agents)
@@ -172,6 +173,7 @@ def test_bad_input_is_one_line(command, words, message):
     assert (done.stdout, len(done.stderr.splitlines()), os.listdir()) == ("", 1, [])
 
 
+@pytest.mark.slow
 def test_a_fault_gives_a_command_that_repeats_it(command):
     Path("my bot.py").write_text(
         "import arena\nclass Bot(arena.Agent):\n    def act(self, view):\n"
@@ -186,6 +188,7 @@ def test_a_fault_gives_a_command_that_repeats_it(command):
 
 
 @pytest.mark.parametrize("bot", ["tag", "caller.py"])
+@pytest.mark.slow
 def test_ctrl_c_keeps_what_was_finished(bot):
     Path("caller.py").write_text(
         "import arena\nclass Bot(arena.Agent):\n    def act(self, view):\n"

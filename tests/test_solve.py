@@ -160,6 +160,7 @@ def values_when_dealt(game, strategy, deals):
         PushFoldTable([8, 15, 5, 11], [50, 30, 20], 0.5, 0, 1),
     ],
 )
+@pytest.mark.slow
 def test_values_are_those_of_hands_from_a_real_deck(table):
     game = PushFoldGame(table)
     strategy, review = game.equilibrium(1e-5)
@@ -196,6 +197,7 @@ def test_the_limit_on_a_pot_is_reported():
     assert arena.solve([15] * 4).shut_out < 0.002 < 0.02 < arena.solve([2] * 4).shut_out
 
 
+@pytest.mark.slow
 def test_the_command(command):
     result = json.loads(command("solve", "--stacks", "10,10,10", "--json").stdout)
     names = ["BTN push", "SB push", "SB call BTN", "BB call BTN", "BB call SB", "BB call BTN+SB"]
@@ -255,6 +257,7 @@ def range_of_nash(stacks, spot, **settings):
         ([8, 12, 5, 10, 14, 7], {"payouts": [65, 35], "big_blind_ante": 1}, 0.94),
     ],
 )
+@pytest.mark.slow
 def test_nash_plays_the_solved_ranges(stacks, options, least):
     spots = [spot for spot in arena.solve(stacks, **options).spots if spot.chance > 0.02]
     agreed = [

@@ -14,6 +14,8 @@ from entrants import bot
 import arena
 from arena.envs import Layout
 
+pytestmark = pytest.mark.slow
+
 torch = pytest.importorskip("torch", reason="the extra train is not installed")
 
 QUIET = {"seed": 1, "workers": 1, "progress": False}

@@ -28,6 +28,7 @@ def test_illegal_case(path):
     assert failure.action == tomllib.loads(path.read_text())["_illegal_action"]
 
 
+@pytest.mark.slow
 def test_real_hands(shared):
     result = arena.verify(shared / "phh")
     assert (result.failures, result.unfinished) == ([], 0)
