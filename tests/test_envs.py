@@ -329,3 +329,15 @@ def test_a_pickle_plays_on_in_another_process():
     code = f"import pickle; env = pickle.load(open('env.pickle', 'rb')); print({play})"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert done.stdout.strip() == str(eval(play, {"env": env}))
+
+
+def test_an_observation_that_is_kept_in_any_form_is_never_overwritten():
+    env, kept = arena.envs.SelfPlay("sng6", 64), []
+    env.reset(seed=1)
+    for turn in range(12):
+        observation = env.step(np.ones(64, int)).observation
+        if turn % 3 == 1:  # the others are dropped, and so can be used again
+            kept.append((np.asarray(memoryview(observation[5:])), observation[5:].copy()))
+        del observation
+    for held, copied in kept:
+        np.testing.assert_equal(held, copied)

@@ -22,6 +22,7 @@ from arena.envs.opponents import NO_OPPONENTS, Field, Opponents, copy_block
 from arena.envs.options import Options, Start, read_start
 from arena.envs.play import play, show_player
 from arena.envs.redeal import redeal
+from arena.envs.spares import Spares
 from arena.envs.start import open_episodes
 from arena.envs.state import OVER, REWARDS, RUNNING, TURN, Account, Episode, Room
 from arena.errors import InputError, brief
@@ -76,6 +77,7 @@ class Episodes:
 
     def _bind(self) -> None:
         block, rows = self.block, (self.count, -1)
+        self.spares = Spares(self.count, self.layout.size)
         self.setups, self.batches = self.field.setup_block["head"], self.field.block["head"]
         self.rooms, self.slots = block["head"], self.field.slots["head"]
         self.episodes = episodes = block["episodes"][0]
@@ -85,7 +87,7 @@ class Episodes:
         self.places, self.prizes = block["places"].reshape(rows), block["prizes"].reshape(rows)
 
     def new_observations(self) -> Any:
-        return np.empty((self.count, self.layout.size), np.float32)
+        return self.spares.take()
 
     def reset(self, seed: Any, options: Any) -> Any:
         """Start every episode, and give the observations. Without a seed, each goes on to its next
