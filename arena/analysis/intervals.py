@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from arena.analysis.student import student
+
 CONFIDENCE = 0.95
 
 
@@ -11,12 +13,6 @@ class Estimate(NamedTuple):
     value: float
     low: float | None  # None with fewer than two samples
     high: float | None
-
-
-def student(freedom: int, quantile: float) -> float:
-    from scipy.special import stdtrit
-
-    return float(stdtrit(freedom, quantile))
 
 
 def exact_dot(a: Any, b: Any) -> int:

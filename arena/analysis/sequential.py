@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from arena.analysis.intervals import student
+from arena.analysis.student import student
 
 ALPHA = 0.05
 TIGHTEST_AT = 5000  # samples. Any number is valid; the interval is only a little wider elsewhere.

@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, stdtrit
 
 from arena.analysis.intervals import CONFIDENCE
 
@@ -17,6 +16,8 @@ NEWTON_STEPS, CLOSE_ENOUGH = 100, 1e-9
 
 def margin_in_errors(samples: Any) -> Any:
     """How many standard errors make half an interval."""
+    from scipy.special import stdtrit
+
     return stdtrit(samples - 1, (1 + CONFIDENCE) / 2)
 
 
@@ -45,6 +46,8 @@ def rank_chances(scores: Any, covariance: Any, samples: Any) -> Any:
 def ratings(ahead: Any) -> Any:
     """Bradley-Terry strengths on Elo's scale. `ahead[a, b]` counts the times that a finished ahead
     of b, a tie being a half."""
+    from scipy.special import expit
+
     games, strengths = ahead + ahead.T, np.zeros(len(ahead))
     for _ in range(NEWTON_STEPS):
         chance, of_average = expit(strengths[:, None] - strengths), expit(strengths)
