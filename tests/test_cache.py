@@ -6,7 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import arena
+
+pytestmark = pytest.mark.slow
 
 RANK = "from arena.cards.rankings import rank_cards; print(rank_cards(1, 0, 0b1011))"
 
@@ -68,9 +72,6 @@ import numba
 from arena.cards.high import rank_high
 from arena.cards.low import rank_deuce_to_seven
 from arena.cards.rankings import rank_cards
-import pytest
-
-pytestmark = pytest.mark.slow
 whole = rank_cards(1, 0, 0b1011), rank_cards(6, 0, 0b1011)
 both = numba.njit(lambda a, b: (rank_high(a), rank_high(b), rank_deuce_to_seven(a)))
 print(both(0b1011, 0b11)[::2] == whole)

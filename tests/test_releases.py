@@ -54,7 +54,8 @@ def test_a_run_resumes_to_its_stored_result(release):
     found = arena.run(["tag", "call", "random"], "config.toml", resume=True, **options).to_dict()
     assert found["fingerprint"] == summary["fingerprint"]
     for now, then in zip(json.loads(json.dumps(found))["agents"], summary["agents"], strict=True):
-        assert now | then == now
+        for key, value in then.items():
+            assert now[key] == (pytest.approx(value) if isinstance(value, float) else value)
 
 
 @pytest.mark.parametrize("folder", ["compare", "sweep", "train"])

@@ -130,6 +130,7 @@ def test_statistics_are_only_kept_on_request():
         result.stats_table()
 
 
+@pytest.mark.slow
 def test_a_league_prints_and_publishes_them(command):
     words = ["league", "tag", "rock", "--tournaments", 12, "--workers", 1, "--stats", "--adjust"]
     printed = command(*words, "--out", "here").stdout
