@@ -16,7 +16,7 @@ import arena.envs
 
 parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
 parser.add_argument("--steps", type=int, default=1_000_000, help="to train for")
-parser.add_argument("--tournaments", type=int, default=6_000, help="for the league")
+parser.add_argument("--tournaments", type=int, default=6_000, help="to measure over")
 arguments = parser.parse_args()
 torch.set_num_threads(1)  # the network is too small to gain from more
 
@@ -33,8 +33,16 @@ network = torch.onnx.export(actor.cpu().eval(), (example,), dynamo=True, verbose
 onnx.helper.set_model_props(network, {"poker_arena_layout": json.dumps(env.layout.to_dict())})
 onnx.save(network, "trained.onnx")
 
-# The same as: arena league trained.onnx,temperature=0 random call allin station maniac
-bots = ["trained.onnx,temperature=0,name=Trained", "random", "call", "allin", "station", "maniac"]
-result = arena.league(bots, "sng6", tournaments=arguments.tournaments, seed=2, out=False)
-for agent in result.agents:
-    print(f"{agent.name}: ROI {agent.roi:+.1%} ({agent.roi_low:+.1%} to {agent.roi_high:+.1%})")
+# The file is now a bot, as in: arena league trained.onnx random call allin station maniac
+trained = "trained.onnx,temperature=0,name=Trained"
+options = {"tournaments": arguments.tournaments, "seed": 2, "out": False}
+results = {
+    "Against five random": arena.run([trained, *["random"] * 5], **options),
+    "In a league": arena.league(
+        [trained, "random", "call", "allin", "station", "maniac"], **options
+    ),
+}
+for title, result in results.items():
+    print(title)
+    for bot in result.agents:
+        print(f"  {bot.name}: ROI {bot.roi:+.1%} ({bot.roi_low:+.1%} to {bot.roi_high:+.1%})")
