@@ -1,5 +1,6 @@
 """A network that was trained elsewhere, as a bot. docs/training.md says what its file must hold."""
 
+import hashlib
 import json
 import os
 from collections.abc import Mapping
@@ -110,9 +111,9 @@ def load_onnx(path: Path) -> type[OnnxPolicy]:
     """Reads the file, but runs nothing of it."""
     if not (find_spec("onnx") and find_spec("onnxruntime")):
         raise InputError(f'the bot {path} needs ONNX Runtime: in a clone, pip install ".[onnx]"')
-    data = read_bot_file(path)
+    digest = hashlib.sha256(read_bot_file(path)).digest()
     try:
-        return _policy_of(Path(os.path.abspath(path)), data)
+        return _policy_of(Path(os.path.abspath(path)), digest)
     except InputError as error:
         raise InputError(f"cannot use the policy {path}: {error}") from None
     except Exception as error:  # neither protobuf nor onnx has one type for a bad file
@@ -122,11 +123,11 @@ def load_onnx(path: Path) -> type[OnnxPolicy]:
 
 
 @lru_cache(maxsize=1024)
-def _policy_of(path: Path, data: bytes) -> type[OnnxPolicy]:
-    """A file that is named twice is one bot."""
+def _policy_of(path: Path, digest: bytes) -> type[OnnxPolicy]:
+    """A file that is named twice is one bot, unless its `digest` has changed meanwhile."""
     import onnx
 
-    model = onnx.load_from_string(data)
+    model = onnx.load(path, format="protobuf", load_external_data=False)
     onnx.checker.check_model(path)
     weights = {tensor.name for tensor in model.graph.initializer}
     ports = [_port(given) for given in model.graph.input if given.name not in weights]
