@@ -15,8 +15,14 @@ class Estimate(NamedTuple):
     high: float | None
 
 
-def exact_dot(a: Any, b: Any) -> int:
+def exact_sum(a: Any) -> int:
     """Whole-number sums do not depend on how the samples were batched."""
+    if len(a) and int(abs(a).max()) * len(a) >= 2**63:
+        a = a.astype(object)
+    return int(a.sum())
+
+
+def exact_dot(a: Any, b: Any) -> int:
     if len(a) and int(abs(a).max()) * int(abs(b).max()) * len(a) >= 2**63:
         a, b = a.astype(object), b.astype(object)
     return int(a @ b)
@@ -34,10 +40,9 @@ class Ratio:
     bottom_bottom: int = 0
 
     def add(self, tops: Any, bottoms: Any) -> None:
-        ones = tops * 0 + 1
         self.count += len(tops)
-        self.top += exact_dot(tops, ones)
-        self.bottom += exact_dot(bottoms, ones)
+        self.top += exact_sum(tops)
+        self.bottom += exact_sum(bottoms)
         self.top_top += exact_dot(tops, tops)
         self.top_bottom += exact_dot(tops, bottoms)
         self.bottom_bottom += exact_dot(bottoms, bottoms)

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from arena.analysis.intervals import Estimate, Ratio, exact_dot
+from arena.analysis.intervals import Estimate, Ratio, exact_sum
 from arena.analysis.luck import adjusted, variance_cut
 from arena.analysis.tracker import stats_of
 from arena.config.structure import Structure
+from arena.experiments.finishes import Finishes
 from arena.experiments.job import Outcome
 from arena.experiments.luck_sums import LuckSums
 from arena.experiments.result import AgentResult, RunResult
@@ -30,8 +31,7 @@ NO_ESTIMATE = (None, None, None)
 class BotTally:
     def __init__(self) -> None:
         self.sums: Counter[str] = Counter()
-        # By place, how many shared it, and whether it won nothing.
-        self.finishes: Counter[tuple[int, int, bool]] = Counter()
+        self.finishes = Finishes()
         self.returns = Ratio()  # prizes over money paid
         self.pool_shares = Ratio()  # parts of the pool over entries
         self.winnings = Ratio()  # net cents over hands
@@ -52,22 +52,10 @@ class BotTally:
         self.pool_shares.add(parts, entries)
         self.fewest_seats = min(self.fewest_seats, int(seats.min()))
         self.most_seats = max(self.most_seats, int(seats.max()))
-        ones = np.ones(len(rows), np.int64)
-        self.sums.update({key: exact_dot(rows[key], ones) for key in SUMMED})
-        self.sums.update(entries=len(rows), cashes=int((rows["prize"] > rows["bounties"]).sum()))
         unpaid = rows["prize"] == rows["bounties"]
-        keys = rows["place"] << 32 | rows["tied"] << 1 | unpaid
-        for key, count in zip(
-            *(a.tolist() for a in np.unique(keys, return_counts=True)), strict=True
-        ):
-            self.finishes[key >> 32, (key & 0xFFFFFFFF) >> 1, bool(key & 1)] += count
-
-    def places(self, entrants: int, only_unpaid: bool = False) -> list[float]:
-        """Those who tie have an equal part of each place that they share."""
-        places = np.zeros(entrants)
-        for (place, tied, unpaid), count in sorted(self.finishes.items()):
-            places[place - 1 : place - 1 + tied] += (unpaid or not only_unpaid) * count / tied
-        return [float(share) for share in places / max(self.sums["entries"], 1)]
+        self.sums.update({key: exact_sum(rows[key]) for key in SUMMED})
+        self.sums.update(entries=len(rows), cashes=len(rows) - int(unpaid.sum()))
+        self.finishes.add(rows["place"], rows["tied"], unpaid)
 
     def rate(self, times: str, *chances: str) -> float | None:
         total = sum(self.sums[key] for key in chances)
@@ -181,7 +169,7 @@ class Tally:
 
     def _agent(self, index: int) -> AgentResult:
         structure, settings, bot = self.structure, self.structure.settings, self.bots[index]
-        entries, places = bot.sums["entries"], bot.places(structure.entrants)
+        entries, places = bot.sums["entries"], bot.finishes.shares(structure.entrants).tolist()
         ranked = entries > 0 and not settings.is_cash
         roi = (
             _shifted(bot.returns.estimate(self._return_bounds(bot)), 1, -1)
@@ -197,7 +185,7 @@ class Tally:
         win_rate: Any = NO_ESTIMATE
         if settings.is_cash and bot.sums["hands"]:
             win_rate = self._win_rate(bot.winnings)
-        unpaid = bot.places(structure.entrants, only_unpaid=True)
+        unpaid = bot.finishes.shares(structure.entrants, only_unpaid=True).tolist()
         paid_places = len(structure.pools[0].shares)
         equity = self.equity[self.levels_reached > 0, index] if ranked else []
         return AgentResult(
