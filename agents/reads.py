@@ -36,16 +36,15 @@ def watch(view: CompiledView, memory: Any) -> None:
             for field in range(ROW):
                 memory[row + field] = 0
             memory[row + PLAYER] = view.players[move.seat]
-        raised = move.kind == helpers.BET or move.kind == helpers.RAISED
-        if move.street == 0:
-            memory[row + CHANCES] += 1
-            memory[row + OPENS] += raised
-        elif move.kind != helpers.DREW:
-            memory[row + LATER_CHANCES] += 1
-            memory[row + LATER_BETS] += raised
-        if move.kind == helpers.FOLDED or move.kind == helpers.CALLED:
-            memory[row + BETS_FACED] += 1
-            memory[row + FOLDS] += move.kind == helpers.FOLDED
+        raised = (move.kind == helpers.BET) | (move.kind == helpers.RAISED)
+        folded, first_round = move.kind == helpers.FOLDED, move.street == 0
+        # Adding a zero is cheaper than a branch on what somebody else did.
+        memory[row + (CHANCES if first_round else LATER_CHANCES)] += first_round | (
+            move.kind != helpers.DREW
+        )
+        memory[row + (OPENS if first_round else LATER_BETS)] += raised
+        memory[row + BETS_FACED] += folded | (move.kind == helpers.CALLED)
+        memory[row + FOLDS] += folded
     memory[MOVES_SEEN] = view.history_length
 
 

@@ -81,6 +81,8 @@ def top(ranks: int) -> int:
 
 @kernel
 def top_few(ranks: int, count: int) -> int:
+    for _ in range(2):  # seven cards need no more, and so no branch
+        ranks &= ranks - (count_bits(ranks) > count)
     while count_bits(ranks) > count:
         ranks &= ranks - 1
     return ranks
@@ -91,6 +93,18 @@ def straight_top(ranks: int) -> int:
     """The top card of the best straight, or nothing. The ace also plays below the deuce."""
     run = ranks << 1 | ranks >> 12
     return top((run & run << 1 & run << 2 & run << 3 & run << 4) >> 1)
+
+
+@kernel
+def straight_fillers(ranks: int) -> int:
+    """The ranks that would make five in a row with these."""
+    run, fillers = ranks << 1 | ranks >> 12, 0
+    for gap in range(5):
+        bottoms = -1
+        for step in range(5):
+            bottoms &= run >> step if step != gap else -1
+        fillers |= bottoms << gap
+    return (fillers >> 1 | (fillers & 1) << 12) & ALL_RANKS
 
 
 @kernel

@@ -44,8 +44,8 @@ def holdem_percentile(hole: int) -> float:
 def holdem_equity(hole: int, width: float) -> float:
     """All-in equity against the best `width` of hands."""
     above = 1
-    while above < len(WIDTHS) - 1 and WIDTHS[above] < width:
-        above += 1
+    for column in range(1, len(WIDTHS) - 1):
+        above += WIDTHS[column] < width
     part = min(max((width - WIDTHS[above - 1]) / (WIDTHS[above] - WIDTHS[above - 1]), 0.0), 1.0)
     cell = chart_cell(hole)
     equity: float = (1 - part) * EQUITIES[cell, above - 1] + part * EQUITIES[cell, above]

@@ -22,6 +22,7 @@ from arena.engine.state import (
     Hand,
     has,
     next_seat,
+    only_if,
     remember,
     report,
     several,
@@ -36,12 +37,9 @@ MAX_MOVES = 10_000  # then nobody may raise: deep stacks could trade small raise
 @kernel
 def deepest_opponent(hand: Hand, seat: int) -> int:
     """The most that any other live player can have in front of them on this street."""
-    deepest = 0
-    others = hand.live & ~(1 << seat)
-    while others:
-        other = lowest_bit(others)
-        others &= others - 1
-        deepest = max(deepest, hand.bets[other] + hand.stacks[other])
+    deepest, others = 0, hand.live & ~(1 << seat)
+    for other in range(hand.seats):
+        deepest = max(deepest, only_if(others, other, hand.bets[other] + hand.stacks[other]))
     return deepest
 
 
@@ -223,8 +221,7 @@ def return_uncalled(hand: Hand) -> None:
     for seat in range(hand.seats):
         chips = hand.bets[seat]
         second = max(second, min(highest, chips))
-        if chips > highest:
-            leader, highest = seat, chips
+        leader, highest = max(leader, seat * (chips > highest)), max(highest, chips)
         hand.bets[seat] = 0
     if has(hand.live, leader):
         hand.stacks[leader] += highest - second

@@ -12,8 +12,8 @@ from arena.engine.state import (
     DEALT_UP,
     Deck,
     Hand,
-    has,
     next_seat,
+    only_if,
     report,
 )
 from arena.intrinsics import copy_bytes, count_bits, lowest_bit
@@ -74,9 +74,9 @@ def take_cards(deck: Deck, count: int) -> int:
 def give_cards(hand: Hand, seat: int, down: int, up: int) -> None:
     hand.hole[seat] |= down
     hand.up_cards[seat] |= up
-    if down:
+    if hand.recording and down:
         report(hand, DEALT_DOWN, seat, down)
-    if up:
+    if hand.recording and up:
         report(hand, DEALT_UP, seat, up)
 
 
@@ -97,10 +97,8 @@ def deal_starting_cards(hand: Hand) -> None:
     for seat in range(hand.seats):
         down = take_cards(deck, street.down)
         up = take_cards(deck, street.up) if street.up else 0
-        if has(hand.dealt, seat):
-            give_cards(hand, seat, down, up)
-        else:
-            spare |= down | up
+        give_cards(hand, seat, only_if(hand.dealt, seat, down), only_if(hand.dealt, seat, up))
+        spare |= only_if(~hand.dealt, seat, down | up)
     for i in range(hand.rules.board_cards):
         deck.board[i] = lowest_bit(take_cards(deck, 1))
     if hand.rules.last_draw or hand.rules.hole_cards > street.down + street.up:

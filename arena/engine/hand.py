@@ -135,7 +135,10 @@ def proceed(hand: Hand) -> None:
             end_round(hand)
         if hand.phase == DEALING:
             deal(hand)
-            start_betting(hand, first_to_act(hand))
+            if several(hand.active) or hand.street == 0:
+                start_betting(hand, first_to_act(hand))
+            else:  # nobody is left to bet against
+                hand.phase = ROUND_OVER
         if hand.phase == SHOWDOWN:
             settle(hand)
 

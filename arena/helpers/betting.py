@@ -4,7 +4,7 @@ from arena.bot.action import Action
 from arena.bot.layout import DREW, NO_LIMIT, ViewRecord
 from arena.bot.view import View
 from arena.cards.streams import roll_fraction
-from arena.engine.state import has, next_seat
+from arena.engine.state import next_seat, only_if
 from arena.helpers.helper import helper
 from arena.intrinsics import count_bits
 from arena.jit import Kernel
@@ -41,17 +41,16 @@ def players_behind(view: ViewRecord) -> int:
         waiting &= ~(1 << move.seat)
     count = 0
     for seat in range(view.seats):
-        count += has(waiting, seat) and view.stacks[seat] > 0
+        count += only_if(waiting, seat, view.stacks[seat]) > 0
     return count
 
 
 @helper
 def effective_stack(view: ViewRecord) -> int:
     """The most that you can have at stake on this street: your chips, or your deepest rival's."""
-    deepest = 0
+    deepest, rivals = 0, view.live & ~(1 << view.seat)
     for seat in range(view.seats):
-        if seat != view.seat and has(view.live, seat):
-            deepest = max(deepest, view.stacks[seat] + view.bets[seat])
+        deepest = max(deepest, only_if(rivals, seat, view.stacks[seat] + view.bets[seat]))
     return min(view.stack + view.bets[view.seat], deepest)
 
 

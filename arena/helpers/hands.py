@@ -7,6 +7,7 @@ from numba import types
 from numba.extending import overload
 
 from arena.bot.action import Action
+from arena.bot.card import ALL_RANKS, EVERY_SUIT, SUIT_BITS
 from arena.bot.layout import HOLDEM, ViewRecord
 from arena.bot.records import Array
 from arena.bot.view import View
@@ -14,10 +15,9 @@ from arena.cards.drawing import choose_discards, draws_after
 from arena.cards.high import (
     FULL_HOUSE,
     STRAIGHT,
-    THREE_OF_A_KIND,
-    TWO_PAIR,
     category_of,
-    straight_top,
+    ranks_held,
+    straight_fillers,
     suit_ranks,
 )
 from arena.cards.low import LOW_CEILING
@@ -131,17 +131,14 @@ def _compiled_in_range(view: Any, hands: Any) -> Callable[..., bool] | None:
 
 
 @kernel
-def could_make_a_big_hand(cards: int, category: int) -> bool:
-    """A quick test that spares most hold'em hands the count of their outs."""
-    ranks = 0
+def promising_cards(cards: int) -> int:
+    """With no wild cards, only these can complete a straight, a flush, a full house or quads."""
+    held, pairs, trips, _ = ranks_held(cards)
+    ranks = straight_fillers(held) | (held if trips or count_bits(pairs) > 1 else 0)
+    promising = ranks * EVERY_SUIT
     for suit in range(4):
-        ranks |= suit_ranks(cards, suit)
-        if count_bits(suit_ranks(cards, suit)) == 4:
-            return True
-    for rank in range(13):
-        if straight_top(ranks | 1 << rank):
-            return True
-    return category == TWO_PAIR or category == THREE_OF_A_KIND
+        promising |= (count_bits(suit_ranks(cards, suit)) >= 4) * ALL_RANKS << suit * SUIT_BITS
+    return promising
 
 
 @kernel(apart=True)
@@ -151,9 +148,11 @@ def count_outs(view: ViewRecord) -> int:
     if not (to_board or count_bits(cards) < rules.hole_cards) or not is_high(rules.ranking):
         return 0
     now = category_of(rank_hand(rules, rules.ranking, cards, board))
-    if now >= FULL_HOUSE or (is_holdem(view) and not could_make_a_big_hand(cards | board, now)):
+    if now >= FULL_HOUSE:
         return 0
     count, unseen = 0, unseen_cards(view)
+    if is_holdem(view):
+        unseen &= promising_cards(cards | board)
     while unseen:
         card = unseen & -unseen
         unseen ^= card
