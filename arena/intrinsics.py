@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 BYTE_POINTER = ir.IntType(8).as_pointer()
 CACHE_LINE = 64
-TO_WRITE, KEEP_CLOSE, DATA = 1, 2, 1  # the arguments of LLVM's prefetch
+PREFETCH_TO_WRITE = (1, 2, 1)  # LLVM's arguments: for writing, to be kept close, and data
 
 
 def _numba_type(kind: Any) -> Any:
@@ -110,18 +110,34 @@ copy_bytes: Callable[[object, object, int], None] = intrinsic(_copy_bytes)
 zero_bytes: Callable[[object, int], None] = intrinsic(_zero_bytes)
 
 
-def _prefetch(typing: Any, record: Any, offset: Any) -> Any:
-    def codegen(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        address = builder.gep(builder.bitcast(values[0], BYTE_POINTER), [values[1]])
-        kind = ir.FunctionType(ir.VoidType(), [BYTE_POINTER, *[cgutils.int32_t] * 3])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, *map(cgutils.int32_t, (TO_WRITE, KEEP_CLOSE, DATA))])
+def prefetcher(*offsets: int, insisting: bool = False) -> Callable[[object, int], None]:
+    """A function that asks for memory ahead of its use. It takes a record or an array and a number
+    of bytes into it, and fetches the cache line at each of these `offsets` from there.
 
-    return types.none(record, types.intp), codegen
+    The processor may ignore that, and any address will do. One that is `insisting` reads the
+    lines instead, so they must exist.
+    """
+
+    def typer(typing: Any, owner: Any, start: Any) -> Any:
+        def codegen(context: Any, builder: Any, signature: Any, values: Any) -> None:
+            base = builder.gep(_address(context, builder, owner, values[0]), [values[1]])
+            kind = ir.FunctionType(ir.VoidType(), [BYTE_POINTER, *[cgutils.int32_t] * 3])
+            function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+            for offset in offsets:
+                address = builder.gep(base, [cgutils.intp_t(offset)])
+                if insisting:  # atomic, or the optimiser would drop a read that nothing uses
+                    builder.load_atomic(address, "monotonic", 1)
+                else:
+                    builder.call(function, [address, *map(cgutils.int32_t, PREFETCH_TO_WRITE)])
+
+        return types.none(owner, types.intp), codegen
+
+    return cast(Callable[[object, int], None], intrinsic(typer))
 
 
-# Ask for the memory at an offset from a record, ahead of its use.
-prefetch_line: Callable[[Record, int], None] = intrinsic(_prefetch)
+def lines(start: int, stop: int) -> list[int]:
+    """An offset in each cache line that these bytes touch, however they are aligned."""
+    return [*range(start, stop - 1, CACHE_LINE), stop - 1]
 
 
 def _part(typing: Any, array: Any, start: Any, length: Any) -> Any:
@@ -168,10 +184,9 @@ def span_reader(head: type[Record], name: str, kind: type[T]) -> Callable[[Any],
             start = builder.bitcast(values[0], BYTE_POINTER)
             span = builder.gep(start, [cgutils.intp_t(offset_of(head, name))])
             span = builder.bitcast(span, ir.IntType(64).as_pointer())
-            offset, length = (
-                builder.load(span),
-                builder.load(builder.gep(span, [cgutils.intp_t(1)])),
-            )
+            offset, length = (builder.load(builder.gep(span, [cgutils.intp_t(i)])) for i in (0, 1))
+            for word in (offset, length):  # no kernel moves a span, so it need be read only once
+                word.set_metadata("invariant.load", builder.module.add_metadata([]))
             return make_array(context, builder, array_type, builder.gep(start, [offset]), length)
 
         return array_type(numba_type(head)), codegen

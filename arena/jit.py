@@ -192,7 +192,12 @@ def prepare(function: Callable[..., Any]) -> Any:
 def kernel(function: F, /) -> F: ...
 @overload
 def kernel(
-    *, apart: bool = False, inline: bool = False, allocates: bool = False, vectors: bool = False
+    *,
+    apart: bool = False,
+    inline: bool = False,
+    allocates: bool = False,
+    vectors: bool = False,
+    disjoint: bool = False,
 ) -> Callable[[F], F]: ...
 def kernel(
     function: Any = None,
@@ -202,6 +207,7 @@ def kernel(
     inline: bool = False,
     allocates: bool = False,
     vectors: bool = False,
+    disjoint: bool = False,
 ) -> Any:
     """Compile a function, for Python and for other kernels to call.
 
@@ -210,11 +216,13 @@ def kernel(
     allocates: it makes NumPy arrays. Such a kernel must be `apart`.
     vectors: its loops are long, and its sums may be reordered to use vector instructions.
         The `apart` kernel that it is a part of must say so too.
+    disjoint: its arguments never share memory, so a write to one does not make it reread the rest.
     """
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         fastmath = FastMathOptions({"reassoc"} if vectors else False)
-        compiled = Kernel(function, apart, nrt=allocates, forceinline=inline, fastmath=fastmath)
+        flags = {"nrt": allocates, "forceinline": inline, "noalias": disjoint}
+        compiled = Kernel(function, apart, fastmath=fastmath, **flags)
 
         @functools.wraps(function)
         def call(*arguments: Any, **keywords: Any) -> Any:

@@ -5,7 +5,7 @@ from typing import Any
 
 import llvmlite.binding as llvm
 from numba import types
-from numba.core import compiler, lowering, typed_passes
+from numba.core import compiler, config, lowering, typed_passes
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_machinery import register_pass
 from numba.core.registry import cpu_target
@@ -25,7 +25,7 @@ class Part(JITCodeLibrary):  # type: ignore[misc]
 class Whole(JITCodeLibrary):  # type: ignore[misc]
     """A function with all its parts, which are made private so that they are inlined freely."""
 
-    # A loop over ten seats is slower with vector instructions than without.
+    # A loop over ten seats is slower when it is unrolled or uses vector instructions.
     vectors = False
 
     def _optimize_final_module(self) -> None:
@@ -34,7 +34,11 @@ class Whole(JITCodeLibrary):  # type: ignore[misc]
                 # Not `internal`: the loader would keep its name, and give this copy, whose calling
                 # convention the optimiser may change, to other code that calls the same function.
                 function.linkage = llvm.Linkage.private
-        passes, builder = self._codegen._module_pass_manager(loop_vectorize=self.vectors)
+        tuning = llvm.create_pipeline_tuning_options(speed_level=int(config.OPT))
+        tuning.loop_vectorization = tuning.loop_unrolling = self.vectors
+        builder = llvm.create_pass_builder(self._codegen._tm, tuning)
+        passes = builder.getModulePassManager()
+        passes.add_refprune_pass()
         passes.run(self._final_module, builder)
 
 

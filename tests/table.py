@@ -15,7 +15,13 @@ from arena.engine.view import view_for, view_size
 from arena.seats.driver import Driver
 from arena.seats.player import load_line_up
 from arena.tournament.loop import begin, step_tournament
-from arena.tournament.rounds import close_hand, finish_round, open_tournament, start_round
+from arena.tournament.rounds import (
+    close_hand,
+    finish_round,
+    open_tournament,
+    start_round,
+    start_table,
+)
 from arena.tournament.state import FINISHED
 
 BOARD = ("2c", "7d", "8h", "3s", "Jc")
@@ -38,6 +44,7 @@ class Table:
 
     def _deal(self):
         start_round(self.setup, self.tournament)
+        start_table(self.setup, self.tournament, self.record)
         proceed(self.hand)
 
     def next_hand(self):
@@ -112,7 +119,12 @@ class Field:
         if stacks:
             self._set_stacks(stacks)
         if bots is None:
-            start_round(self.setup, self.tournament)
+            self._start_round()
+
+    def _start_round(self):
+        start_round(self.setup, self.tournament)
+        for table in self.open_tables():
+            start_table(self.setup, self.tournament, table)
 
     def _set_stacks(self, stacks):
         for (hand, seat, _), stack in zip(self.places, stacks, strict=True):
@@ -174,7 +186,7 @@ class Field:
             close_hand(self.setup, self.tournament, table)
         finish_round(self.setup, self.tournament)
         if self.tournament["state"] != FINISHED:
-            start_round(self.setup, self.tournament)
+            self._start_round()
 
 
 def any_legal_action(view, dice: random.Random):

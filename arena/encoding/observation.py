@@ -18,7 +18,7 @@ from arena.bot.records import Array, Float32
 from arena.cards.high import ranks_held
 from arena.cards.rankings import BOTH_JOKERS
 from arena.encoding.plan import CARD_WIDTH, CARDS, CATEGORIES, MOVE_WIDTH, Plan
-from arena.engine.state import has, several
+from arena.engine.state import NOBODY, has, several
 from arena.intrinsics import count_bits, highest_bit, lowest_bit, part, scratch, zero_bytes
 from arena.jit import kernel
 
@@ -36,7 +36,7 @@ seat_numbers = scratch(int, MAX_SEATS)
 @kernel
 def against(amount: float, scale: float) -> float:
     """`amount : scale`, from 0 to 1. It never clips, so different amounts stay different."""
-    return amount / (amount + scale + TINY)
+    return amount / (amount + (scale + TINY))
 
 
 @kernel
@@ -72,29 +72,39 @@ def put_draw(plan: Plan, view: ViewRecord, out: Array[Float32], order: Array[int
 
 
 @kernel(inline=True)
+def count_off(view: ViewRecord, order: Array[int], seats: Array[int]) -> int:
+    """Fill `order` with each seat's number, as the observer counts, and `seats` with each number's
+    seat. Gives how many players there are."""
+    seat, players = view.seat, 0
+    for _ in range(view.seats):
+        order[seat], seats[players] = players, seat
+        players += view.players[seat] >= 0
+        seat = seat + 1 if seat + 1 < view.seats else 0
+    return players
+
+
+@kernel(inline=True)
 def put_players(plan: Plan, view: ViewRecord, out: Array[Float32], order: Array[int]) -> None:
-    """Also fills `order` with each seat's number, as the observer counts."""
+    """Also fills `order`: see `count_off`."""
     at, blinds, pot = plan.starts, TYPICAL * view.big_blind, float(view.pot)
-    chips = pot
+    chips, seats = view.pot, seat_numbers()
     for seat in range(view.seats):
         chips += view.stacks[seat]
-    per_chip, seat, player = 1 / max(chips, 1.0), view.seat, 0
-    for _ in range(view.seats):
-        order[seat] = player
-        if view.players[seat] >= 0:
-            stack, live = view.stacks[seat], has(view.live, seat)
-            out[at.seated + player] = 1
-            out[at.in_hand + player] = live
-            out[at.all_in + player] = live & (stack == 0)
-            out[at.aggressor + player] = seat == view.aggressor
-            out[at.stacks + player] = against(stack, blinds)
-            out[at.stack_shares + player] = stack * per_chip
-            out[at.bets + player] = against(view.bets[seat], pot)
-            out[at.committed + player] = against(view.committed[seat], pot)
-            if plan.up_cards:
-                put_cards(out, at.up_cards + player * CARDS, view.up_cards[seat])
-            player += 1
-        seat = seat + 1 if seat + 1 < view.seats else 0
+    per_chip, players = 1 / max(chips, 1), count_off(view, order, seats)
+    for player in range(players):
+        seat = seats[player]
+        stack, live = view.stacks[seat], view.live >> seat & 1
+        out[at.seated + player] = 1
+        out[at.in_hand + player] = live
+        out[at.all_in + player] = live & (stack == 0)
+        out[at.stacks + player] = against(stack, blinds)
+        out[at.stack_shares + player] = stack * per_chip
+        out[at.bets + player] = against(view.bets[seat], pot)
+        out[at.committed + player] = against(view.committed[seat], pot)
+    if view.aggressor != NOBODY and view.players[view.aggressor] >= 0:
+        out[at.aggressor + order[view.aggressor]] = 1
+    for player in range(players * plan.up_cards):
+        put_cards(out, at.up_cards + player * CARDS, view.up_cards[seats[player]])
     out[at.pot], out[at.pot + 1] = against(pot, blinds), pot * per_chip
 
 
@@ -144,8 +154,8 @@ def put_history(plan: Plan, view: ViewRecord, out: Array[Float32], order: Array[
         if move.kind == DREW:
             row[DRAW_MOVE], row[SIZE] = 1, move.amount / plan.draw_cards
         else:
-            folded, raised = move.kind == FOLDED, (move.kind == BET) | (move.kind == RAISED)
-            row[FOLD_MOVE], row[CALL_MOVE], row[RAISE_MOVE] = folded, not (folded | raised), raised
+            raised = (move.kind == BET) | (move.kind == RAISED)
+            row[CALL_MOVE + raised - (move.kind == FOLDED)] = 1  # a fold's place is before a call's
             row[SIZE] = against(move.amount, blinds)
             row[SIZE_TO_POT] = against(move.amount, view.pot)
 
@@ -173,7 +183,7 @@ def put_strength(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
             put_best_discard(plan, view, out)
 
 
-@kernel(apart=True)
+@kernel(apart=True, disjoint=True)
 def observe(plan: Plan, view: ViewRecord, equity: float, out: Array[Float32]) -> None:
     """Fill `out`, which holds `plan.size` numbers. The plan must fit the view's game.
 

@@ -20,7 +20,7 @@ from arena.engine.state import NOBODY
 from arena.engine.view import view_size
 from arena.envs.opponents import NO_OPPONENTS, Field, Opponents, copy_block
 from arena.envs.options import Options, Start, read_start
-from arena.envs.play import play, show_player
+from arena.envs.play import first_outside, play, show_player
 from arena.envs.redeal import redeal
 from arena.envs.spares import Spares
 from arena.envs.start import open_episodes
@@ -72,7 +72,7 @@ class Episodes:
         room.house_decides, room.buys = options.buy is None, bool(options.buy)
         room.buy_in = self.structure.cost if settings.is_cash else cents(settings.buy_in)
         room.strict, room.one_hand = options.strict, options.one_hand
-        room.plays_out = self.field.plays_out
+        room.plays_out, room.slot_size = self.field.plays_out, self.field.slots.itemsize
         return block
 
     def _bind(self) -> None:
@@ -83,6 +83,7 @@ class Episodes:
         self.episodes = episodes = block["episodes"][0]
         self.states, self.players = episodes["state"], episodes["player"]
         self.illegal, self.reported = episodes["illegal"], episodes["reported"]
+        self.replaced = episodes["replaced"]
         self.masks, self.rewards = block["masks"].reshape(rows), block["rewards"].reshape(rows)
         self.places, self.prizes = block["places"].reshape(rows), block["prizes"].reshape(rows)
 
@@ -151,8 +152,8 @@ class Episodes:
                 f"actions must be integers of shape ({self.count},), "
                 f"not {actions.dtype} of shape {actions.shape}"
             )
-        if actions.min() < 0 or actions.max() >= self.layout.actions:
-            env = int(((actions < 0) | (actions >= self.layout.actions)).argmax())
+        checked = actions.astype(np.int64)  # a copy, so that it stays as it was checked
+        if (env := first_outside(checked, self.layout.actions)) != NOBODY:
             raise InputError(
                 f"actions[{env}] = {actions[env]}: must be from 0 to {self.layout.actions - 1}"
             )
@@ -162,7 +163,7 @@ class Episodes:
                 env = int(allowed.argmin())
                 reason = masked_out(self.layout, int(actions[env]), self.masks[env])
                 raise InputError(f"in environment {env}, {reason}")
-        return actions.astype(np.int64)  # a copy, so that it stays as it was checked
+        return checked
 
     def read_action(self, given: Any) -> int:
         """The number of an action for the only episode, checked."""

@@ -17,7 +17,7 @@ from arena.envs.base import METADATA, Base, observation_space
 from arena.envs.episodes import Episodes
 from arena.envs.opponents import Bots, load_opponents
 from arena.envs.options import read_options
-from arena.envs.state import OVER
+from arena.envs.state import NEVER, NEXT_STEP, OVER
 from arena.errors import InputError, brief
 
 Observation = dict[str, Any]
@@ -128,6 +128,10 @@ class TournamentVectorEnv(Base, VectorEnv[Observation, Any, Any]):
             ) from None
         self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
         self.num_envs = self._episodes.count
+        # It is quicker in the kernel, but Python bots must be made afresh before their first turn.
+        next_step = self.autoreset_mode == AutoresetMode.NEXT_STEP
+        self._kernel_restarts = next_step and not self._episodes.field.has_python
+        self._episodes.rooms["restart"] = NEXT_STEP if self._kernel_restarts else NEVER
         self.single_observation_space = observation_space(self.layout)
         self.single_action_space = spaces.Discrete(self.layout.actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -158,8 +162,7 @@ class TournamentVectorEnv(Base, VectorEnv[Observation, Any, Any]):
     def step(self, actions: Any) -> tuple[Observation, Any, Any, Any, Info]:
         episodes = self._episodes
         actions = episodes.read_actions(actions)
-        waiting = np.flatnonzero(episodes.over())
-        if len(waiting):
+        if not self._kernel_restarts and len(waiting := np.flatnonzero(episodes.over())):
             if self.autoreset_mode == AutoresetMode.DISABLED:
                 raise ResetNeeded(f"environment {waiting[0]} is over; reset it with a reset_mask")
             episodes.open(waiting)

@@ -8,13 +8,22 @@ from arena.encoding.observation import observe
 from arena.encoding.plan import CALL
 from arena.engine.state import NOBODY
 from arena.engine.view import copy_view
-from arena.envs.prefetch import prefetch_entries, prefetch_table
+from arena.envs.prefetch import (
+    prefetch_observation,
+    prefetch_sequel,
+    prefetch_turn,
+    read_wanted,
+    want_episode,
+)
 from arena.envs.rewards import book_round, clear_report, report
+from arena.envs.start import open_episode
 from arena.envs.state import (
     ENDED,
     LEARNER,
+    NEXT_STEP,
     OVER,
     RUNNING,
+    SAME_STEP,
     TURN,
     Room,
     account_of,
@@ -28,6 +37,7 @@ from arena.tournament.batch import DONE, FAULT, PAUSED, WAITING, Batch, answers_
 from arena.tournament.loop import Slots, list_waiting, step_tournament
 from arena.tournament.money import next_offer, worth_buying
 from arena.tournament.play import check_or_fold, show
+from arena.tournament.prefetch import prefetch_wanted
 from arena.tournament.state import (
     FINISHED,
     Setup,
@@ -39,10 +49,19 @@ from arena.tournament.state import (
 
 
 @kernel
+def first_outside(actions: Array[int], count: int) -> int:
+    """The first episode whose action has no number among `count`, or NOBODY."""
+    for env in range(len(actions)):
+        if not 0 <= actions[env] < count:
+            return env
+    return NOBODY
+
+
+@kernel
 def take_action(room: Room, tournament: Tournament, env: int, chosen: int) -> None:
     """`chosen` is an action's number or, if it is huge, the code of an exact action."""
     episode = episodes_of(room)[env]
-    episode.illegal = False
+    episode.illegal = episode.replaced = False
     if episode.reported:
         clear_report(room, env)
     if episode.state == TURN or episode.state == ENDED:
@@ -98,11 +117,26 @@ def has_ended(room: Room, tournament: Tournament, env: int) -> bool:
     return entries_of(tournament)[episodes_of(room)[env].first_learner].place > 0
 
 
+@kernel(apart=True)
+def replace_episode(setup: Setup, room: Room, tournament: Tournament, env: int) -> None:
+    episode = episodes_of(room)[env]
+    if episode.news:
+        report(room, tournament, env)
+    open_episode(setup, room, tournament, env)
+    episode.replaced = True
+
+
 @kernel
 def play_episode(setup: Setup, batch: Batch, room: Room, tournament: Tournament, env: int) -> int:
     """Gives DONE at a learner's turn or at the end, or else the reason for stopping short."""
     episode = episodes_of(room)[env]
-    while not has_ended(room, tournament, env):
+    while True:
+        if has_ended(room, tournament, env):
+            if not (room.restart == SAME_STEP and episode.stepped):
+                episode.state, episode.player = ENDED, episode.first_learner
+                return DONE
+            replace_episode(setup, room, tournament, env)
+            continue
         if batch.steps_left <= 0:
             return PAUSED
         status = step_tournament(setup, batch, tournament)
@@ -123,8 +157,6 @@ def play_episode(setup: Setup, batch: Batch, room: Room, tournament: Tournament,
             table.answer, table.answered = check_or_fold(table.hand), not room.strict
         else:
             return status
-    episode.state, episode.player = ENDED, episode.first_learner
-    return DONE
 
 
 @kernel
@@ -133,6 +165,7 @@ def show_episode(room: Room, tournament: Tournament, env: int, out: Array[Float3
     from an empty mask."""
     episode, plan = episodes_of(room)[env], room.plan
     codes = part(codes_of(room), env * plan.actions, plan.actions)
+    mask = part(masks_of(room), env * plan.actions, plan.actions)
     if episode.state == TURN:
         hand = tables_of(tournament)[episode.table].hand
         view = show(tournament, hand, hand.seat)
@@ -142,8 +175,8 @@ def show_episode(room: Room, tournament: Tournament, env: int, out: Array[Float3
         zero_bytes(out, 4 * plan.size)
         zero_bytes(codes, 8 * plan.actions)
         codes[CALL] = action.CALL
-    for i in range(plan.actions):
-        masks_of(room)[env * plan.actions + i] = codes[i] != action.NO_ACTION
+    for i in range(len(codes)):
+        mask[i] = codes[i] != action.NO_ACTION
     if episode.stepped:
         if episode.news:
             report(room, tournament, env)
@@ -175,19 +208,29 @@ def play(
         table.answer, table.answered = answers_of(batch)[i], True
     batch.event_count = batch.waiting_count = batch.outbox_used = 0
     batch.steps_left, result, size = steps, DONE, room.plan.size
-    table_offset = slots[0].tables.offset
+    episodes, last, tables_offset = episodes_of(room), len(slots) - 1, slots[0].tables.offset
     for env in range(len(slots)):
-        following = slots[min(env + 1, len(slots) - 1)]
+        following, after = min(env + 1, last), min(env + 2, last)
         if len(actions):
-            prefetch_table(following, table_offset)
+            if room.learners > 1:
+                prefetch_turn(episodes[after], slots[after], tables_offset)
+            else:
+                want_episode(
+                    batch, episodes[following], tables_offset, (following - env) * room.slot_size
+                )
             take_action(room, slots[env], env, actions[env])
-        if episodes_of(room)[env].state == RUNNING:
-            batch.slot = env
+            if room.restart == NEXT_STEP and episodes[env].state == OVER:
+                open_episode(setup, room, slots[env], env)
+        if episodes[env].state == RUNNING:
+            batch.slot, out = env, part(observations, env * size, size)
+            prefetch_observation(out)
             status = play_episode(setup, batch, room, slots[env], env)
             if status == DONE:
-                if len(actions):
-                    prefetch_entries(following, table_offset)
-                show_episode(room, slots[env], env, part(observations, env * size, size))
+                if room.learners > 1 and len(actions):
+                    prefetch_sequel(episodes[following], slots[following], actions[following])
+                prefetch_wanted(batch, slots[env])
+                show_episode(room, slots[env], env, out)
+                read_wanted(batch, slots[env])
             elif status == FAULT:
                 return FAULT
             else:

@@ -65,9 +65,10 @@ def report(room: Room, tournament: Tournament, env: int) -> None:
         player, row = episode.first_learner + i, env * room.learners + i
         account, entry = account_of(room, env, player), entries_of(tournament)[player]
         rewards_of(room)[row], account.reported = account.worth - account.reported, account.worth
-        if entry.place and not account.gone:
-            places_of(room)[row], prizes_of(room)[row] = entry.place, entry.prize / 100
-            account.gone = True
+        finishes = (entry.place > 0) & (not account.gone)
+        places_of(room)[row] = finishes * entry.place
+        prizes_of(room)[row] = finishes * entry.prize / 100
+        account.gone |= finishes
     episode.news, episode.reported = False, True
 
 

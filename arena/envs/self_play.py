@@ -9,6 +9,7 @@ from arena.encoding.layout import whole_number
 from arena.envs.base import Base
 from arena.envs.episodes import Episodes
 from arena.envs.options import read_options
+from arena.envs.state import SAME_STEP
 
 
 class Step(NamedTuple):
@@ -41,6 +42,7 @@ class SelfPlay(Base):
     ) -> None:
         self._set_up(Episodes(read_options(config, options, False), num_envs), render_mode)
         self.num_envs, self.num_players = self._episodes.count, self._episodes.learners
+        self._episodes.rooms["restart"] = SAME_STEP
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> Step:
         episodes = self._episodes
@@ -52,13 +54,17 @@ class SelfPlay(Base):
         episodes = self._episodes
         observations = episodes.new_observations()
         episodes.play(episodes.read_actions(actions), observations)
-        outcome = [array.copy() for array in self._outcome()]
-        episodes.restart(np.flatnonzero(episodes.over()), observations)
-        return self._show(observations, outcome)
+        return self._show(observations, [array.copy() for array in self._outcome()])
 
     def _outcome(self) -> tuple[Any, ...]:
         episodes = self._episodes
-        return episodes.rewards, episodes.places, episodes.prizes, episodes.over(), episodes.illegal
+        return (
+            episodes.rewards,
+            episodes.places,
+            episodes.prizes,
+            episodes.replaced,
+            episodes.illegal,
+        )
 
     def _show(self, observations: Any, outcome: list[Any]) -> Step:
         if self.render_mode == "human":

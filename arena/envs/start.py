@@ -84,25 +84,27 @@ def set_button(room: Room, tournament: Tournament) -> None:
     hand.button = previous_seat(table.occupied, seat)
 
 
+@kernel(apart=True)
+def open_episode(setup: Setup, room: Room, tournament: Tournament, env: int) -> None:
+    episode, everybody_learns = episodes_of(room)[env], room.learners == setup.entrants
+    tournament.card_key, tournament.bot_key = episode.card_key, episode.bot_key
+    tournament.number, tournament.deal = episode.number, episode.deal
+    episode.number += len(episodes_of(room))
+    episode.deal += room.deal_step
+    if not everybody_learns:
+        seat_learner(setup, room, tournament, episode)
+    open_tournament(setup, tournament)
+    if room.stacks_given:
+        set_stacks(setup, room, tournament)
+    set_level(setup, tournament, room.level)
+    # Where the same player would always start in the same position, the button is drawn.
+    if (room.stacks_given or (room.one_hand and everybody_learns)) and tournament.tables_left == 1:
+        set_button(room, tournament)
+    open_accounts(setup, room, tournament, env)
+    episode.state, episode.stepped = RUNNING, False
+
+
 @kernel
 def open_episodes(setups: Array[Setup], rooms: Array[Room], slots: Slots, envs: Array[int]) -> None:
-    setup, room = setups[0], rooms[0]
-    everybody_learns = room.learners == setup.entrants
-    # Where the same player would always start in the same position, the button is drawn.
-    draws_button = room.stacks_given or (room.one_hand and everybody_learns)
     for env in envs:
-        episode, tournament = episodes_of(room)[env], slots[env]
-        tournament.card_key, tournament.bot_key = episode.card_key, episode.bot_key
-        tournament.number, tournament.deal = episode.number, episode.deal
-        episode.number += len(slots)
-        episode.deal += room.deal_step
-        if not everybody_learns:
-            seat_learner(setup, room, tournament, episode)
-        open_tournament(setup, tournament)
-        if room.stacks_given:
-            set_stacks(setup, room, tournament)
-        set_level(setup, tournament, room.level)
-        if draws_button and tournament.tables_left == 1:
-            set_button(room, tournament)
-        open_accounts(setup, room, tournament, env)
-        episode.state, episode.stepped = RUNNING, False
+        open_episode(setups[0], rooms[0], slots[env], env)

@@ -18,6 +18,8 @@ PRIZE, ICM, CHIPS = range(3)
 # told only by a step, even if no learner has had a decision. OVER: it has been told.
 OVER, RUNNING, TURN, ENDED = range(4)
 
+NEVER, SAME_STEP, NEXT_STEP = range(3)
+
 
 class Episode(Record):
     state: int
@@ -27,6 +29,7 @@ class Episode(Record):
     stepped: bool
     illegal: bool  # the last action was not allowed
     news: bool  # a round has ended since the last report
+    replaced: bool  # the last step ended the episode before this one
     reported: bool  # the last step gave rewards or places
     card_key: Key
     bot_key: Key
@@ -54,6 +57,8 @@ class Room(Record):
     strict: bool
     plays_out: bool  # go on after the learner busts, for opponents that want to hear the end
     one_hand: bool
+    restart: int  # when the kernel puts a new episode in the place of one that has ended
+    slot_size: int  # bytes from one episode's tournament to the next one's
     deal_step: int  # from one of an episode's tournaments to its next
     level: int  # at the start
     stacks_given: bool

@@ -14,6 +14,7 @@ from arena.tournament.state import Result
 # Why `play` came back.
 DONE, WAITING, PAUSED, FAULT = range(4)
 
+MOST_WANTED = 48
 EQUITY_UNITS = 1_000_000  # to an entry's cost. Whole numbers add up the same in any order.
 
 
@@ -73,6 +74,8 @@ class Batch(Record):
     table: int
     player: int
     action: int
+    wanted_count: int
+    wanted: Annotated[Array[int], MOST_WANTED]  # see `prefetch`
     events: Span
     waiting: Span
     answers: Span

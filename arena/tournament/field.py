@@ -89,10 +89,11 @@ def fit_curve(setup: Setup, tournament: Tournament) -> None:
                 upper, following = double_draws(missed)
             else:
                 upper = following
-        step = (prizes[place - 1] - (prizes[place] if place < paid else 0)) / 100
-        part = (place - lower) / (upper - lower)
-        weights[point] += step * part
-        weights[max(point - 1, 0)] += step * (1 - part)
+        cents = prizes[place - 1] - (prizes[place] if place < paid else 0)
+        if cents:
+            step, part = cents / 100, (place - lower) / (upper - lower)
+            weights[point] += step * part
+            weights[max(point - 1, 0)] += step * (1 - part)
     field.points = min(point + 1, CURVE_POINTS - 1)
 
 

@@ -5,7 +5,7 @@ from arena.bot.layout import BET, CALLED, FOLDED, ILLEGAL, RAISED, ViewRecord
 from arena.engine.hand import act, proceed
 from arena.engine.state import DEALING, OVER, Hand, has
 from arena.engine.view import copy_view, view_for
-from arena.intrinsics import CACHE_LINE, part, prefetch_line
+from arena.intrinsics import part
 from arena.jit import kernel
 from arena.tournament.batch import DONE, FAULT, PAUSED, WAITING, Batch, events_of
 from arena.tournament.bot_call import call_bot
@@ -14,7 +14,8 @@ from arena.tournament.luck_hands import credit_hand
 from arena.tournament.luck_holes import credit_hole_cards
 from arena.tournament.luck_streets import deal_with_luck
 from arena.tournament.money import next_offer, settle_offer, worth_buying
-from arena.tournament.rounds import ENTRY_BYTES, TABLE_BYTES, close_hand
+from arena.tournament.prefetch import look_ahead, prefetch_wanted
+from arena.tournament.rounds import close_hand, start_table
 from arena.tournament.state import (
     Bot,
     Entry,
@@ -123,6 +124,8 @@ def play_hand(setup: Setup, batch: Batch, tournament: Tournament, table: Table) 
             return PAUSED
         if hand.phase == OVER:
             return DONE
+        if batch.wanted_count:
+            prefetch_wanted(batch, tournament)
         seat, street = hand.seat, hand.street
         player = hand.players[seat]
         entry = entries[player]
@@ -183,6 +186,8 @@ def make_offers(setup: Setup, batch: Batch, tournament: Tournament, table: Table
 
 @kernel
 def play_table(setup: Setup, batch: Batch, tournament: Tournament, table: Table) -> int:
+    if table.round != tournament.hand_number:
+        start_table(setup, tournament, table)
     if table.playing:
         status = play_hand(setup, batch, tournament, table)
         if status != DONE:
@@ -201,28 +206,14 @@ def play_table(setup: Setup, batch: Batch, tournament: Tournament, table: Table)
     return DONE
 
 
-@kernel(apart=True)
-def prefetch_players(setup: Setup, tournament: Tournament, table: Table) -> None:
-    """A field does not fit the processor's own cache. Asked for together, a table's records
-    arrive together, rather than each when its player first acts."""
-    for offset in range(0, TABLE_BYTES + 4 * CACHE_LINE, CACHE_LINE):
-        prefetch_line(table, offset)
-    for seat in range(table.hand.seats):
-        player = max(table.hand.players[seat], 0)
-        for offset in range(0, ENTRY_BYTES, CACHE_LINE):
-            prefetch_line(entries_of(tournament)[player], offset)
-        prefetch_line(tournament, tournament.scratch.offset + 8 * player * setup.scratch_size)
-
-
 @kernel
 def play_round(setup: Setup, batch: Batch, tournament: Tournament) -> int:
     """Play every open table as far as it goes. Those still open if this gives WAITING, all wait."""
     open_tables, i = open_tables_of(tournament), 0
     while i < tournament.open_count:
         batch.table = open_tables[i]
-        if tournament.open_count > CACHED_TABLES:  # the last of them is played next
-            following = open_tables[tournament.open_count - 1]
-            prefetch_players(setup, tournament, tables_of(tournament)[following])
+        if tournament.tables_left > CACHED_TABLES:
+            look_ahead(setup, batch, tournament)
         status = play_table(setup, batch, tournament, tables_of(tournament)[batch.table])
         if status == DONE:
             tournament.open_count -= 1

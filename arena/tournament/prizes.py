@@ -31,6 +31,7 @@ def set_prizes(setup: Setup, tournament: Tournament) -> None:
     for place in range(paying):
         prizes[place] += spare // paying + (place < spare % paying)
     tournament.pool_changed = False
+    tournament.prize_list += 1
 
 
 @kernel

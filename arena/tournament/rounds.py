@@ -1,6 +1,6 @@
 """A tournament's course. In each round, every table plays one hand."""
 
-from arena.bot.layout import MAX_SEATS, VIEW_PAYOUTS, Field, Rules, Stakes
+from arena.bot.layout import CURVE_POINTS, MAX_SEATS, VIEW_PAYOUTS, Field, Rules, Stakes
 from arena.bot.records import offset_of, size_of
 from arena.cards.streams import philox, scale
 from arena.engine import state as engine
@@ -45,7 +45,7 @@ from arena.tournament.state import (
 )
 
 RULES_BYTES, STAKES_BYTES, ENTRY_BYTES = size_of(Rules), size_of(Stakes), size_of(Entry)
-FIELD_BYTES = size_of(Field)
+CURVE_OFFSET = offset_of(Field, "weights")
 TABLE_BYTES = offset_of(Table, "hand") + offset_of(Hand, "history")
 
 
@@ -81,6 +81,7 @@ def open_tournament(setup: Setup, tournament: Tournament) -> None:
     tournament.state, tournament.notice, tournament.buying = READY, 1, setup.rebuy_levels > 0
     tournament.draws = tournament.hand_number = tournament.hands = tournament.level = 0
     tournament.open_count = tournament.out_count = tournament.moving_count = 0
+    tournament.prize_list = 0
     tournament.level_hands_left = level_hands_of(setup)[0]
     tournament.game, tournament.game_hands_left = len(games_of(setup)) - 1, 0
     tournament.players_left, tournament.tables_left = setup.entrants, len(tables_of(tournament))
@@ -133,11 +134,12 @@ def post_notice(setup: Setup, tournament: Tournament, table: Table) -> None:
     hand.average_stack = tournament.field.chips / tournament.players_left
     hand.places_to_pay_jump = tournament.places_to_pay_jump
     hand.next_pay_jump = tournament.next_pay_jump / 100
-    for place in range(min(setup.paid_places, VIEW_PAYOUTS)):
-        hand.payouts[place] = prize_for(setup, tournament, place + 1) / 100
+    if table.prize_list != tournament.prize_list:
+        for place in range(min(setup.paid_places, VIEW_PAYOUTS)):
+            hand.payouts[place] = prize_for(setup, tournament, place + 1) / 100
     # The cap is lifted when just two entrants are left (TDA 50).
     hand.raise_cap = game.raise_cap if tournament.players_left > 2 or setup.cash else 0
-    table.notice = tournament.notice
+    table.notice, table.prize_list = tournament.notice, tournament.prize_list
 
 
 @kernel(apart=True)
@@ -173,14 +175,19 @@ def deal_in(setup: Setup, tournament: Tournament, table: Table) -> None:
 
 
 @kernel(apart=True)
-def show_field(tournament: Tournament) -> None:
-    """Tell each table of the others, as they stand at the start of the round."""
-    tables = tables_of(tournament)
-    for number in range(tournament.tables_left):
-        field = tables[number].hand.to_seat.field
-        copy_bytes(field, tournament.field, FIELD_BYTES)
-        if tournament.tables_left == EXACT_TABLES:
-            copy_bytes(field.other_table, tables[1 - number].hand.starting_stacks, SEAT_BYTES)
+def show_field(tournament: Tournament, table: Table) -> None:
+    """Tell a table of the others, as they stood at the start of the round."""
+    field = table.hand.to_seat.field
+    copy_bytes(field, tournament.field, CURVE_OFFSET + 8 * tournament.field.points + 8)
+    field.weights[CURVE_POINTS - 1] = tournament.field.weights[CURVE_POINTS - 1]
+    if tournament.tables_left == EXACT_TABLES:
+        other = tables_of(tournament)[1 - table.hand.deck.table]
+        started = other.round == tournament.hand_number
+        copy_bytes(
+            field.other_table,
+            other.hand.starting_stacks if started else other.hand.stacks,
+            SEAT_BYTES,
+        )
 
 
 @kernel
@@ -197,25 +204,30 @@ def start_round(setup: Setup, tournament: Tournament) -> None:
         tournament.game = (tournament.game + 1) % len(games_of(setup))
         tournament.game_hands_left = setup.hands_per_game if setup.hands_per_game else orbit
         tournament.notice += 1
-    tables = tables_of(tournament)
-    if tables[0].notice != tournament.notice:
+    if tables_of(tournament)[0].notice != tournament.notice:
         find_pay_jump(setup, tournament)
     if tournament.tables_left > 1 and not setup.cash:
         fit_curve(setup, tournament)
-    add_on = tournament.buying and setup.add_on_chips > 0 and buying_ends(setup, tournament)
     tournament.open_count = tournament.tables_left
     for number in range(tournament.tables_left):
-        table = tables[number]
         open_tables_of(tournament)[number] = number
-        table.add_on_offers = table.occupied if add_on else 0
-        if table.notice != tournament.notice:
-            post_notice(setup, tournament, table)
-        if several(table.occupied):  # at two-seat tables, an odd player has to wait
-            deal_in(setup, tournament, table)
-        else:
-            table.hand.starting_stacks = table.hand.stacks
-    if len(tables) > 1:
-        show_field(tournament)
+
+
+@kernel
+def start_table(setup: Setup, tournament: Tournament, table: Table) -> None:
+    """Start a table's part in the round. Each waits until it is played, so that a large field is
+    read from memory once for both."""
+    table.round = tournament.hand_number
+    add_on = tournament.buying and setup.add_on_chips > 0 and buying_ends(setup, tournament)
+    table.add_on_offers = table.occupied if add_on else 0
+    if table.notice != tournament.notice:
+        post_notice(setup, tournament, table)
+    if len(tables_of(tournament)) > 1:
+        show_field(tournament, table)
+    if several(table.occupied):  # at two-seat tables, an odd player has to wait
+        deal_in(setup, tournament, table)
+    else:
+        table.hand.starting_stacks = table.hand.stacks
 
 
 @kernel

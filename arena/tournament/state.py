@@ -132,7 +132,9 @@ class Table(Record):
     big_blind: int
     fresh: bool  # no hand has been dealt here yet
     playing: bool  # its hand is still to be booked
+    round: int  # the latest that it has started
     notice: int  # the `Tournament.notice` that the hand shows
+    prize_list: int  # likewise
     passed_deals: int
     # Seats that have spoken on the first street, paid to play, and raised.
     spoke: int
@@ -169,6 +171,7 @@ class Tournament(Record):
     pool_changed: bool
     buying: bool  # the rebuy period is open
     notice: int  # goes up whenever anything that the tables display changes
+    prize_list: int  # likewise, for the prizes alone
     places_to_pay_jump: int
     next_pay_jump: int
     open_count: int  # tables that have not finished this round
@@ -176,7 +179,6 @@ class Tournament(Record):
     moving_count: int  # players on their way to a new seat
     hands: int
     levels_counted: int  # in the batch's equity by level
-    field: Field
     prizes: Span
     entries: Span
     open_tables: Span
@@ -186,6 +188,7 @@ class Tournament(Record):
     work: Span  # three floats a player, for ICM
     scratch: Span  # each entry's params and memory
     tables: Span
+    field: Field
 
 
 games_of = span_reader(Setup, "games", Game)
