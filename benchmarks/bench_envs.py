@@ -5,13 +5,13 @@ and all in. A step is one decision by the caller. Choosing the actions is timed 
 """
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import gymnasium
 import numpy as np
 import pettingzoo
-from harness import Figure, rate, ratio
+from harness import Figure, rates_in_turns, ratio
 from peers import SEATS
 
 import arena.envs
@@ -24,7 +24,7 @@ def peer_action(dice: random.Random, legal: Any) -> int:
     return dice.choice([action for action in legal if action != PEERS_HALF_POT])
 
 
-def rlcard_steps() -> float:
+def rlcard_steps() -> Callable[[], int]:
     import rlcard
 
     settings = {"game_num_players": SEATS, "chips_for_each": 200, "seed": 0}
@@ -38,10 +38,10 @@ def rlcard_steps() -> float:
         env.get_payoffs()
         return steps
 
-    return rate(hand)
+    return hand
 
 
-def aec_steps(env: Any, choices: set[int]) -> float:
+def aec_steps(env: Any, choices: set[int]) -> Callable[[], int]:
     dice = random.Random(0)
     env.reset(seed=0)
 
@@ -58,7 +58,7 @@ def aec_steps(env: Any, choices: set[int]) -> float:
                 steps += 1
         return steps
 
-    return rate(episode)
+    return episode
 
 
 def our_choices(layout: arena.envs.Layout) -> list[int]:
@@ -83,7 +83,7 @@ class RandomPolicy:
         return self.table.take(lots + self.LOTS * bits.astype(np.int64))
 
 
-def self_play_steps() -> float:
+def self_play_steps() -> Callable[[], int]:
     env = arena.envs.SelfPlay("sng6", NUM_ENVS)
     policy, masks = RandomPolicy(env.layout), env.reset(seed=0).action_mask
 
@@ -92,10 +92,10 @@ def self_play_steps() -> float:
         masks = env.step(policy(masks)).action_mask
         return NUM_ENVS
 
-    return rate(step)
+    return step
 
 
-def vector_steps(count: int) -> float:
+def vector_steps(count: int) -> Callable[[], int]:
     """A step that only resets an environment is no decision, and is not counted."""
     env: Any = gymnasium.make_vec("arena.envs:Tournament-v0", count, opponents=["tag"])
     policy, (observations, _), resetting = RandomPolicy(env.layout), env.reset(seed=0), 0
@@ -106,17 +106,20 @@ def vector_steps(count: int) -> float:
         decisions, resetting = count - resetting, int(terminated.sum())
         return decisions
 
-    return rate(step)
+    return step
 
 
 def figures() -> Iterator[Figure]:
     rlcard = rlcard_steps()
-    yield ratio(f"SelfPlay of {NUM_ENVS:,}, steps", self_play_steps(), "RLCard", rlcard, 300)
+    ours, peer = rates_in_turns(self_play_steps(), rlcard)
+    yield ratio(f"SelfPlay of {NUM_ENVS:,}, steps", ours, "RLCard", peer, 300)
     for count in (256, NUM_ENVS):  # the more tournaments, the fewer stay in the processor's cache
-        what = f"VectorEnv of {count:,} against tag, steps"
-        yield ratio(what, vector_steps(count), "RLCard", rlcard, 30)
+        ours, peer = rates_in_turns(vector_steps(count), rlcard)
+        yield ratio(f"VectorEnv of {count:,} against tag, steps", ours, "RLCard", peer, 30)
     theirs = pettingzoo.make("aec", "classic/texas_holdem_no_limit-v6", num_players=SEATS)
-    peer = aec_steps(theirs, set(range(5)) - {PEERS_HALF_POT})
-    ours = arena.envs.env("sng6")
-    steps = aec_steps(ours, set(our_choices(ours.layout)))
-    yield ratio("AEC environment, steps", steps, "PettingZoo", peer, 12)
+    env = arena.envs.env("sng6")
+    ours, peer = rates_in_turns(
+        aec_steps(env, set(our_choices(env.layout))),
+        aec_steps(theirs, set(range(5)) - {PEERS_HALF_POT}),
+    )
+    yield ratio("AEC environment, steps", ours, "PettingZoo", peer, 12)

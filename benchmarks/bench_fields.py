@@ -1,10 +1,10 @@
 """Large fields: their speed beside a sit-and-go's, and the error of their model of ICM."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-from harness import Figure, rate, ratio
+from harness import Figure, rates_in_turns, ratio
 
 import arena
 from arena.config.structure import load_structure
@@ -16,11 +16,10 @@ from arena.tournament.loop import begin, step_tournament
 ENTRIES = 200_000  # in each timed run
 
 
-def hands_a_second(config: str, entrants: int) -> float:
+def hands(config: str, entrants: int) -> Callable[[], int]:
     options: Any = {"tournaments": ENTRIES // entrants, "workers": 1, "progress": False}
-    return rate(
-        lambda: arena.run(None, config, settings={"entrants": entrants}, out=False, **options).hands
-    )
+    settings = {"entrants": entrants}
+    return lambda: arena.run(None, config, settings=settings, out=False, **options).hands
 
 
 def model_errors(entrants: int, tournaments: int) -> Any:
@@ -50,15 +49,11 @@ def model_errors(entrants: int, tournaments: int) -> Any:
 
 
 def figures() -> Iterator[Figure]:
-    thousand, most = hands_a_second("freezeout", 1000), hands_a_second("freezeout", 10_000)
-    for config, seats in (("sng9", 9), ("sng6", 6)):
-        yield ratio(
-            "Hands of a 1,000-entrant freezeout",
-            thousand,
-            config,
-            hands_a_second(config, seats),
-            0.7,
-        )
+    thousand, most, nine, six = rates_in_turns(
+        hands("freezeout", 1000), hands("freezeout", 10_000), hands("sng9", 9), hands("sng6", 6)
+    )
+    for config, theirs in (("sng9", nine), ("sng6", six)):
+        yield ratio("Hands of a 1,000-entrant freezeout", thousand, config, theirs, 0.7)
     yield Figure("Cost of a hand, 10,000 entrants against 1,000", thousand / most, "x", at_most=1.3)
     for entrants, tournaments in ((45, 40), (180, 10), (1000, 2)):
         errors, buy_ins = model_errors(entrants, tournaments)

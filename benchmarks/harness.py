@@ -14,6 +14,7 @@ from typing import Any
 
 SECONDS = float(os.environ.get("BENCH_SECONDS", 2))
 REPEATS = 3
+TURN_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,20 @@ def rate(work: Callable[[], float]) -> float:
             done += work()
         rates.append(done / elapsed)
     return statistics.median(rates)
+
+
+def rates_in_turns(*works: Callable[[], float]) -> list[float]:
+    """Each one's work for each second of CPU time. They take short turns, so that a drift in the
+    machine's speed falls on all of them alike."""
+    for work in works:
+        work()
+    done, spent = [0.0] * len(works), [0.0] * len(works)
+    while min(spent) < REPEATS * SECONDS:
+        behind, start = spent.index(min(spent)), time.process_time()
+        while (elapsed := time.process_time() - start) < TURN_SECONDS:
+            done[behind] += works[behind]()
+        spent[behind] += elapsed
+    return [units / seconds for units, seconds in zip(done, spent, strict=True)]
 
 
 @contextmanager
