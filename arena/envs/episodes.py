@@ -78,7 +78,6 @@ class Episodes:
     def _bind(self) -> None:
         block, rows = self.block, (self.count, -1)
         self.spares = Spares(self.count, self.layout.size)
-        self.setups, self.batches = self.field.setup_block["head"], self.field.block["head"]
         self.rooms, self.slots = block["head"], self.field.slots["head"]
         self.episodes = episodes = block["episodes"][0]
         self.states, self.players = episodes["state"], episodes["player"]
@@ -122,7 +121,7 @@ class Episodes:
     def open(self, envs: Any) -> None:
         """Put the next tournament in each of these slots. The next step plays to its first turn."""
         self.ready, self.streams = False, {}
-        open_episodes(self.setups, self.rooms, self.slots, envs)
+        open_episodes(self.field.setups, self.rooms, self.slots, envs)
         if self.field.has_python:
             self.field.start_bots(envs.tolist())
         self.ready = True
@@ -179,7 +178,7 @@ class Episodes:
         field, out = self.field, observations.ravel()
         self.ready = False
         while True:
-            status = field.call(self._loop, actions, out)
+            status = field.call(play, self.rooms, self.slots, actions, out, STEPS)
             if field.has_python:
                 field.read_events()
                 field.answer()
@@ -189,9 +188,6 @@ class Episodes:
         if field.plays_out:
             field.end_bots(np.flatnonzero(self.states != TURN).tolist())
         self.ready = True
-
-    def _loop(self, setup: Any, batch: Any, actions: Any, out: Any) -> int:
-        return play(self.setups, self.batches, self.rooms, self.slots, actions, out, STEPS)
 
     def show_again(self, observations: Any) -> None:
         """Write the observation of every episode that waits for a learner."""

@@ -126,7 +126,8 @@ class Field(Driver):
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
         twin.slots, twin.block = copy_block(self.slots), copy_block(self.block)
-        twin.batch = twin.block["head"][0]
+        twin.batches = twin.block["head"]
+        twin.batch = twin.batches[0]
         if self.has_python:  # a batched bot remembers nothing, so it can be shared
             shared = (self.structure, *self.players, *self.python.batched.values())
             memo = {id(item): item for item in shared}

@@ -198,8 +198,6 @@ def play(
 
     Gives DONE, FAULT, or WAITING: then call again without actions, once the Python bots that are
     waiting have answered. Only the episodes that were played get an observation.
-
-    The records come in arrays of one: to pass a bare record from Python takes several microseconds.
     """
     setup, batch, room = setups[0], batches[0], rooms[0]
     for i in range(batch.waiting_count):

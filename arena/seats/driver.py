@@ -69,7 +69,8 @@ class Driver:
         slots = min(count, -(-tables_at_once // structure.tables)) if outside else 1
         self.slots = structure.new_tournaments(self.setup_block, slots)
         self.block = self._new_batch(count, slots * structure.tables if outside else 0)
-        self.setup, self.batch = self.setup_block["head"][0], self.block["head"][0]
+        self.setups, self.batches = self.setup_block["head"], self.block["head"]
+        self.setup, self.batch = self.setups[0], self.batches[0]
         batch = self.batch
         batch["card_key"], batch["bot_key"] = key_for(seed, "cards"), key_for(seed, "bots")
         batch["first"], batch["next"], batch["stop"] = first, first, first + count
@@ -129,7 +130,7 @@ class Driver:
     def call(self, loop: Callable[..., int], *arguments: Any) -> int:
         """Call one of the kernel's loops, and turn a fault that stops it into a BotError."""
         try:
-            status = loop(self.setup, self.batch, *arguments)
+            status = loop(self.setups, self.batches, *arguments)
         except Exception as error:
             if not self.batch["asking"]:
                 raise

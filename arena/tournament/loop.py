@@ -153,12 +153,15 @@ def list_waiting(setup: Setup, batch: Batch, tournament: Tournament) -> None:
 
 
 @kernel
-def advance(setup: Setup, batch: Batch, slots: Slots, steps: int) -> int:
+def advance(setups: Array[Setup], batches: Array[Batch], slots: Slots, steps: int) -> int:
     """Take the answers to the last call's waiting seats, and play on.
 
     Comes back with DONE when the batch is finished; FAULT if a bot has stopped it; and otherwise
     WAITING, when every slot waits for Python, the event buffer is full or the steps are spent.
+
+    The records come in arrays of one: to pass a bare record from Python takes several microseconds.
     """
+    setup, batch = setups[0], batches[0]
     for i in range(batch.waiting_count):
         waiting = waiting_of(batch)[i]
         table = tables_of(slots[waiting.slot])[waiting.table]
