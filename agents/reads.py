@@ -7,7 +7,9 @@ from arena.helpers import CompiledView
 
 # How `memory` is laid out: two numbers for `strength`, two for `watch`, then a row for each seat.
 WHEN, STRENGTH, HAND_SEEN, MOVES_SEEN, ROWS = range(5)
-PLAYER, CHANCES, OPENS, BETS_FACED, FOLDS, LATER_CHANCES, LATER_BETS, ROW = range(8)
+# A row has the player, and then four counts of its moves for the first round and four for later.
+PLAYER, FIRST, LATER, ROW = 0, 1, 5, 9
+FOLDS, CHECKS, CALLS, RAISES = range(4)
 MEMORY = ROWS + 10 * ROW
 
 
@@ -25,48 +27,57 @@ def draw_equity(view: CompiledView) -> float:
     return helpers.outs(view) * (0.04 if all_in else 0.0215)
 
 
+def column(kind: int) -> int:
+    """Without a branch on what somebody else did. A bring-in counts as a check."""
+    raised = (kind == helpers.BET) | (kind == helpers.RAISED)
+    return CHECKS + (kind == helpers.CALLED) + 2 * raised - (kind == helpers.FOLDED)
+
+
 def watch(view: CompiledView, memory: Any) -> None:
     """Tally the moves made since this bot last looked."""
     if memory[HAND_SEEN] != view.hand_number:
         memory[HAND_SEEN], memory[MOVES_SEEN] = view.hand_number, 0
-    for i in range(int(memory[MOVES_SEEN]), view.history_length):
-        move = view.history[i]
-        row = ROWS + ROW * move.seat
-        if memory[row + PLAYER] != view.players[move.seat]:  # a new face
-            for field in range(ROW):
-                memory[row + field] = 0
-            memory[row + PLAYER] = view.players[move.seat]
-        raised = (move.kind == helpers.BET) | (move.kind == helpers.RAISED)
-        folded, first_round = move.kind == helpers.FOLDED, move.street == 0
-        # Adding a zero is cheaper than a branch on what somebody else did.
-        memory[row + (CHANCES if first_round else LATER_CHANCES)] += first_round | (
-            move.kind != helpers.DREW
-        )
-        memory[row + (OPENS if first_round else LATER_BETS)] += raised
-        memory[row + BETS_FACED] += folded | (move.kind == helpers.CALLED)
-        memory[row + FOLDS] += folded
+    for move in view.history[int(memory[MOVES_SEEN]) :]:
+        row, player = ROWS + ROW * move.seat, view.players[move.seat]
+        if memory[row + PLAYER] != player:  # a new face
+            memory[row : row + ROW] = 0
+            memory[row + PLAYER] = player
+        if move.kind != helpers.DREW:
+            memory[row + (LATER if move.street else FIRST) + column(move.kind)] += 1
     memory[MOVES_SEEN] = view.history_length
 
 
-def rate(memory: Any, seat: int, times: int, chances: int, usual: float) -> float:
+def rate(times: float, chances: float, usual: float) -> float:
     """How often a seat does something, leaning to the usual rate while little has been seen."""
-    row = ROWS + ROW * seat
-    return float((memory[row + times] + 5 * usual) / (memory[row + chances] + 5))
+    return (times + 5 * usual) / (chances + 5)
+
+
+def raise_rate(memory: Any, start: int, usual: float) -> float:
+    raises = memory[start + RAISES]
+    others = memory[start + FOLDS] + memory[start + CALLS] + memory[start + CHECKS]
+    return rate(raises, raises + others, usual)
 
 
 def raising_range(memory: Any, seat: int) -> float:
     """The share of starting hands that a seat raises."""
-    return rate(memory, seat, OPENS, CHANCES, 0.2)
+    return raise_rate(memory, ROWS + ROW * seat + FIRST, 0.2)
 
 
 def betting_range(memory: Any, seat: int) -> float:
     """The share of its hands that a seat bets or raises after the first round."""
-    return rate(memory, seat, LATER_BETS, LATER_CHANCES, 0.35)
+    return raise_rate(memory, ROWS + ROW * seat + LATER, 0.35)
+
+
+def fold_rate(memory: Any, seat: int) -> float:
+    """Of the bets that it does not raise."""
+    first, later = ROWS + ROW * seat + FIRST, ROWS + ROW * seat + LATER
+    folds = memory[first + FOLDS] + memory[later + FOLDS]
+    return rate(folds, folds + memory[first + CALLS] + memory[later + CALLS], 0.65)
 
 
 def can_be_bluffed(view: CompiledView, memory: Any) -> bool:
     for seat in range(view.seats):
         if seat != view.seat and not view.folded[seat]:
-            if view.stacks[seat] == 0 or rate(memory, seat, FOLDS, BETS_FACED, 0.65) < 0.5:
+            if view.stacks[seat] == 0 or fold_rate(memory, seat) < 0.5:
                 return False
     return True
