@@ -9,6 +9,7 @@ of players expected to have come up by then. It keeps one weight for each of d =
 
 from arena.bot.layout import CURVE_POINTS, Field
 from arena.bot.records import Array
+from arena.intrinsics import part, zero_bytes
 from arena.jit import kernel
 from arena.tournament.icm import icm
 from arena.tournament.state import (
@@ -91,9 +92,9 @@ def fit_curve(setup: Setup, tournament: Tournament) -> None:
                 upper = following
         cents = prizes[place - 1] - (prizes[place] if place < paid else 0)
         if cents:
-            step, part = cents / 100, (place - lower) / (upper - lower)
-            weights[point] += step * part
-            weights[max(point - 1, 0)] += step * (1 - part)
+            step, share = cents / 100, (place - lower) / (upper - lower)
+            weights[point] += step * share
+            weights[max(point - 1, 0)] += step * (1 - share)
     field.points = min(point + 1, CURVE_POINTS - 1)
 
 
@@ -103,25 +104,25 @@ def value_stacks(setup: Setup, tournament: Tournament, exact: bool) -> None:
     entries, equities, work = entries_of(tournament), equities_of(tournament), work_of(tournament)
     if not exact and tournament.tables_left > EXACT_TABLES:
         fit_curve(setup, tournament)
-        for player in range(setup.entrants):
-            still_in = entries[player].place == 0
-            equities[player] = (
-                still_in * 100 * curve_equity(tournament.field, entries[player].stack)
-            )
+        zero_bytes(equities, 8 * setup.entrants)
+        for table in tables_of(tournament)[: tournament.tables_left]:
+            for player in table.hand.players:
+                if player >= 0:
+                    equities[player] = 100 * curve_equity(tournament.field, entries[player].stack)
         return
     players = 0
     for entry in entries:
         work[players] = entry.stack
         players += entry.place == 0
     paid = min(players, setup.paid_places)
-    prizes, values = work[players : players + paid], work[2 * players : 3 * players]
+    prizes, values = part(work, players, paid), part(work, 2 * players, players)
     for place in range(paid):
         prizes[place] = prizes_of(tournament)[place]
-    icm(work[:players], prizes, values)
+    icm(part(work, 0, players), prizes, values)
     for player in range(setup.entrants - 1, -1, -1):
         still_in = entries[player].place == 0
         players -= still_in
-        equities[player] = values[players] if still_in else 0.0
+        equities[player] = still_in * values[players * still_in]
 
 
 @kernel(apart=True)
@@ -134,8 +135,9 @@ def value_entries(setup: Setup, tournament: Tournament) -> None:
         return
     value_stacks(setup, tournament, False)
     heads = 0
-    for entry in entries:
-        heads += entry.head
+    for player in range(setup.entrants * (setup.bounty > 0)):
+        heads += entries[player].head
     for player in range(setup.entrants):  # bounties still to be won go with the chips
         entry = entries[player]
-        equities[player] += entry.prize + heads * (entry.stack / tournament.field.chips)
+        to_be_won = heads * (entry.stack / tournament.field.chips) if heads else 0.0
+        equities[player] += entry.prize + to_be_won

@@ -38,30 +38,44 @@ def next_with_as_many_bits(subset: int) -> int:
     return carried | (subset ^ carried) >> (lowest_bit(subset) + 2)
 
 
+@kernel(inline=True)
+def chance_on_top(placed: int, stacks: Array[float], per_chip: Array[float]) -> float:
+    """That these players take the top places. Any of them may be the last to do so."""
+    chance, players = 0.0, placed
+    while players:
+        last = lowest_bit(players)
+        players &= players - 1
+        chance += per_chip[placed ^ 1 << last] * stacks[last]
+    return chance
+
+
+@kernel(inline=True)
+def chips_of(players: int, stacks: Array[float]) -> float:
+    chips = 0.0
+    while players:
+        chips += stacks[lowest_bit(players)]
+        players &= players - 1
+    return chips
+
+
 @kernel(apart=True)
 def icm_at_one_table(stacks: Array[float], prizes: Array[float], equities: Array[float]) -> None:
-    """For each set of players, the chance that they take the top places, smallest sets first."""
-    players = len(stacks)
+    """For each set of players that may take the places above a prize, smallest sets first, share
+    that prize among the others by their chips."""
     places = min(len(prizes), pay_the_broke(stacks, prizes, equities))
-    everybody = (1 << players) - 1
+    everybody = (1 << len(stacks)) - 1
     per_chip = subset_scratch()  # the set's chance, divided by the chips that the others hold
-    total = 0.0
-    for stack in stacks:
-        total += stack
-    per_chip[0] = 1 / total
     for place in range(places):
-        placed = (2 << place) - 1
+        placed = (1 << place) - 1
         while placed <= everybody:
-            chance, rest = 0.0, 0.0
-            for i in range(players):
-                if placed >> i & 1:
-                    comes_last = per_chip[placed ^ 1 << i] * stacks[i]
-                    equities[i] += comes_last * prizes[place]
-                    chance += comes_last
-                else:
-                    rest += stacks[i]
-            per_chip[placed] = chance / rest if rest > 0 else 0.0
-            placed = next_with_as_many_bits(placed)
+            others = everybody ^ placed
+            chance = chance_on_top(placed, stacks, per_chip) if place else 1.0
+            per_chip[placed] = chance / chips_of(others, stacks)
+            worth = per_chip[placed] * prizes[place]
+            while others:
+                equities[lowest_bit(others)] += worth * stacks[lowest_bit(others)]
+                others &= others - 1
+            placed = next_with_as_many_bits(placed) if place else everybody + 1
 
 
 @kernel(vectors=True)
