@@ -13,12 +13,11 @@ from numba.extending import intrinsic
 from numba.np import arrayobj
 
 from arena.bot.action import Action
-from arena.bot.records import Array, Record, dtype_of, offset_of
+from arena.bot.records import CACHE_LINE, Array, Record, dtype_of, offset_of
 
 T = TypeVar("T")
 
 BYTE_POINTER = ir.IntType(8).as_pointer()
-CACHE_LINE = 64
 PREFETCH_TO_WRITE = (1, 2, 1)  # LLVM's arguments: for writing, to be kept close, and data
 
 
@@ -136,8 +135,8 @@ def prefetcher(*offsets: int, insisting: bool = False) -> Callable[[object, int]
 
 
 def lines(start: int, stop: int) -> list[int]:
-    """An offset in each cache line that these bytes touch, however they are aligned."""
-    return [*range(start, stop - 1, CACHE_LINE), stop - 1]
+    """The cache lines that these bytes touch, in a record that starts one."""
+    return list(range(start - start % CACHE_LINE, stop, CACHE_LINE))
 
 
 def _part(typing: Any, array: Any, start: Any, length: Any) -> Any:

@@ -188,6 +188,12 @@ def prepare(function: Callable[..., Any]) -> Any:
     return _by_function[function].whole
 
 
+def unchecked(function: F) -> F:
+    """A kernel, for a caller that answers for its arguments' types. To check an array of records
+    takes Numba microseconds."""
+    return cast(F, _by_function[function].unchecked)
+
+
 @overload
 def kernel(function: F, /) -> F: ...
 @overload

@@ -7,6 +7,7 @@ fields at the same offsets, so one block copy moves all that they share.
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import accumulate
 from typing import (
     Annotated,
     Any,
@@ -23,6 +24,8 @@ import numpy as np
 
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
+
+CACHE_LINE = 64
 
 Flag = Annotated[bool, np.uint8]  # for arrays: Numba has none of bools inside a record
 Int8 = Annotated[int, np.int8]
@@ -96,11 +99,16 @@ def new(kind: type[R]) -> R:
 def new_block(head: type[Record], copies: int, **spans: tuple[Any, int]) -> Any:
     """Zeroed copies of a `head` record, each followed by the arrays that its spans name.
 
-    A block holds no pointers, so copying its bytes clones it.
+    A block holds no pointers, so copying its bytes clones it. Each part starts a cache line.
     """
-    arrays = [(name, dtype_of(kind), (length,)) for name, (kind, length) in spans.items()]
-    dtype = np.dtype([("head", dtype_of(head)), *arrays], align=True)
-    block: Any = np.zeros(copies, dtype)
+    parts = {"head": dtype_of(head)}
+    parts |= {name: np.dtype((dtype_of(kind), (length,))) for name, (kind, length) in spans.items()}
+    sizes = [-(-part.itemsize // CACHE_LINE) * CACHE_LINE for part in parts.values()]
+    *offsets, size = accumulate(sizes, initial=0)
+    layout = {"names": [*parts], "formats": [*parts.values()], "offsets": offsets, "itemsize": size}
+    memory = np.zeros(copies * size + CACHE_LINE, np.uint8)
+    dtype = np.dtype(cast(Any, layout), align=True)
+    block: Any = np.ndarray(copies, dtype, memory, -memory.ctypes.data % CACHE_LINE)
     for name, (_, length) in spans.items():
         block["head"][name] = (block.dtype.fields[name][1], length)
     return block

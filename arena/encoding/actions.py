@@ -31,19 +31,24 @@ def may_fold(view: ViewRecord) -> bool:
     return view.to_call > 0
 
 
+@kernel
+def raise_if(allowed: bool, total: int) -> int:
+    """Or else NO_ACTION, which is 0. A branch on this would often be guessed wrong."""
+    return allowed * (action.RAISE_TO | total)
+
+
 @kernel(inline=True)
 def list_raises(plan: Plan, view: ViewRecord, codes: Array[int]) -> None:
     """Each size must be above the one before it. A raise that puts every opponent all in is the
-    same as the largest, for the rest would only come back."""
-    codes[FIRST_BET_SIZE + plan.bet_size_count] = action.RAISE_TO | view.max_raise_to
+    same as the largest, for the rest would only come back. With no raise, both limits are 0."""
+    codes[FIRST_BET_SIZE + plan.bet_size_count] = raise_if(view.can_raise, view.max_raise_to)
     ceiling, last = min(view.max_raise_to, helpers.effective_stack(view)), view.min_raise_to
-    if last < ceiling:
-        codes[MIN_RAISE] = action.RAISE_TO | last
-        called, pot = view.bets[view.seat] + view.to_call, view.pot + view.to_call
-        for i in range(plan.bet_size_count):
-            total = called + int(plan.bet_sizes[i] * pot)
-            if last < total < ceiling:
-                codes[FIRST_BET_SIZE + i], last = action.RAISE_TO | total, total
+    codes[MIN_RAISE] = raise_if(last < ceiling, last)
+    called, pot = view.bets[view.seat] + view.to_call, view.pot + view.to_call
+    for i in range(plan.bet_size_count):
+        total = called + int(plan.bet_sizes[i] * pot)
+        codes[FIRST_BET_SIZE + i] = raise_if((last < total) & (total < ceiling), total)
+        last = max(last, total)
 
 
 @kernel(apart=True)
@@ -61,12 +66,12 @@ def list_discards(view: ViewRecord, codes: Array[int]) -> None:
 @kernel(inline=True)
 def list_actions(plan: Plan, view: ViewRecord, codes: Array[int]) -> None:
     """Fill `codes`, which holds `plan.actions` numbers, for the seat whose turn it is."""
-    zero_bytes(codes, 8 * plan.actions)
+    if plan.draw_cards:
+        zero_bytes(codes, 8 * plan.actions)
     if view.drawing:
         first = FIRST_BET_SIZE + plan.bet_size_count + 1
         list_discards(view, part(codes, first, plan.actions - first))
         return
-    codes[FOLD] = action.FOLD if may_fold(view) else action.NO_ACTION
+    codes[FOLD] = action.FOLD * may_fold(view)
     codes[CALL] = action.CALL
-    if view.can_raise:
-        list_raises(plan, view, codes)
+    list_raises(plan, view, codes)

@@ -3,6 +3,10 @@
 Players are counted from the observer, who is player 0, to the left, without the empty seats.
 """
 
+from typing import Any
+
+import numpy as np
+
 from arena import helpers
 from arena.bot.card import ALL_RANKS, EVERY_SUIT, JOKERS, SUIT_BITS
 from arena.bot.layout import (
@@ -18,25 +22,42 @@ from arena.bot.records import Array, Float32
 from arena.cards.high import ranks_held
 from arena.cards.rankings import BOTH_JOKERS
 from arena.encoding.plan import CARD_WIDTH, CARDS, CATEGORIES, MOVE_WIDTH, Plan
-from arena.engine.state import NOBODY, has, several
-from arena.intrinsics import count_bits, highest_bit, lowest_bit, part, scratch, zero_bytes
+from arena.engine.state import has, next_seat, several
+from arena.intrinsics import (
+    count_bits,
+    highest_bit,
+    lines,
+    lowest_bit,
+    part,
+    prefetcher,
+    scratch,
+    zero_bytes,
+)
 from arena.jit import kernel
 
 RANKS = 13
 ACE = 14
-TINY = 1e-30  # makes 0 : 0 come to 0 without a branch, and is lost beside anything else
+TINY: Any = np.float32(
+    1e-30
+)  # makes 0 : 0 come to 0 without a branch, and is lost beside anything else
 UNKNOWN = -1.0
 FIRST_JOKER = CARDS - len(JOKERS)
 TYPICAL = 10.0  # a count, or a number of big blinds, of this size is shown as a half
 FOLD_MOVE, CALL_MOVE, RAISE_MOVE, DRAW_MOVE, WHO, WHEN, SIZE, SIZE_TO_POT = range(MOVE_WIDTH)
 
+FLAGS = np.array([0, 1], np.float32)  # quicker to look up than to convert
+STREETS = np.arange(MAX_STREETS, dtype=np.float32) / MAX_STREETS
+STRETCH = 320  # bytes: a fifth of the usual observation
+
 seat_numbers = scratch(int, MAX_SEATS)
+prefetch = prefetcher(*lines(0, STRETCH))
 
 
 @kernel
-def against(amount: float, scale: float) -> float:
+def against(amount: Float32, scale: Float32) -> Float32:
     """`amount : scale`, from 0 to 1. It never clips, so different amounts stay different."""
-    return amount / (amount + (scale + TINY))
+    share: Float32 = amount / (amount + (scale + TINY))
+    return share
 
 
 @kernel
@@ -72,45 +93,35 @@ def put_draw(plan: Plan, view: ViewRecord, out: Array[Float32], order: Array[int
 
 
 @kernel(inline=True)
-def count_off(view: ViewRecord, order: Array[int], seats: Array[int]) -> int:
-    """Fill `order` with each seat's number, as the observer counts, and `seats` with each number's
-    seat. Gives how many players there are."""
-    seat, players = view.seat, 0
-    for _ in range(view.seats):
-        order[seat], seats[players] = players, seat
-        players += view.players[seat] >= 0
-        seat = seat + 1 if seat + 1 < view.seats else 0
-    return players
-
-
-@kernel(inline=True)
 def put_players(plan: Plan, view: ViewRecord, out: Array[Float32], order: Array[int]) -> None:
-    """Also fills `order`: see `count_off`."""
-    at, blinds, pot = plan.starts, TYPICAL * view.big_blind, float(view.pot)
-    chips, seats = view.pot, seat_numbers()
+    """Also fills `order` with the number of the player in each seat, as the observer counts."""
+    at, blinds, pot = plan.starts, TYPICAL * view.big_blind, view.pot
+    chips, seated = view.pot, 0
     for seat in range(view.seats):
         chips += view.stacks[seat]
-    per_chip, players = 1 / max(chips, 1), count_off(view, order, seats)
-    for player in range(players):
-        seat = seats[player]
+        seated |= (view.players[seat] >= 0) << seat
+        order[seat] = 0
+    per_chip, seat = 1 / max(chips, 1), view.seat
+    for player in range(count_bits(seated)):
         stack, live = view.stacks[seat], view.live >> seat & 1
+        order[seat] = player
         out[at.seated + player] = 1
-        out[at.in_hand + player] = live
-        out[at.all_in + player] = live & (stack == 0)
+        out[at.in_hand + player] = FLAGS[live]
+        out[at.all_in + player] = FLAGS[live & (stack == 0)]
+        out[at.aggressor + player] = FLAGS[int(seat == view.aggressor)]
         out[at.stacks + player] = against(stack, blinds)
         out[at.stack_shares + player] = stack * per_chip
         out[at.bets + player] = against(view.bets[seat], pot)
         out[at.committed + player] = against(view.committed[seat], pot)
-    if view.aggressor != NOBODY and view.players[view.aggressor] >= 0:
-        out[at.aggressor + order[view.aggressor]] = 1
-    for player in range(players * plan.up_cards):
-        put_cards(out, at.up_cards + player * CARDS, view.up_cards[seats[player]])
+        if plan.up_cards:
+            put_cards(out, at.up_cards + player * CARDS, view.up_cards[seat])
+        seat = next_seat(seated, seat)
     out[at.pot], out[at.pot + 1] = against(pot, blinds), pot * per_chip
 
 
 @kernel(inline=True)
 def put_betting(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
-    at, blinds, pot = plan.starts, TYPICAL * view.big_blind, float(view.pot)
+    at, blinds, pot = plan.starts, TYPICAL * view.big_blind, view.pot
     out[at.game + view.game] = out[at.street + view.street] = 1
     if has(view.dealt, view.seat):
         out[at.position + helpers.position(view)] = 1
@@ -150,7 +161,7 @@ def put_history(plan: Plan, view: ViewRecord, out: Array[Float32], order: Array[
     for age in range(min(view.history_length, plan.history)):
         move = view.history[view.history_length - 1 - age]
         row = part(out, plan.starts.history + age * MOVE_WIDTH, MOVE_WIDTH)
-        row[WHO], row[WHEN] = order[move.seat] * per_seat, move.street / MAX_STREETS
+        row[WHO], row[WHEN] = order[move.seat] * per_seat, STREETS[move.street]
         if move.kind == DREW:
             row[DRAW_MOVE], row[SIZE] = 1, move.amount / plan.draw_cards
         else:
@@ -188,14 +199,20 @@ def observe(plan: Plan, view: ViewRecord, equity: float, out: Array[Float32]) ->
     """Fill `out`, which holds `plan.size` numbers. The plan must fit the view's game.
 
     `equity` is `icm_equity(view)`, which is dear, if the caller has it already; or else UNKNOWN.
+    Rows are usually filled in order, so the next is fetched meanwhile, a little at a time.
     """
-    zero_bytes(out, 4 * plan.size)
-    order = seat_numbers()
+    order, next_row = seat_numbers(), 4 * plan.size
+    zero_bytes(out, next_row)
+    prefetch(out, next_row)
     put_cards(out, plan.starts.hole, view.hole)
     put_cards(out, plan.starts.board, view.board)
+    prefetch(out, next_row + STRETCH)
     put_players(plan, view, out, order)
+    prefetch(out, next_row + 2 * STRETCH)
     put_betting(plan, view, out)
+    prefetch(out, next_row + 3 * STRETCH)
     put_tournament(plan, view, equity, out)
+    prefetch(out, next_row + 4 * STRETCH)
     put_history(plan, view, out, order)
     if plan.draw_cards:
         put_draw(plan, view, out, order)

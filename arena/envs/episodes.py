@@ -25,7 +25,9 @@ from arena.envs.redeal import redeal
 from arena.envs.spares import Spares
 from arena.envs.start import open_episodes
 from arena.envs.state import OVER, REWARDS, RUNNING, TURN, Account, Episode, Room
+from arena.envs.turns import take_turns
 from arena.errors import InputError, brief
+from arena.jit import unchecked
 from arena.seats.driver import STEPS
 from arena.tournament.batch import DONE
 
@@ -34,8 +36,8 @@ NO_ACTIONS = np.zeros(0, np.int64)
 
 
 class Episodes:
-    """`masks`, `rewards`, `places`, `prizes`, `players` and `illegal` have a row for each episode.
-    They are the kernel's own memory, which the next step overwrites."""
+    """`masks`, `players` and `illegal` have a row for each episode. They are the kernel's own
+    memory, which the next step overwrites. Each step makes new `rewards`, `places` and `prizes`."""
 
     def __init__(self, options: Options, count: int, opponents: Opponents = NO_OPPONENTS) -> None:
         structure = options.structure
@@ -59,9 +61,6 @@ class Episodes:
             pool=(int, len(opponents.pool)),
             episodes=(Episode, self.count),
             accounts=(Account, by_learner),
-            rewards=(float, by_learner),
-            places=(int, by_learner),
-            prizes=(float, by_learner),
             codes=(int, by_action),
             masks=(np.int8, by_action),
         )
@@ -76,15 +75,21 @@ class Episodes:
         return block
 
     def _bind(self) -> None:
-        block, rows = self.block, (self.count, -1)
+        block = self.block
         self.spares = Spares(self.count, self.layout.size)
         self.rooms, self.slots = block["head"], self.field.slots["head"]
         self.episodes = episodes = block["episodes"][0]
         self.states, self.players = episodes["state"], episodes["player"]
         self.illegal, self.reported = episodes["illegal"], episodes["reported"]
         self.replaced = episodes["replaced"]
-        self.masks, self.rewards = block["masks"].reshape(rows), block["rewards"].reshape(rows)
-        self.places, self.prizes = block["places"].reshape(rows), block["prizes"].reshape(rows)
+        self.masks = block["masks"].reshape(self.count, -1)
+        self._new_report()
+
+    def _new_report(self) -> None:
+        shape = (self.count, self.learners)
+        self.rewards, self.prizes = np.zeros(shape), np.zeros(shape)
+        self.places = np.zeros(shape, np.int64)
+        self.told = (self.rewards.ravel(), self.places.ravel(), self.prizes.ravel())
 
     def new_observations(self) -> Any:
         return self.spares.take()
@@ -176,15 +181,19 @@ class Episodes:
     def play(self, actions: Any, observations: Any) -> None:
         """Take checked actions, and play until every episode has ended or waits for a learner."""
         field, out = self.field, observations.ravel()
-        self.ready = False
+        self.ready, loop = False, play
+        if len(actions):
+            self._new_report()
+            loop = take_turns if self.learners > 1 else play
         while True:
-            status = field.call(play, self.rooms, self.slots, actions, out, STEPS)
+            arguments = (self.rooms, self.slots, actions, out, self.told, STEPS)
+            status = field.call(unchecked(loop), *arguments)
             if field.has_python:
                 field.read_events()
                 field.answer()
             if status == DONE:
                 break
-            actions = NO_ACTIONS
+            loop, actions = play, NO_ACTIONS
         if field.plays_out:
             field.end_bots(np.flatnonzero(self.states != TURN).tolist())
         self.ready = True

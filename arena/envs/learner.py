@@ -168,10 +168,10 @@ class TournamentVectorEnv(Base, VectorEnv[Observation, Any, Any]):
             episodes.open(waiting)
         observations = episodes.new_observations()
         episodes.play(actions, observations)
-        over, rewards = episodes.over(), episodes.rewards[:, 0].copy()
+        over, rewards = episodes.over(), episodes.rewards[:, 0]
         info = {"illegal": episodes.illegal.copy(), "_illegal": np.ones(self.num_envs, bool)}
         if over.any():
-            results = {"place": episodes.places[:, 0].copy(), "prize": episodes.prizes[:, 0].copy()}
+            results = {"place": episodes.places[:, 0], "prize": episodes.prizes[:, 0]}
             results |= {"_place": over.copy(), "_prize": over.copy()}
             if self.autoreset_mode == AutoresetMode.SAME_STEP:
                 results = self._restart(over, observations, copy.deepcopy(info) | results)

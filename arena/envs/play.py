@@ -1,5 +1,7 @@
 """Stepping episodes: take the learners' actions, play on to their next turns, and show those."""
 
+import numpy as np
+
 from arena.bot import action
 from arena.bot.layout import ADD_ON, ViewRecord
 from arena.bot.records import Array, Float32
@@ -7,15 +9,12 @@ from arena.encoding.actions import list_actions
 from arena.encoding.observation import observe
 from arena.encoding.plan import CALL
 from arena.engine.state import NOBODY
-from arena.engine.view import copy_view
+from arena.engine.view import copy_view, view_for
 from arena.envs.prefetch import (
-    prefetch_observation,
-    prefetch_sequel,
-    prefetch_turn,
     read_wanted,
     want_episode,
 )
-from arena.envs.rewards import book_round, clear_report, report
+from arena.envs.rewards import book_round, report
 from arena.envs.start import open_episode
 from arena.envs.state import (
     ENDED,
@@ -25,6 +24,7 @@ from arena.envs.state import (
     RUNNING,
     SAME_STEP,
     TURN,
+    Report,
     Room,
     account_of,
     codes_of,
@@ -47,6 +47,8 @@ from arena.tournament.state import (
     tables_of,
 )
 
+NO_STREAM = np.uint64(0)
+
 
 @kernel
 def first_outside(actions: Array[int], count: int) -> int:
@@ -57,25 +59,23 @@ def first_outside(actions: Array[int], count: int) -> int:
     return NOBODY
 
 
-@kernel
-def take_action(room: Room, tournament: Tournament, env: int, chosen: int) -> None:
-    """`chosen` is an action's number or, if it is huge, the code of an exact action."""
+@kernel(inline=True)
+def take_action(room: Room, tournament: Tournament, env: int, chosen: int) -> int:
+    """`chosen` is an action's number or, if it is huge, the code of an exact action. Gives the
+    code to be played, or NO_ACTION if it is nobody's turn."""
     episode = episodes_of(room)[env]
-    episode.illegal = episode.replaced = False
-    if episode.reported:
-        clear_report(room, env)
-    if episode.state == TURN or episode.state == ENDED:
-        exact = chosen >= action.PLAIN
-        code = chosen if exact else codes_of(room)[env * room.plan.actions + chosen]
-        episode.illegal = code == action.NO_ACTION
-        if episode.state == TURN:
-            table = tables_of(tournament)[episode.table]
-            table.answer = check_or_fold(table.hand) if episode.illegal else code
-            table.answered = True
-            if code & ~action.PAYLOAD == action.DISCARD:
-                account = account_of(room, env, episode.player)
-                account.discarded |= code & table.hand.hole[table.hand.seat]
-        episode.state, episode.stepped = RUNNING, True
+    episode.illegal = episode.replaced = episode.reported = False
+    if episode.state != TURN and episode.state != ENDED:
+        return action.NO_ACTION
+    code = chosen if chosen >= action.PLAIN else codes_of(room)[env * room.plan.actions + chosen]
+    has_turn, episode.illegal = episode.state == TURN, code == action.NO_ACTION
+    episode.state, episode.stepped = RUNNING, True
+    if not has_turn:
+        return action.NO_ACTION
+    hand = tables_of(tournament)[episode.table].hand
+    if code & ~action.PAYLOAD == action.DISCARD:
+        account_of(room, env, episode.player).discarded |= code & hand.hole[hand.seat]
+    return check_or_fold(hand) if episode.illegal else code
 
 
 @kernel
@@ -118,24 +118,28 @@ def has_ended(room: Room, tournament: Tournament, env: int) -> bool:
 
 
 @kernel(apart=True)
-def replace_episode(setup: Setup, room: Room, tournament: Tournament, env: int) -> None:
+def replace_episode(
+    setup: Setup, room: Room, tournament: Tournament, env: int, told: Report
+) -> None:
     episode = episodes_of(room)[env]
     if episode.news:
-        report(room, tournament, env)
+        report(room, tournament, env, told)
     open_episode(setup, room, tournament, env)
     episode.replaced = True
 
 
-@kernel
-def play_episode(setup: Setup, batch: Batch, room: Room, tournament: Tournament, env: int) -> int:
+@kernel(apart=True)
+def play_episode(
+    setup: Setup, batch: Batch, room: Room, tournament: Tournament, env: int, told: Report
+) -> int:
     """Gives DONE at a learner's turn or at the end, or else the reason for stopping short."""
-    episode = episodes_of(room)[env]
+    episode, batch.slot = episodes_of(room)[env], env
     while True:
         if has_ended(room, tournament, env):
             if not (room.restart == SAME_STEP and episode.stepped):
                 episode.state, episode.player = ENDED, episode.first_learner
                 return DONE
-            replace_episode(setup, room, tournament, env)
+            replace_episode(setup, room, tournament, env, told)
             continue
         if batch.steps_left <= 0:
             return PAUSED
@@ -159,16 +163,21 @@ def play_episode(setup: Setup, batch: Batch, room: Room, tournament: Tournament,
             return status
 
 
-@kernel
-def show_episode(room: Room, tournament: Tournament, env: int, out: Array[Float32]) -> None:
+@kernel(inline=True)
+def show_episode(
+    room: Room, tournament: Tournament, env: int, observations: Array[Float32], told: Report
+) -> None:
     """After the end there is nothing to see. A call stays allowed, since no policy can choose
     from an empty mask."""
     episode, plan = episodes_of(room)[env], room.plan
+    out = part(observations, env * plan.size, plan.size)
     codes = part(codes_of(room), env * plan.actions, plan.actions)
     mask = part(masks_of(room), env * plan.actions, plan.actions)
     if episode.state == TURN:
         hand = tables_of(tournament)[episode.table].hand
-        view = show(tournament, hand, hand.seat)
+        # Only hand strength rolls dice. Otherwise the entry need not be fetched.
+        stream = entries_of(tournament)[episode.player].stream if plan.hand_strength else NO_STREAM
+        view = view_for(hand, hand.seat, stream)
         observe(plan, view, account_of(room, env, episode.player).equity, out)
         list_actions(plan, view, codes)
     else:
@@ -179,7 +188,7 @@ def show_episode(room: Room, tournament: Tournament, env: int, out: Array[Float3
         mask[i] = codes[i] != action.NO_ACTION
     if episode.stepped:
         if episode.news:
-            report(room, tournament, env)
+            report(room, tournament, env, told)
         if episode.state == ENDED:
             episode.state = OVER
 
@@ -192,6 +201,7 @@ def play(
     slots: Slots,
     actions: Array[int],
     observations: Array[Float32],
+    told: Report,
     steps: int,
 ) -> int:
     """Take an action for each episode, if any are given, and play those that are running.
@@ -205,30 +215,26 @@ def play(
         table = tables_of(slots[waiting.slot])[waiting.table]
         table.answer, table.answered = answers_of(batch)[i], True
     batch.event_count = batch.waiting_count = batch.outbox_used = 0
-    batch.steps_left, result, size = steps, DONE, room.plan.size
+    batch.steps_left, result = steps, DONE
     episodes, last, tables_offset = episodes_of(room), len(slots) - 1, slots[0].tables.offset
     for env in range(len(slots)):
-        following, after = min(env + 1, last), min(env + 2, last)
+        episode, tournament = episodes[env], slots[env]
         if len(actions):
-            if room.learners > 1:
-                prefetch_turn(episodes[after], slots[after], tables_offset)
-            else:
-                want_episode(
-                    batch, episodes[following], tables_offset, (following - env) * room.slot_size
-                )
-            take_action(room, slots[env], env, actions[env])
-            if room.restart == NEXT_STEP and episodes[env].state == OVER:
-                open_episode(setup, room, slots[env], env)
-        if episodes[env].state == RUNNING:
-            batch.slot, out = env, part(observations, env * size, size)
-            prefetch_observation(out)
-            status = play_episode(setup, batch, room, slots[env], env)
+            following = min(env + 1, last)
+            distance = (following - env) * room.slot_size
+            want_episode(batch, episodes[following], tables_offset, distance)
+            code = take_action(room, tournament, env, actions[env])
+            if code != action.NO_ACTION:
+                table = tables_of(tournament)[episode.table]
+                table.answer, table.answered = code, True
+            if room.restart == NEXT_STEP and episode.state == OVER:
+                open_episode(setup, room, tournament, env)
+        if episode.state == RUNNING:
+            status = play_episode(setup, batch, room, tournament, env, told)
             if status == DONE:
-                if room.learners > 1 and len(actions):
-                    prefetch_sequel(episodes[following], slots[following], actions[following])
-                prefetch_wanted(batch, slots[env])
-                show_episode(room, slots[env], env, out)
-                read_wanted(batch, slots[env])
+                prefetch_wanted(batch, tournament)
+                show_episode(room, tournament, env, observations, told)
+                read_wanted(batch, tournament)
             elif status == FAULT:
                 return FAULT
             else:

@@ -1,11 +1,10 @@
 """What a step will need of the next episodes. See `arena.tournament.prefetch`."""
 
-from arena.bot.layout import Field, Shown
-from arena.bot.records import Array, Float32, offset_of
-from arena.encoding.plan import CALL
-from arena.engine.state import next_seat, several
+from arena.bot.layout import Shown
+from arena.bot.records import CACHE_LINE, offset_of
+from arena.engine.view import MOVE_BYTES
 from arena.envs.state import Episode
-from arena.intrinsics import CACHE_LINE, lines, prefetcher
+from arena.intrinsics import lines, prefetcher
 from arena.jit import kernel
 from arena.tournament.batch import Batch
 from arena.tournament.prefetch import (
@@ -16,20 +15,31 @@ from arena.tournament.prefetch import (
     prefetch_stretch,
     want,
 )
-from arena.tournament.state import Entry, Tournament, entries_of, tables_of
+from arena.tournament.state import Tournament
 
-USUAL_PRIZES = 3
+USUAL_SEATS, USUAL_PRIZES, USUAL_MOVES = 6, 2, 5
 LONGEST = 6144  # bytes: of anything longer, only the start is fetched
 
-prefetch_clock = prefetcher(*lines(0, offset_of(Tournament, "field") + offset_of(Field, "weights")))
-prefetch_betting = prefetcher(
-    *lines(0, in_table("deck")),
-    *lines(in_table("phase"), in_table("payouts") + 8 * USUAL_PRIZES),
-    *lines(in_table("to_seat"), in_table("to_seat") + offset_of(Shown, "field")),
-    *lines(in_table("history"), TABLE_IN_USE),
+
+def table_lines(first: str, last: str, size: int = 8 * USUAL_SEATS) -> list[int]:
+    """From one field of a table's hand, to `size` bytes into another."""
+    return lines(in_table(first), in_table(last) + size)
+
+
+# Every decision needs the first two of these. The end of a hand needs the rest.
+prefetch_betting = prefetcher(*table_lines("phase", "committed"))
+prefetch_notices = prefetcher(
+    *table_lines("up_cards", "payouts", 8 * USUAL_PRIZES),
+    *table_lines("to_seat", "to_seat", offset_of(Shown, "offer")),
+    *table_lines("history", "history", USUAL_MOVES * MOVE_BYTES),
 )
-prefetch_dealing = prefetcher(*lines(in_table("deck"), in_table("phase")))
-prefetch_entry = prefetcher(*lines(offset_of(Entry, "agent"), offset_of(Entry, "head")))
+prefetch_clock = prefetcher(*lines(0, offset_of(Tournament, "field") + 8))
+prefetch_showdown = prefetcher(
+    *lines(0, in_table("deck")),
+    *table_lines("carried", "pot_winners"),
+    *table_lines("starting_stacks", "starting_stacks"),
+)
+prefetch_deal = prefetcher(*table_lines("deck", "blinds"), *table_lines("shown", "shown"))
 prefetch_line = prefetcher(0)
 read_stretch = prefetcher(*range(0, STRETCH, CACHE_LINE), insisting=True)
 
@@ -54,30 +64,6 @@ def read_wanted(batch: Batch, tournament: Tournament) -> None:
 
 
 @kernel(inline=True)
-def prefetch_turn(episode: Episode, tournament: Tournament, tables_offset: int) -> None:
-    """The clock, and what any decision needs of the table. It reads neither."""
-    prefetch_clock(tournament, 0)
-    prefetch_betting(tournament, tables_offset + episode.table * TABLE_SIZE)
-
-
-@kernel(inline=True)
-def prefetch_sequel(episode: Episode, tournament: Tournament, chosen: int) -> None:
-    """After `prefetch_turn`. Between learners, most actions only pass the turn to the next."""
-    table = tables_of(tournament)[episode.table]
-    hand = table.hand
-    if (chosen <= CALL) & (not several(hand.to_act)):
-        prefetch_dealing(table, 0)
-        stop = min(tournament.tables.offset, LONGEST)
-        for offset in range(tournament.prizes.offset, stop, STRETCH):
-            prefetch_stretch(tournament, offset)
-    else:
-        following = hand.players[next_seat(hand.active | 1, hand.seat)]
-        prefetch_entry(entries_of(tournament)[episode.player], 0)
-        prefetch_entry(entries_of(tournament)[max(following, 0)], 0)
-        prefetch_line(tournament, tournament.open_tables.offset)
-
-
-@kernel(inline=True)
-def prefetch_observation(out: Array[Float32]) -> None:
-    for offset in range(0, min(4 * len(out), LONGEST), STRETCH):
-        prefetch_stretch(out, offset)
+def prefetch_entries(tournament: Tournament) -> None:
+    for offset in range(tournament.prizes.offset, min(tournament.tables.offset, LONGEST), STRETCH):
+        prefetch_stretch(tournament, offset)

@@ -5,14 +5,11 @@ from arena.envs.state import (
     CHIPS,
     ICM,
     Account,
+    Report,
     Room,
     account_of,
     episodes_of,
-    places_of,
-    prizes_of,
-    rewards_of,
 )
-from arena.intrinsics import part, zero_bytes
 from arena.jit import kernel
 from arena.tournament.field import value_entries
 from arena.tournament.state import Entry, Setup, Tournament, entries_of, equities_of
@@ -39,10 +36,10 @@ def book_round(setup: Setup, room: Room, tournament: Tournament, env: int, openi
         account.equity = equities_of(tournament)[player] / 100 if only_icm else UNKNOWN
         if room.reward == CHIPS:
             account.worth = chips_won(setup, entry, account)
+        elif valued:  # for one who has finished, that is the prize
+            account.worth = (equities_of(tournament)[player] - entry.paid) / room.buy_in
         elif entry.place:
             account.worth = (entry.prize - entry.paid) / room.buy_in
-        elif valued:
-            account.worth = (equities_of(tournament)[player] - entry.paid) / room.buy_in
     episode.news = True
 
 
@@ -58,24 +55,15 @@ def open_accounts(setup: Setup, room: Room, tournament: Tournament, env: int) ->
 
 
 @kernel
-def report(room: Room, tournament: Tournament, env: int) -> None:
+def report(room: Room, tournament: Tournament, env: int, told: Report) -> None:
     """Give each learner its reward, and its place and prize if it has just finished."""
     episode = episodes_of(room)[env]
+    rewards, places, prizes = told
     for i in range(room.learners):
         player, row = episode.first_learner + i, env * room.learners + i
         account, entry = account_of(room, env, player), entries_of(tournament)[player]
-        rewards_of(room)[row], account.reported = account.worth - account.reported, account.worth
+        rewards[row], account.reported = account.worth - account.reported, account.worth
         finishes = (entry.place > 0) & (not account.gone)
-        places_of(room)[row] = finishes * entry.place
-        prizes_of(room)[row] = finishes * entry.prize / 100
-        account.gone |= finishes
+        if finishes:
+            places[row], prizes[row], account.gone = entry.place, entry.prize / 100, True
     episode.news, episode.reported = False, True
-
-
-@kernel
-def clear_report(room: Room, env: int) -> None:
-    first, count = env * room.learners, room.learners
-    zero_bytes(part(rewards_of(room), first, count), 8 * count)
-    zero_bytes(part(places_of(room), first, count), 8 * count)
-    zero_bytes(part(prizes_of(room), first, count), 8 * count)
-    episodes_of(room)[env].reported = False

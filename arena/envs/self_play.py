@@ -54,23 +54,19 @@ class SelfPlay(Base):
         episodes = self._episodes
         observations = episodes.new_observations()
         episodes.play(episodes.read_actions(actions), observations)
-        return self._show(observations, [array.copy() for array in self._outcome()])
+        return self._show(observations, self._outcome())
 
-    def _outcome(self) -> tuple[Any, ...]:
+    def _outcome(self) -> list[Any]:
         episodes = self._episodes
-        return (
-            episodes.rewards,
-            episodes.places,
-            episodes.prizes,
-            episodes.replaced,
-            episodes.illegal,
-        )
+        flags = [episodes.replaced.copy(), episodes.illegal.copy()]
+        return [episodes.rewards, episodes.places, episodes.prizes, *flags]
 
     def _show(self, observations: Any, outcome: list[Any]) -> Step:
         if self.render_mode == "human":
             self.render()
         episodes = self._episodes
-        return Step(observations, episodes.masks.copy(), episodes.players.copy(), *outcome)
+        seats = episodes.players.astype(np.int64)
+        return Step(observations, episodes.masks.copy(), seats, *outcome)
 
     def render(self, env: int = 0) -> Any:
         """One of the tournaments."""

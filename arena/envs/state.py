@@ -3,7 +3,7 @@
 An episode is one tournament, seen by its learners: either one player, or all of them.
 """
 
-from arena.bot.records import Record, Span
+from arena.bot.records import Array, Int8, Int16, Record, Span
 from arena.cards.streams import Key
 from arena.encoding.plan import Plan
 from arena.intrinsics import span_reader
@@ -21,11 +21,18 @@ OVER, RUNNING, TURN, ENDED = range(4)
 NEVER, SAME_STEP, NEXT_STEP = range(3)
 
 
+# What a step led to, by episode and then by learner: rewards, and the places and prizes of those
+# who have just finished. They start as zeros.
+Report = tuple[Array[float], Array[int], Array[float]]
+
+
 class Episode(Record):
-    state: int
-    player: int  # the learner to act
-    table: int
-    first_learner: int  # their ids follow on from this one
+    """It fits one cache line."""
+
+    state: Int8
+    player: Int16  # the learner to act
+    table: Int16
+    first_learner: Int16  # their ids follow on from this one
     stepped: bool
     illegal: bool  # the last action was not allowed
     news: bool  # a round has ended since the last report
@@ -68,10 +75,7 @@ class Room(Record):
     opponents: Span  # numbers of bots
     pool: Span
     episodes: Span
-    accounts: Span  # these four are by episode, then by learner
-    rewards: Span
-    places: Span
-    prizes: Span
+    accounts: Span  # by episode, then by learner
     codes: Span  # these two are by episode, then by action
     masks: Span
 
@@ -81,9 +85,6 @@ opponents_of = span_reader(Room, "opponents", int)
 pool_of = span_reader(Room, "pool", int)
 episodes_of = span_reader(Room, "episodes", Episode)
 accounts_of = span_reader(Room, "accounts", Account)
-rewards_of = span_reader(Room, "rewards", float)
-places_of = span_reader(Room, "places", int)
-prizes_of = span_reader(Room, "prizes", float)
 codes_of = span_reader(Room, "codes", int)
 masks_of = span_reader(Room, "masks", bool)
 

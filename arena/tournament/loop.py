@@ -50,7 +50,7 @@ RESULT_BYTES = size_of(Result)
 LONGEST_VIEW = dtype_of(ViewRecord).itemsize
 
 
-@kernel(apart=True)
+@kernel(apart=True, disjoint=True)
 def step_tournament(setup: Setup, batch: Batch, tournament: Tournament) -> int:
     """Play on to the end of the round. Gives DONE there, or the reason for stopping short."""
     if tournament.state == READY:

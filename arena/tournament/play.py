@@ -31,7 +31,7 @@ from arena.tournament.state import (
 )
 from arena.tournament.tracker import track_hand, track_move
 
-CACHED_TABLES = 20
+CACHED_TABLES = 120  # with more, it pays to look ahead
 
 
 @kernel

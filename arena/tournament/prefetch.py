@@ -6,9 +6,9 @@ stretches of a few cache lines, and each decision of the hand in play asks for a
 """
 
 from arena.bot.layout import Move
-from arena.bot.records import dtype_of, offset_of
+from arena.bot.records import CACHE_LINE, dtype_of, offset_of
 from arena.engine.state import Hand
-from arena.intrinsics import CACHE_LINE, prefetcher
+from arena.intrinsics import prefetcher
 from arena.jit import kernel
 from arena.tournament.batch import MOST_WANTED, Batch
 from arena.tournament.state import (

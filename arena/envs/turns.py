@@ -1,0 +1,89 @@
+"""Stepping episodes in which every player is a learner.
+
+Most of their actions only pass the turn on, and need nothing of the tournament but the hand. A
+step is then so short that reading memory is much of it: so each asks for what the next two need.
+"""
+
+from arena.bot import action
+from arena.bot.layout import ILLEGAL
+from arena.bot.records import Array, Float32, offset_of
+from arena.encoding.plan import CALL
+from arena.engine.hand import act
+from arena.engine.state import DEALING, next_seat, several
+from arena.envs.play import play_episode, show_episode, take_action
+from arena.envs.prefetch import (
+    prefetch_betting,
+    prefetch_clock,
+    prefetch_deal,
+    prefetch_entries,
+    prefetch_line,
+    prefetch_notices,
+    prefetch_showdown,
+)
+from arena.envs.state import RUNNING, TURN, Account, Report, Room, account_of, episodes_of
+from arena.jit import kernel
+from arena.tournament.batch import DONE, WAITING, Batch
+from arena.tournament.loop import Slots
+from arena.tournament.prefetch import TABLE_SIZE
+from arena.tournament.state import Setup, Tournament, tables_of
+
+TABLES_SPAN, EQUITY = offset_of(Tournament, "tables"), offset_of(Account, "equity")
+
+
+@kernel(inline=True)
+def take_turn(room: Room, tournament: Tournament, env: int, chosen: int) -> bool:
+    """Gives whether it is simply the next player's turn. The statistics of play are not kept."""
+    episode, code = episodes_of(room)[env], take_action(room, tournament, env, chosen)
+    if code == action.NO_ACTION:
+        return False
+    table = tables_of(tournament)[episode.table]
+    if act(table.hand, code) == ILLEGAL:  # the loop deals with faults
+        table.answer, table.answered = code, True
+    elif table.hand.phase < DEALING:
+        episode.state, episode.player = TURN, table.hand.players[table.hand.seat]
+        return True
+    return False
+
+
+@kernel
+def take_turns(
+    setups: Array[Setup],
+    batches: Array[Batch],
+    rooms: Array[Room],
+    slots: Slots,
+    actions: Array[int],
+    observations: Array[Float32],
+    told: Report,
+    steps: int,
+) -> int:
+    """As `play` with actions. After WAITING, `play` finishes the step."""
+    setup, batch, room = setups[0], batches[0], rooms[0]
+    episodes, last, tables_offset = episodes_of(room), len(slots) - 1, slots[0].tables.offset
+    batch.steps_left, result = steps, DONE
+    for env in range(len(slots)):
+        tournament, following, after = slots[env], min(env + 1, last), min(env + 2, last)
+        later_table = tables_offset + episodes[after].table * TABLE_SIZE
+        prefetch_betting(slots[after], later_table)
+        passed = take_turn(room, tournament, env, actions[env])
+        prefetch_notices(slots[after], later_table)
+        prefetch_line(slots[after], TABLES_SPAN)
+        if not passed:
+            if episodes[env].state != RUNNING:
+                continue
+            prefetch_entries(tournament)
+            if play_episode(setup, batch, room, tournament, env, told) != DONE:
+                result = WAITING
+                continue
+        next_table = tables_of(slots[following])[episodes[following].table]
+        hand = next_table.hand
+        closing = (actions[following] <= CALL) & (not several(hand.to_act))
+        if closing:
+            prefetch_clock(slots[following], 0)
+            prefetch_showdown(next_table, 0)
+        else:
+            player = max(hand.players[next_seat(hand.to_act | 1 << hand.seat, hand.seat)], 0)
+            prefetch_line(account_of(room, following, player), EQUITY)
+        show_episode(room, tournament, env, observations, told)
+        if closing:
+            prefetch_deal(next_table, 0)
+    return result
