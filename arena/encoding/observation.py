@@ -37,9 +37,8 @@ from arena.jit import kernel
 
 RANKS = 13
 ACE = 14
-TINY: Any = np.float32(
-    1e-30
-)  # makes 0 : 0 come to 0 without a branch, and is lost beside anything else
+# Makes 0 : 0 come to 0 without a branch, and is lost beside anything else.
+TINY: Any = np.float32(1e-30)
 UNKNOWN = -1.0
 FIRST_JOKER = CARDS - len(JOKERS)
 TYPICAL = 10.0  # a count, or a number of big blinds, of this size is shown as a half

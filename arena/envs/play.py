@@ -214,7 +214,7 @@ def play(
         waiting = waiting_of(batch)[i]
         table = tables_of(slots[waiting.slot])[waiting.table]
         table.answer, table.answered = answers_of(batch)[i], True
-    batch.event_count = batch.waiting_count = batch.outbox_used = 0
+    batch.event_count = batch.waiting_count = batch.outbox_used = batch.wanted_count = 0
     batch.steps_left, result = steps, DONE
     episodes, last, tables_offset = episodes_of(room), len(slots) - 1, slots[0].tables.offset
     for env in range(len(slots)):
