@@ -1,9 +1,12 @@
 import json
 import os
+import random
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
+import naive
 import numpy as np
 import pytest
 from table import Table
@@ -11,8 +14,9 @@ from table import Table
 import arena
 import arena_agents
 from arena import Action, Agent, helpers
-from arena.bot.card import mask_of
+from arena.bot.card import cards_in, mask_of
 from arena.seats.player import load_line_up, load_player
+from arena_agents import reads
 
 
 def quiet(*arguments, **options):
@@ -72,6 +76,45 @@ def view_of(hole, board="", seats=2):
 )
 def test_outs(hole, board, count):
     assert helpers.outs(view_of(hole, board)) == count
+
+
+def test_outs_are_those_found_by_trying_every_card():
+    def category(cards):
+        return naive.best_five(naive.high, cards)[0] if len(cards) >= 5 else 0
+
+    dice, table, found = random.Random(1), Table(stacks=[1000, 1000]), set()
+    deck = cards_in(int(table.hand.rules.deck))
+    for _ in range(300):
+        ranks = dice.sample(range(2, 15), dice.randint(4, 13))  # few ranks make pairs and runs
+        cards = dice.sample([card for card in deck if card.rank in ranks], dice.choice([5, 6]))
+        hole, board = cards[:2], cards[2:]
+        table.hand.hole[table.hand.seat], table.hand.board = mask_of(hole), mask_of(board)
+        now, count = category(cards), 0
+        for card in set(deck) - set(cards) if now < helpers.FULL_HOUSE else ():
+            shared = [*board, card]
+            quads = len({each.rank for each in shared}) == 1
+            on_board = helpers.FULL_HOUSE + 1 if quads else category(shared)
+            count += category([*cards, card]) > max(now, on_board, helpers.STRAIGHT - 1)
+        assert helpers.outs(table.view) == count, cards
+        found.add(count)
+    assert found >= {0, 4, 7, 8, 9, 10}
+
+
+def compiled_view_of(table):
+    hand = table.hand
+    history = hand.history[: hand.history_length].view(np.recarray)
+    public = {"hand_number": hand.hand_number, "players": hand.players}
+    return SimpleNamespace(history=history, history_length=len(history), **public)
+
+
+def test_a_house_bot_counts_what_its_rivals_do():
+    table, memory = Table(stacks=[5000] * 3), np.zeros(reads.MEMORY)
+    for moves in ("2:60 0:fold", "1:call 1:call 2:100", "1:300"):
+        table.play(moves)
+        reads.watch(compiled_view_of(table), memory)
+    assert [reads.raising_range(memory, seat) for seat in range(3)] == [1 / 6, 1 / 6, 2 / 6]
+    assert [reads.betting_range(memory, seat) for seat in range(3)] == [0.35, 2.75 / 7, 2.75 / 6]
+    assert [reads.fold_rate(memory, seat) for seat in range(3)] == [4.25 / 6, 3.25 / 6, 0.65]
 
 
 def test_helpers_on_a_known_spot():

@@ -149,6 +149,9 @@ def test_counted_outs():
     ("hands", "options", "message"),
     [
         (["AA"], {}, "2 to 10"),
+        (None, {}, "2 to 10"),
+        (["AA", "KK"], {"board": None}, "not cards"),
+        (["AA", "KK"], {"dead": 5}, "not cards"),
         (["AsKs", "AsQs"], {}, "same card"),
         (["AA", "AA", "AA"], {"samples": 10}, "same card"),
         (["AsKs", "QQ"], {"board": "As2d3d"}, "on the board"),

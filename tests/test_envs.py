@@ -341,3 +341,21 @@ def test_an_observation_that_is_kept_in_any_form_is_never_overwritten():
         del observation
     for held, copied in kept:
         np.testing.assert_equal(held, copied)
+
+
+@pytest.mark.parametrize("config", ["sng6", "rebuy"])
+def test_steps_that_return_to_python_on_the_way_are_the_same(config, monkeypatch):
+    def steps():
+        env = SelfPlay(config, 16, settings=FORMATS[config])
+        kept = [env.reset(seed=3)]
+        for _ in range(400):
+            kept.append(env.step(policy(kept[-1].observation, kept[-1].action_mask)))
+        return kept
+
+    whole = steps()
+    monkeypatch.setattr("arena.envs.episodes.STEPS", 1)
+    np.testing.assert_equal(steps(), whole)
+    # Each step's arrays are its own: none was overwritten by a later one.
+    ends, finishes = sum(step.done for step in whole), sum(step.places > 0 for step in whole)
+    assert ends.any() and (finishes.min(axis=1) >= ends).all()
+    assert (finishes.max(axis=1) <= ends + 1).all()

@@ -16,6 +16,7 @@ import pytest
 
 import arena
 from arena.analysis.intervals import Ratio
+from arena.experiments.finishes import Finishes
 
 REFERENCE = Path(__file__).parents[1] / "results" / "reference.json"
 
@@ -221,3 +222,17 @@ def test_ctrl_c_keeps_what_was_finished(bot):
     assert pq.read_table("r/entries").num_rows == 6 * printed["tournaments"]
     whole = quiet([bot, "rock"], tournaments=printed["tournaments"], workers=1)
     assert printed["fingerprint"] == whole.fingerprint
+
+
+@pytest.mark.parametrize("batches", [1, 7])
+def test_those_who_tie_share_their_places(batches):
+    dice, entrants = np.random.default_rng(2), 60
+    places = dice.integers(1, entrants + 1, 900)
+    tied, unpaid = dice.integers(1, entrants + 2 - places), dice.random(900) < 0.7
+    finishes, expected = Finishes(), np.zeros((2, entrants))
+    for rows in np.array_split(np.arange(900), batches):
+        finishes.add(places[rows], tied[rows], unpaid[rows])
+    for place, sharing, won_nothing in zip(places, tied, unpaid, strict=True):
+        expected[: 1 + won_nothing, place - 1 : place - 1 + sharing] += 1 / sharing / 900
+    assert finishes.shares(entrants) == pytest.approx(expected[0])
+    assert finishes.shares(entrants, only_unpaid=True) == pytest.approx(expected[1])

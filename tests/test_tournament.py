@@ -329,6 +329,7 @@ class Lookout(arena.Agent):
 
 
 def test_a_view_shows_the_field():
+    Lookout.seen.clear()
     play("freezeout", {"entrants": 40}, [Lookout, *["tag"] * 7], count=3)
     assert {view.tables_left for view, _ in Lookout.seen} >= {2, 3, 5}
     for view, equity in Lookout.seen:
@@ -342,3 +343,24 @@ def test_a_view_shows_the_field():
         assert assured < equity < prizes[0]
         if view.hand_number == 1:
             assert equity == pytest.approx(10)
+
+
+def test_two_tables_see_each_others_stacks_from_the_start_of_the_round():
+    Lookout.seen.clear()
+    play("freezeout", {"entrants": 14, "stack": 300}, [Lookout, "call"], count=1)
+    rounds, checked = defaultdict(list), 0
+    for view, equity in Lookout.seen:
+        rounds[view.hand_number].append((view, equity))
+    for seen in rounds.values():
+        stacks = {
+            player: stack
+            for view, _ in seen
+            for player, stack in zip(view.players, view.starting_stacks, strict=True)
+            if stack
+        }
+        for view, equity in seen:
+            if view.tables_left == 2 and len(stacks) == view.players_left:
+                exact = dict(zip(stacks, arena.icm([*stacks.values()], view.payouts), strict=True))
+                assert equity == pytest.approx(exact[view.players[view.seat]])
+                checked += 1
+    assert checked > 20

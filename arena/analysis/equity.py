@@ -1,7 +1,7 @@
 """`arena.equity`: how hands and ranges fare against each other at a showdown."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
 from itertools import permutations
 from typing import Any
@@ -72,7 +72,7 @@ def equity(
     kept. The answer is exact when that is quick or `exact` is set, and otherwise from `samples`
     deals. `settings` changes the game, as in `{"jokers": 1}`.
     """
-    if isinstance(hands, str) or not 2 <= len(hands) <= MAX_SEATS:
+    if isinstance(hands, str) or not isinstance(hands, Sized) or not 2 <= len(hands) <= MAX_SEATS:
         raise InputError(f"hands = {brief(hands)}: give from 2 to {MAX_SEATS} hands or ranges")
     if samples is not None and (
         exact or type(samples) is not int or not 2 <= samples <= MAX_SAMPLES

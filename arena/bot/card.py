@@ -65,6 +65,8 @@ def split_cards(text: str) -> list[str]:
 
 def mask_of(cards: str | Iterable[Card | str]) -> int:
     """The mask of some cards, none of which may be given twice."""
+    if not isinstance(cards, Iterable):
+        raise InputError(f"{brief(cards)} is not cards; write them like Ah7d2c")
     mask = 0
     for item in split_cards(cards) if isinstance(cards, str) else cards:
         card = Card.parse(str(item))
