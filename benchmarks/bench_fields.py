@@ -13,13 +13,21 @@ from arena.seats.player import DEFAULT_LINE_UP, load_line_up
 from arena.tournament.field import EXACT_TABLES, value_stacks
 from arena.tournament.loop import begin, step_tournament
 
-ENTRIES = 200_000  # in each timed run
+ENTRIES = 100_000  # in each timed run
+
+
+def play(config: str, entrants: int) -> arena.RunResult:
+    options: Any = {"tournaments": ENTRIES // entrants, "workers": 1, "progress": False}
+    return arena.run(None, config, settings={"entrants": entrants}, out=False, **options)
 
 
 def hands(config: str, entrants: int) -> Callable[[], int]:
-    options: Any = {"tournaments": ENTRIES // entrants, "workers": 1, "progress": False}
-    settings = {"entrants": entrants}
-    return lambda: arena.run(None, config, settings=settings, out=False, **options).hands
+    return lambda: play(config, entrants).hands
+
+
+def decisions_a_hand(config: str, entrants: int) -> float:
+    result = play(config, entrants)
+    return result.decisions / result.hands
 
 
 def model_errors(entrants: int, tournaments: int) -> Any:
@@ -52,8 +60,12 @@ def figures() -> Iterator[Figure]:
     thousand, most, nine, six = rates_in_turns(
         hands("freezeout", 1000), hands("freezeout", 10_000), hands("sng9", 9), hands("sng6", 6)
     )
-    for config, theirs in (("sng9", nine), ("sng6", six)):
+    in_field = decisions_a_hand("freezeout", 1000)
+    for config, seats, theirs in (("sng9", 9, nine), ("sng6", 6, six)):
         yield ratio("Hands of a 1,000-entrant freezeout", thousand, config, theirs, 0.7)
+        usual = decisions_a_hand(config, seats)
+        detail = f"{in_field:.1f} a hand; {config} {usual:.1f}"
+        yield Figure("Its decisions", thousand * in_field / (theirs * usual), "x", detail)
     yield Figure("Cost of a hand, 10,000 entrants against 1,000", thousand / most, "x", at_most=1.3)
     for entrants, tournaments in ((45, 40), (180, 10), (1000, 2)):
         errors, buy_ins = model_errors(entrants, tournaments)

@@ -6,7 +6,7 @@ step is then so short that reading memory is much of it: so each asks for what t
 
 from arena.bot import action
 from arena.bot.layout import ILLEGAL
-from arena.bot.records import Array, Float32, offset_of
+from arena.bot.records import CACHE_LINE, Array, Float32, offset_of
 from arena.encoding.plan import CALL
 from arena.engine.hand import act
 from arena.engine.state import DEALING, next_seat, several
@@ -20,13 +20,14 @@ from arena.envs.prefetch import (
     prefetch_notices,
     prefetch_showdown,
 )
-from arena.envs.state import RUNNING, TURN, Account, Report, Room, account_of, episodes_of
+from arena.envs.state import RUNNING, TURN, Account, Report, Room, account_of, codes_of, episodes_of
 from arena.jit import kernel
 from arena.tournament.batch import DONE, WAITING, Batch
 from arena.tournament.loop import Slots
-from arena.tournament.prefetch import TABLE_SIZE
+from arena.tournament.prefetch import TABLE_SIZE, prefetch_stretch
 from arena.tournament.state import Setup, Tournament, tables_of
 
+EPISODES_AHEAD = 8
 TABLES_SPAN, EQUITY = offset_of(Tournament, "tables"), offset_of(Account, "equity")
 
 
@@ -63,6 +64,8 @@ def take_turns(
     for env in range(len(slots)):
         tournament, following, after = slots[env], min(env + 1, last), min(env + 2, last)
         later_table = tables_offset + episodes[after].table * TABLE_SIZE
+        prefetch_line(episodes[env], EPISODES_AHEAD * CACHE_LINE)
+        prefetch_line(codes_of(room), 8 * after * room.plan.actions)
         prefetch_betting(slots[after], later_table)
         passed = take_turn(room, tournament, env, actions[env])
         prefetch_notices(slots[after], later_table)
@@ -71,6 +74,7 @@ def take_turns(
             if episodes[env].state != RUNNING:
                 continue
             prefetch_entries(tournament)
+            prefetch_stretch(account_of(room, env, 0), 0)
             if play_episode(setup, batch, room, tournament, env, told) != DONE:
                 result = WAITING
                 continue
