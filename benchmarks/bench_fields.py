@@ -16,7 +16,7 @@ from arena.tournament.loop import begin, step_tournament
 ENTRIES = 100_000  # in each timed run
 
 
-def play(config: str, entrants: int) -> arena.RunResult:
+def play(config: str, entrants: int) -> Any:
     options: Any = {"tournaments": ENTRIES // entrants, "workers": 1, "progress": False}
     return arena.run(None, config, settings={"entrants": entrants}, out=False, **options)
 
