@@ -216,13 +216,13 @@ def play(
         table.answer, table.answered = answers_of(batch)[i], True
     batch.event_count = batch.waiting_count = batch.outbox_used = batch.wanted_count = 0
     batch.steps_left, result = steps, DONE
-    episodes, last, tables_offset = episodes_of(room), len(slots) - 1, slots[0].tables.offset
+    episodes, last = episodes_of(room), len(slots) - 1
     for env in range(len(slots)):
         episode, tournament = episodes[env], slots[env]
         if len(actions):
             following = min(env + 1, last)
             distance = (following - env) * room.slot_size
-            want_episode(batch, episodes[following], tables_offset, distance)
+            want_episode(setup, batch, episodes[following], slots[0], distance)
             code = take_action(room, tournament, env, actions[env])
             if code != action.NO_ACTION:
                 table = tables_of(tournament)[episode.table]

@@ -15,10 +15,13 @@ from arena.tournament.prefetch import (
     prefetch_stretch,
     want,
 )
-from arena.tournament.state import Tournament
+from arena.tournament.state import Setup, Tournament
 
 USUAL_SEATS, USUAL_PRIZES, USUAL_MOVES = 6, 2, 5
-LONGEST = 6144  # bytes: of anything longer, only the start is fetched
+USUAL_MEMORY = 2 * STRETCH  # of a bot
+CLOCK_BYTES = offset_of(Tournament, "field") + 8
+SHOWN_END, HISTORY = in_table("to_seat") + offset_of(Shown, "offer"), in_table("history")
+LONGEST = 6144  # bytes: of a larger field's entries, only the start is fetched
 
 
 def table_lines(first: str, last: str, size: int = 8 * USUAL_SEATS) -> list[int]:
@@ -33,7 +36,7 @@ prefetch_notices = prefetcher(
     *table_lines("to_seat", "to_seat", offset_of(Shown, "offer")),
     *table_lines("history", "history", USUAL_MOVES * MOVE_BYTES),
 )
-prefetch_clock = prefetcher(*lines(0, offset_of(Tournament, "field") + 8))
+prefetch_clock = prefetcher(*lines(0, CLOCK_BYTES))
 prefetch_showdown = prefetcher(
     *lines(0, in_table("deck")),
     *table_lines("carried", "pot_winners"),
@@ -45,13 +48,22 @@ read_stretch = prefetcher(*range(0, STRETCH, CACHE_LINE), insisting=True)
 
 
 @kernel(inline=True)
-def want_episode(batch: Batch, episode: Episode, tables_offset: int, distance: int) -> None:
-    """Bots play whole hands between a learner's turns, and so use all of a tournament. This is for
-    the one that lies `distance` bytes after the one in play."""
-    table = distance + tables_offset + episode.table * TABLE_SIZE
+def want_episode(
+    setup: Setup, batch: Batch, episode: Episode, like: Tournament, distance: int
+) -> None:
+    """Bots play whole hands between a learner's turns, and so use most of a tournament. This is for
+    the one that lies `distance` bytes after the one in play, and is laid out `like` any other."""
+    table = distance + like.tables.offset + episode.table * TABLE_SIZE
     batch.wanted_count = 0
-    want(batch, distance, distance + min(tables_offset, LONGEST))
-    want(batch, table, table + TABLE_IN_USE)
+    if setup.entrants <= setup.seats:
+        size = 8 * setup.scratch_size
+        for player in range(setup.entrants):
+            start = distance + like.scratch.offset + player * size
+            want(batch, start, start + min(size, USUAL_MEMORY) * (player != episode.first_learner))
+        want(batch, distance + like.prizes.offset, distance + like.out.offset)
+    want(batch, distance, distance + CLOCK_BYTES)
+    want(batch, table, table + SHOWN_END)
+    want(batch, table + HISTORY, table + TABLE_IN_USE)
 
 
 @kernel(inline=True)
