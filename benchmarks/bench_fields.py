@@ -13,7 +13,7 @@ from arena.seats.player import DEFAULT_LINE_UP, load_line_up
 from arena.tournament.field import EXACT_TABLES, value_stacks
 from arena.tournament.loop import begin, step_tournament
 
-ENTRIES = 100_000  # in each timed run
+ENTRIES = 200_000  # in each timed run
 
 
 def play(config: str, entrants: int) -> Any:
