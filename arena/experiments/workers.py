@@ -21,6 +21,7 @@ from arena.seats.fault_book import FaultBook
 BATCH_SECONDS = 0.2  # what Ctrl-C may lose, and how often the progress bar moves
 CLUSTER_BATCH_SECONDS = 1.0
 ADJUSTED_BATCH_SECONDS = 2.0  # adding up and storing a batch's luck has a fixed cost
+SECONDS_A_TABLE = 0.001  # at least: each batch must clear the memory of a large field
 FIRST_DEALS = 8  # in the first batch, if it has processes to start
 PLAY_PER_START = 5  # seconds of play for each second spent on starting bots' processes
 LONGEST_BATCH_SECONDS = 300.0
@@ -142,6 +143,7 @@ def play(
     step, faults = job.set_size, (earlier or FaultBook()).without_log()
     seconds = BATCH_SECONDS if scheduler is None else CLUSTER_BATCH_SECONDS
     seconds = ADJUSTED_BATCH_SECONDS if job.adjust else seconds
+    seconds = max(seconds, SECONDS_A_TABLE * job.structure.tables)
     running: set[Future[Any]] = set()
     finished: dict[int, Outcome] = {}
     size, unsent, total = FIRST_DEALS * step if job.has_processes else 1, first, stop - first

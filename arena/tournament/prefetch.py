@@ -62,11 +62,8 @@ def prefetch_wanted(batch: Batch, tournament: Tournament) -> None:
 def look_ahead(setup: Setup, batch: Batch, tournament: Tournament) -> None:
     """Before a field's table plays. The last open table follows it, and then the one before that.
     A table says which entries are needed, and an entry says which memory."""
-    tables, open_tables, last = (
-        tables_of(tournament),
-        open_tables_of(tournament),
-        tournament.open_count - 1,
-    )
+    tables, open_tables = tables_of(tournament), open_tables_of(tournament)
+    last = tournament.open_count - 1
     playing, following = tables[batch.table].hand, tables[open_tables[last]].hand
     start = tournament.tables.offset + open_tables[max(last - 1, 0)] * TABLE_SIZE
     batch.wanted_count = 0
