@@ -34,7 +34,7 @@ def exact_equities(view: ViewRecord, rival: int, won: int) -> tuple[float, float
     return equities[0], equities[theirs]
 
 
-@kernel(inline=True)
+@kernel
 def equities_after(
     view: ViewRecord, rival: int, won: int, exact_tables: int
 ) -> tuple[float, float]:
@@ -58,9 +58,9 @@ def icm_equity(view: ViewRecord) -> float:
     return equities_after(view, view.seat, 0, EXACT_TABLES)[0]
 
 
-@kernel(inline=True)
-def weigh_all_in(view: ViewRecord, seat: int) -> tuple[float, float]:
-    """Both players' bubble factors. It is inline, so that one that is not used costs nothing."""
+@helper
+def bubble_factors(view: ViewRecord, seat: int) -> tuple[float, float]:
+    """Your bubble factor against this seat, and its own against you."""
     check_seat(view, seat)
     stake = min(view.starting_stacks[view.seat], view.starting_stacks[seat])
     if view.paid_places <= 1 or view.players_left == 2 or seat == view.seat:
@@ -71,15 +71,9 @@ def weigh_all_in(view: ViewRecord, seat: int) -> tuple[float, float]:
 
 
 @helper
-def bubble_factors(view: ViewRecord, seat: int) -> tuple[float, float]:
-    """Your bubble factor against this seat, and its own against you."""
-    return weigh_all_in(view, seat)
-
-
-@helper
 def bubble_factor(view: ViewRecord, seat: int) -> float:
     """All in against this seat, the equity that you stand to lose over what you stand to win.
 
     It is 1 when chips are money, and 2 or more on a bubble. Exact at the final table.
     """
-    return weigh_all_in(view, seat)[0]
+    return bubble_factors(view, seat)[0]
