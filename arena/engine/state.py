@@ -165,7 +165,7 @@ def has(seats: int, seat: int) -> bool:
 @kernel
 def only_if(seats: int, seat: int, value: int) -> int:
     """`value` if the seat is one of `seats`, or else 0. Who is in a hand cannot be predicted, so
-    in a loop over the table this is several times faster than an `if`."""
+    in a loop over the table this is faster than an `if`."""
     return value & -(seats >> seat & 1)
 
 

@@ -10,10 +10,7 @@ from arena.encoding.observation import observe
 from arena.encoding.plan import CALL
 from arena.engine.state import NOBODY
 from arena.engine.view import copy_view, view_for
-from arena.envs.prefetch import (
-    read_wanted,
-    want_episode,
-)
+from arena.envs.prefetch import read_wanted, want_episode
 from arena.envs.rewards import book_round, report
 from arena.envs.start import open_episode
 from arena.envs.state import (

@@ -1,7 +1,7 @@
 """What a step will need of the next episodes. See `arena.tournament.prefetch`."""
 
 from arena.bot.layout import Shown
-from arena.bot.records import CACHE_LINE, offset_of
+from arena.bot.records import offset_of
 from arena.engine.view import MOVE_BYTES
 from arena.envs.state import Episode
 from arena.intrinsics import lines, prefetcher
@@ -15,12 +15,13 @@ from arena.tournament.prefetch import (
     prefetch_stretch,
     want,
 )
+from arena.tournament.rounds import TABLE_BYTES
 from arena.tournament.state import Setup, Tournament
 
 USUAL_SEATS, USUAL_PRIZES, USUAL_MOVES = 6, 2, 5
 USUAL_MEMORY = 2 * STRETCH  # of a bot
 CLOCK_BYTES = offset_of(Tournament, "field") + 8
-SHOWN_END, HISTORY = in_table("to_seat") + offset_of(Shown, "offer"), in_table("history")
+SHOWN_END = in_table("to_seat") + offset_of(Shown, "offer")
 LONGEST = 6144  # bytes: of a larger field's entries, only the start is fetched
 
 
@@ -33,7 +34,7 @@ def table_lines(first: str, last: str, size: int = 8 * USUAL_SEATS) -> list[int]
 prefetch_betting = prefetcher(*table_lines("phase", "committed"))
 prefetch_notices = prefetcher(
     *table_lines("up_cards", "payouts", 8 * USUAL_PRIZES),
-    *table_lines("to_seat", "to_seat", offset_of(Shown, "offer")),
+    *lines(in_table("to_seat"), SHOWN_END),
     *table_lines("history", "history", USUAL_MOVES * MOVE_BYTES),
 )
 prefetch_clock = prefetcher(*lines(0, CLOCK_BYTES))
@@ -44,7 +45,7 @@ prefetch_showdown = prefetcher(
 )
 prefetch_deal = prefetcher(*table_lines("deck", "blinds"), *table_lines("shown", "shown"))
 prefetch_line = prefetcher(0)
-read_stretch = prefetcher(*range(0, STRETCH, CACHE_LINE), insisting=True)
+read_stretch = prefetcher(*lines(0, STRETCH), insisting=True)
 
 
 @kernel(inline=True)
@@ -63,7 +64,7 @@ def want_episode(
         want(batch, distance + like.prizes.offset, distance + like.out.offset)
     want(batch, distance, distance + CLOCK_BYTES)
     want(batch, table, table + SHOWN_END)
-    want(batch, table + HISTORY, table + TABLE_IN_USE)
+    want(batch, table + TABLE_BYTES, table + TABLE_IN_USE)
 
 
 @kernel(inline=True)

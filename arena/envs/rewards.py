@@ -63,7 +63,6 @@ def report(room: Room, tournament: Tournament, env: int, told: Report) -> None:
         player, row = episode.first_learner + i, env * room.learners + i
         account, entry = account_of(room, env, player), entries_of(tournament)[player]
         rewards[row], account.reported = account.worth - account.reported, account.worth
-        finishes = (entry.place > 0) & (not account.gone)
-        if finishes:
+        if entry.place and not account.gone:
             places[row], prizes[row], account.gone = entry.place, entry.prize / 100, True
     episode.news, episode.reported = False, True

@@ -135,8 +135,9 @@ def value_entries(setup: Setup, tournament: Tournament) -> None:
         return
     value_stacks(setup, tournament, False)
     heads = 0
-    for player in range(setup.entrants * (setup.bounty > 0)):
-        heads += entries[player].head
+    if setup.bounty:
+        for entry in entries:
+            heads += entry.head
     for player in range(setup.entrants):  # bounties still to be won go with the chips
         entry = entries[player]
         to_be_won = heads * (entry.stack / tournament.field.chips) if heads else 0.0

@@ -1,16 +1,17 @@
 """Asking for memory ahead of its use. A wrong guess costs time, and changes no result.
 
-Neither a large field nor a thousand tournaments fit the processor's own cache. It also ignores
-requests while about two dozen are unanswered. So what will be needed next is put on a list, in
-stretches of a few cache lines, and each decision of the hand in play asks for a little of it.
+Neither a large field nor a thousand tournaments fit the processor's own cache. It stalls on a long
+burst of requests, or drops them. So what will be needed next is put on a list, in stretches of a
+few cache lines, and each decision of the hand in play asks for a little of it.
 """
 
-from arena.bot.layout import Move
 from arena.bot.records import CACHE_LINE, dtype_of, offset_of
 from arena.engine.state import Hand
-from arena.intrinsics import prefetcher
+from arena.engine.view import MOVE_BYTES
+from arena.intrinsics import lines, prefetcher
 from arena.jit import kernel
 from arena.tournament.batch import MOST_WANTED, Batch
+from arena.tournament.rounds import TABLE_BYTES
 from arena.tournament.state import (
     Entry,
     Setup,
@@ -34,9 +35,9 @@ def in_table(field: str) -> int:
 
 
 TABLE_SIZE, ENTRY_SIZE = dtype_of(Table).itemsize, dtype_of(Entry).itemsize
-TABLE_IN_USE = in_table("history") + USUAL_MOVES * dtype_of(Move).itemsize
+TABLE_IN_USE = TABLE_BYTES + USUAL_MOVES * MOVE_BYTES
 
-prefetch_stretch = prefetcher(*range(0, STRETCH, CACHE_LINE))
+prefetch_stretch = prefetcher(*lines(0, STRETCH))
 
 
 @kernel(inline=True)
