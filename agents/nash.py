@@ -18,7 +18,7 @@ _network = np.load(Path(__file__).with_name("nash.npy"))
 # A row for each unit, or for each hand, that ends with its bias.
 FIRST, SECOND, BY_HAND = (_network[name].copy() for name in ("first", "second", "by_hand"))
 UNITS, PATTERNS = len(FIRST), len(SECOND)
-MOST_IN_A_POT = 3
+MAX_IN_A_POT = 3
 
 
 def is_push_or_fold(view: CompiledView, short: float) -> bool:
@@ -34,7 +34,7 @@ def is_push_or_fold(view: CompiledView, short: float) -> bool:
             if move.seat == view.seat or (view.stacks[move.seat] and not covers):
                 return False
             entered += 1
-    return entered < MOST_IN_A_POT
+    return entered < MAX_IN_A_POT
 
 
 def weigh(weights: Any, inputs: Any) -> float:

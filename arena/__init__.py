@@ -9,30 +9,30 @@ __version__ = "0.1.0"
 _HOMES = {
     "Action": "bot.action",
     "Agent": "bot.agent",
-    "BatchedAgent": "seats.batched",
+    "BatchedAgent": "seats.lineup.batched",
     "BotError": "errors",
     "Card": "bot.card",
     "InputError": "errors",
     "View": "bot.view",
-    "bankroll": "experiments.bankroll",
+    "bankroll": "review.bankroll",
     "compare": "experiments.compare",
-    "compiled": "seats.compiled",
-    "equity": "analysis.equity",
+    "compiled": "seats.lineup.compiled",
+    "equity": "calculators.equity",
     "exploit": "training.exploit",
-    "export": "experiments.export",
-    "icm": "analysis.icm",
+    "export": "review.export",
+    "icm": "calculators.icm",
     "league": "experiments.league",
-    "list_agents": "seats.registry",
+    "list_agents": "seats.lineup.registry",
     "list_configs": "config.load",
-    "load_policy": "seats.policy",
-    "play": "reporting.play",
-    "replay": "experiments.replay",
-    "report": "reporting.report",
+    "load_policy": "seats.lineup.policies.npz",
+    "play": "interactive.play",
+    "replay": "review.replay",
+    "report": "reporting.html.report",
     "run": "experiments.run",
-    "solve": "analysis.solve",
+    "solve": "calculators.push_fold.solve",
     "sweep": "experiments.sweep",
     "train": "training.train",
-    "verify": "history.verify",
+    "verify": "history.phh.verify",
 }
 
 __all__ = [
@@ -67,29 +67,29 @@ __all__ = [
 
 if TYPE_CHECKING:
     from arena import helpers
-    from arena.analysis.equity import equity
-    from arena.analysis.icm import icm
-    from arena.analysis.solve import solve
     from arena.bot.action import Action
     from arena.bot.agent import Agent
     from arena.bot.card import Card
     from arena.bot.view import View
+    from arena.calculators.equity import equity
+    from arena.calculators.icm import icm
+    from arena.calculators.push_fold.solve import solve
     from arena.config.load import list_configs
     from arena.errors import BotError, InputError
-    from arena.experiments.bankroll import bankroll
     from arena.experiments.compare import compare
-    from arena.experiments.export import export
     from arena.experiments.league import league
-    from arena.experiments.replay import replay
     from arena.experiments.run import run
     from arena.experiments.sweep import sweep
-    from arena.history.verify import verify
-    from arena.reporting.play import play
-    from arena.reporting.report import report
-    from arena.seats.batched import BatchedAgent
-    from arena.seats.compiled import compiled
-    from arena.seats.policy import load_policy
-    from arena.seats.registry import list_agents
+    from arena.history.phh.verify import verify
+    from arena.interactive.play import play
+    from arena.reporting.html.report import report
+    from arena.review.bankroll import bankroll
+    from arena.review.export import export
+    from arena.review.replay import replay
+    from arena.seats.lineup.batched import BatchedAgent
+    from arena.seats.lineup.compiled import compiled
+    from arena.seats.lineup.policies.npz import load_policy
+    from arena.seats.lineup.registry import list_agents
     from arena.training.exploit import exploit
     from arena.training.train import train
 else:

@@ -20,20 +20,20 @@ NUM_ENVS = 1024
 PEERS_HALF_POT = 2  # the one action of theirs that is left out
 
 
-def peer_action(dice: random.Random, legal: Any) -> int:
-    return dice.choice([action for action in legal if action != PEERS_HALF_POT])
+def peer_action(rng: random.Random, legal: Any) -> int:
+    return rng.choice([action for action in legal if action != PEERS_HALF_POT])
 
 
 def rlcard_steps() -> Callable[[], int]:
     import rlcard
 
     settings = {"game_num_players": SEATS, "chips_for_each": 200, "seed": 0}
-    env, dice = rlcard.make("no-limit-holdem", settings), random.Random(0)
+    env, rng = rlcard.make("no-limit-holdem", settings), random.Random(0)
 
     def hand() -> int:
         (state, _), steps = env.reset(), 0
         while not env.is_over():
-            state, _ = env.step(peer_action(dice, state["legal_actions"]))
+            state, _ = env.step(peer_action(rng, state["legal_actions"]))
             steps += 1
         env.get_payoffs()
         return steps
@@ -42,7 +42,7 @@ def rlcard_steps() -> Callable[[], int]:
 
 
 def aec_steps(env: Any, choices: set[int]) -> Callable[[], int]:
-    dice = random.Random(0)
+    rng = random.Random(0)
     env.reset(seed=0)
 
     def episode() -> int:
@@ -54,7 +54,7 @@ def aec_steps(env: Any, choices: set[int]) -> Callable[[], int]:
                 env.step(None)
             else:
                 legal = observation["action_mask"].nonzero()[0].tolist()
-                env.step(dice.choice([action for action in legal if action in choices]))
+                env.step(rng.choice([action for action in legal if action in choices]))
                 steps += 1
         return steps
 
@@ -71,7 +71,7 @@ class RandomPolicy:
     LOTS = 12  # which one, two, three or four actions share evenly
 
     def __init__(self, layout: arena.envs.Layout) -> None:
-        self.choices, self.dice = our_choices(layout), np.random.default_rng(0)
+        self.choices, self.rng = our_choices(layout), np.random.default_rng(0)
         self.table = np.zeros((1 << len(self.choices), self.LOTS), np.int64)
         for bits in range(1, len(self.table)):
             allowed = [action for i, action in enumerate(self.choices) if bits >> i & 1]
@@ -79,8 +79,8 @@ class RandomPolicy:
 
     def __call__(self, masks: Any) -> Any:
         bits = sum(masks[:, action] * (1 << i) for i, action in enumerate(self.choices))
-        lots = (self.dice.random(len(masks)) * self.LOTS).astype(np.int64)
-        return self.table.take(lots + self.LOTS * bits.astype(np.int64))
+        uniforms = (self.rng.random(len(masks)) * self.LOTS).astype(np.int64)
+        return self.table.take(uniforms + self.LOTS * bits.astype(np.int64))
 
 
 def self_play_steps() -> Callable[[], int]:

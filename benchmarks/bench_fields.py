@@ -9,8 +9,8 @@ from harness import Figure, rates_in_turns, ratio
 import arena
 from arena.config.structure import load_structure
 from arena.seats.driver import Driver
-from arena.seats.player import DEFAULT_LINE_UP, load_line_up
-from arena.tournament.field import EXACT_TABLES, value_stacks
+from arena.seats.lineup.player import DEFAULT_LINE_UP, load_line_up
+from arena.tournament.field_equity import EXACT_TABLES, value_stacks
 from arena.tournament.loop import begin, step_tournament
 
 ENTRIES = 200_000  # in each timed run

@@ -44,13 +44,13 @@ GAMES = {
 }
 
 
-def pokerkit_hand(new_state: Callable[[], Any], dice: random.Random) -> int:
+def pokerkit_hand(new_state: Callable[[], Any], rng: random.Random) -> int:
     """The same policy as the `random` bot's."""
     state = new_state()
     while state.status:
         if state.stand_patter_or_discarder_index is not None:
             hole = state.hole_cards[state.stand_patter_or_discarder_index]
-            state.stand_pat_or_discard([card for card in hole if dice.random() < 0.5])
+            state.stand_pat_or_discard([card for card in hole if rng.random() < 0.5])
         elif state.can_post_bring_in():
             state.post_bring_in()
         else:
@@ -63,7 +63,7 @@ def pokerkit_hand(new_state: Callable[[], Any], dice: random.Random) -> int:
                 pot = max(state.bets) + state.total_pot_amount + to_call
                 pot = min(max(pot, state.min_completion_betting_or_raising_to_amount), most)
                 moves += [partial(state.complete_bet_or_raise_to, to) for to in {pot, most}]
-            dice.choice(moves)()
+            rng.choice(moves)()
     return 1
 
 

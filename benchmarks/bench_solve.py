@@ -11,11 +11,11 @@ import numpy as np
 from harness import REPEATS, Figure, rate, ratio
 
 import arena
-from arena.analysis.all_ins import DEALT, HANDS
-from arena.analysis.push_fold_table import PushFoldTable
 from arena.bot.card import FULL_DECK
+from arena.calculators.push_fold.all_ins import DEALT, HANDS
+from arena.calculators.push_fold.table import PushFoldTable
 from arena.cards.ranges import parse_range
-from arena.jit import dispatcher_for
+from arena.jit.decorator import dispatcher_for
 from arena_agents import nash
 
 sys.path.append(str(Path(__file__).parents[1] / "scripts"))

@@ -10,8 +10,8 @@ from typing import Any
 import numba
 import numpy as np
 
-from arena.analysis.all_ins import DEALT, HANDS, SHAPES, TABLE
 from arena.bot.card import SUIT_BITS
+from arena.calculators.push_fold.all_ins import DEALT, HANDS, SHAPES, TABLE
 from arena.cards.high import rank_high, suit_ranks
 from arena.cards.ranges import parse_range
 

@@ -1,4 +1,4 @@
-"""Fit arena/tournament/luck_weights.py. Any weights are unbiased: good ones remove more luck."""
+"""Fit arena/tournament/luck/weights.py. Any weights are unbiased: good ones remove more luck."""
 
 from pathlib import Path
 from typing import Any
@@ -7,10 +7,10 @@ import numpy as np
 
 from arena.config.structure import load_structure
 from arena.seats.driver import Driver
-from arena.seats.entrants import load_entrants
-from arena.seats.player import DEFAULT_LINE_UP
-from arena.tournament import luck_terms as term
-from arena.tournament import luck_weights
+from arena.seats.isolation.load import load_entrants
+from arena.seats.lineup.player import DEFAULT_LINE_UP
+from arena.tournament.luck import terms as term
+from arena.tournament.luck import weights as luck_weights
 
 SEED, BATCH = 7_000_001, 1000
 PULL = 30.0  # towards zero, in squared buy-ins
@@ -22,7 +22,7 @@ FIELDS = (
 # These depend on the bot and on the format, so they are left to each run's own fit.
 FITTED = np.r_[term.ALL_IN, term.FLOP : term.BY_STACK]
 SOURCE = '''\
-"""What each of `luck_terms` is worth to most bots. Written by scripts/luck_weights.py."""
+"""What each of `terms` is worth to most bots. Written by scripts/luck_weights.py."""
 
 import numpy as np
 

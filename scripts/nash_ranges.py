@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from arena.analysis.all_ins import DEALT, HANDS
-from arena.analysis.push_fold_game import Node, PushFoldGame
-from arena.analysis.push_fold_table import PushFoldTable
-from arena.bot.layout import FOLDED, RAISED, ViewRecord
 from arena.bot.records import new
+from arena.bot.view_record import FOLDED, RAISED, ViewRecord
+from arena.calculators.push_fold.all_ins import DEALT, HANDS
+from arena.calculators.push_fold.game import Node, PushFoldGame
+from arena.calculators.push_fold.table import PushFoldTable
 from arena_agents.spots import FEATURES, describe  # type: ignore[import-not-found]
 
 NETWORK = Path(__file__).parents[1] / "agents" / "nash.npy"

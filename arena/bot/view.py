@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena.bot.card import BY_INDEX, Card, cards_in
-from arena.bot.layout import BETTING, GAMES, KINDS, MAX_SEATS, OFFERS, Rules, ViewRecord
 from arena.bot.records import dtype_of, offset_of
+from arena.bot.view_record import BETTING, GAMES, KINDS, MAX_SEATS, OFFERS, Rules, ViewRecord
 
 
 class Move(NamedTuple):

@@ -1,7 +1,7 @@
 """Which cards a sound player throws away, in any draw game."""
 
 from arena.bot.card import ALL_RANKS, EVERY_SUIT, SUIT_BITS
-from arena.bot.layout import Rules
+from arena.bot.view_record import Rules
 from arena.cards.high import (
     FOUR_OF_A_KIND,
     HIGH_CARD,
@@ -15,8 +15,8 @@ from arena.cards.high import (
 )
 from arena.cards.low import LOW_CEILING, aces_low, best_badugi
 from arena.cards.rankings import BADUGI, ace_is_low, is_high, rank_cards
-from arena.intrinsics import count_bits, lowest_bit
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import count_bits, lowest_bit
 
 # Ranks as bit numbers. With the ace low, each is one higher.
 SEVEN, EIGHT, NINE, TEN, QUEEN, KING = 5, 6, 7, 8, 10, 11
@@ -105,7 +105,7 @@ def draws_after(rules: Rules, street: int) -> int:
     return count
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def choose_discards(rules: Rules, down: int, others: int, draws_left: int) -> int:
     """The cards to throw from `down`. `others`, such as a board, play too but cannot be thrown."""
     cards = down | others

@@ -5,8 +5,8 @@ mask, so the better hand is the larger number. Any number of cards from one to n
 """
 
 from arena.bot.card import ALL_RANKS, SUIT_BITS
-from arena.intrinsics import count_bits, highest_bit
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import count_bits, highest_bit
 
 CATEGORIES = (
     "high card",

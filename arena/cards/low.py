@@ -13,8 +13,8 @@ from arena.cards.high import (
     suit_ranks,
     value_of,
 )
-from arena.intrinsics import count_bits
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import count_bits
 
 LOW_CEILING = 1 << 30  # less a hand's high value, gives its low value
 ACES = ACE * EVERY_SUIT

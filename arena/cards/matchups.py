@@ -1,7 +1,7 @@
 """One hold'em hand against another before the flop, by the players' rules of thumb."""
 
 from arena.cards.preflop import chart_cell
-from arena.jit import kernel
+from arena.jit.decorator import kernel
 
 OVERPAIR, PAIR_OVER_BOTH, PAIR_OVER_ONE, COIN_FLIP = 0.81, 0.84, 0.71, 0.54
 DOMINATING, TWO_OVERCARDS, INTERLEAVED, SURROUNDING = 0.71, 0.66, 0.63, 0.58

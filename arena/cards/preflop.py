@@ -4,8 +4,8 @@ import numpy as np
 
 from arena.bot.card import RANKS
 from arena.cards.ranges import COMBOS, preflop_table
-from arena.intrinsics import highest_bit, lowest_bit
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import highest_bit, lowest_bit
 
 _header, *_rows = preflop_table()
 WIDTHS = np.array([float(title.rstrip("%")) / 100 for title in _header[1:]])

@@ -1,8 +1,8 @@
 """A player's hand under a game's rules, whichever ranking the game uses."""
 
 from arena.bot.card import EVERY_SUIT, JOKER_RANK, JOKERS
-from arena.bot.layout import Rules
 from arena.bot.records import Array
+from arena.bot.view_record import Rules
 from arena.cards.high import rank_high, ranks_held
 from arena.cards.low import (
     ACES,
@@ -13,8 +13,8 @@ from arena.cards.low import (
     rank_eight_or_better,
 )
 from arena.cards.wild import rank_wild
-from arena.intrinsics import count_bits, highest_bit, scratch
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import count_bits, highest_bit, scratch
 
 RANKINGS = (
     "none",
@@ -37,7 +37,7 @@ RANKINGS = (
     BADUGI,
 ) = range(8)
 
-MOST_CARDS = 9  # in one player's hand and the board together, where any five may play
+MAX_CARDS = 9  # in one player's hand and the board together, where any five may play
 BOTH_JOKERS = sum(JOKERS)
 UNBOUNDED = 1 << 62
 subsets_scratch = scratch(int, 70)  # eight cards, four at a time
@@ -84,7 +84,7 @@ def rank_exactly(rules: Rules, ranking: int, hole: int, board: int) -> int:
     own, bounds, shared = subsets_scratch(), subsets_scratch(), subsets_scratch()
     own_count = list_subsets(hole, min(rules.use_hole, count_bits(hole)), own)
     shared_count = list_subsets(board, min(5 - rules.use_hole, count_bits(board)), shared)
-    bounded = 5 <= count_bits(own[0] | board) <= MOST_CARDS
+    bounded = 5 <= count_bits(own[0] | board) <= MAX_CARDS
     for i in range(own_count):
         bounds[i] = rank_cards(ranking, rules.wild, own[i] | board) if bounded else UNBOUNDED
     best = 0
@@ -101,7 +101,7 @@ def rank_exactly(rules: Rules, ranking: int, hole: int, board: int) -> int:
         bounds[pick] = 0
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def rank_any_game(rules: Rules, ranking: int, hole: int, board: int) -> int:
     if rules.use_hole:
         return rank_exactly(rules, ranking, hole, board)

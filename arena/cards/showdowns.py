@@ -1,11 +1,11 @@
 """How often hands win: over every way that the cards can fall, or over a sample of them."""
 
-from arena.bot.layout import MAX_SEATS, Dice, Rules
 from arena.bot.records import Array
+from arena.bot.view_record import MAX_SEATS, Rng, Rules
 from arena.cards.rankings import rank_hand
-from arena.cards.streams import roll, roll_cards, scale
-from arena.intrinsics import count_bits, scratch
-from arena.jit import kernel
+from arena.cards.streams import random_cards, random_word, scale
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import count_bits, scratch
 
 # The totals kept for each player: pot shares, their squares, pots won whole, and pots shared.
 SHARES, SQUARES, WINS, TIES, TOTALS = range(5)
@@ -45,7 +45,7 @@ def count_showdown(
         totals[TOTALS * player + TIES] += weight * ((share > 0) & (share < 1))
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def count_every_deal(
     rules: Rules, known: Array[int], board: int, stub: int, weight: float, totals: Array[float]
 ) -> None:
@@ -87,7 +87,7 @@ def count_every_deal(
                 stub ^= above
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def count_sampled_deals(
     rules: Rules,
     choices: Array[int],
@@ -95,7 +95,7 @@ def count_sampled_deals(
     board: int,
     stub: int,
     tries: int,
-    dice: Dice,
+    rng: Rng,
     totals: Array[float],
 ) -> int:
     """Player i holds one of `choices[starts[i] : starts[i + 1]]`. A try in which two players
@@ -106,15 +106,15 @@ def count_sampled_deals(
         left, clash = stub, 0
         for player in range(players):
             count = starts[player + 1] - starts[player]
-            hands[player] = choices[starts[player] + scale(roll(dice), count)]
+            hands[player] = choices[starts[player] + scale(random_word(rng), count)]
             clash |= hands[player] & ~left
             left &= ~hands[player]
         if clash:
             continue
         for player in range(players):
-            hands[player] |= roll_cards(dice, left, rules.hole_cards - count_bits(hands[player]))
+            hands[player] |= random_cards(rng, left, rules.hole_cards - count_bits(hands[player]))
             left &= ~hands[player]
-        shared = board | roll_cards(dice, left, rules.board_cards - count_bits(board))
+        shared = board | random_cards(rng, left, rules.board_cards - count_bits(board))
         count_showdown(rules, hands, shared, 1.0, totals)
         kept += 1
     return kept

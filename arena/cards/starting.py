@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from arena.bot.layout import QUANTILES, Dice, Rules
 from arena.bot.records import Array, new
+from arena.bot.view_record import QUANTILES, Rng, Rules
 from arena.cards.drawing import choose_discards, draws_after
 from arena.cards.high import (
     HIGH_CARD,
@@ -15,9 +15,9 @@ from arena.cards.high import (
 from arena.cards.low import aces_low, next_subset
 from arena.cards.preflop import holdem_percentile
 from arena.cards.rankings import ace_is_low, is_high, rank_cards
-from arena.cards.streams import roll_cards
-from arena.intrinsics import count_bits, highest_bit, lowest_bit
-from arena.jit import kernel
+from arena.cards.streams import random_cards
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import count_bits, highest_bit, lowest_bit
 
 CALIBRATION_HANDS = 8000
 
@@ -65,7 +65,7 @@ def score_for_low(ranking: int, cards: int) -> int:
     return score
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def starting_score(rules: Rules, cards: int) -> int:
     if not is_high(rules.ranking):
         if rules.last_draw:
@@ -91,16 +91,16 @@ def starting_percentile(rules: Rules, cards: int) -> float:
 
 
 @kernel
-def sample_scores(rules: Rules, dice: Dice, scores: Array[int]) -> None:
+def sample_scores(rules: Rules, rng: Rng, scores: Array[int]) -> None:
     street = rules.streets[0]
     for i in range(len(scores)):
-        scores[i] = starting_score(rules, roll_cards(dice, rules.deck, street.down + street.up))
+        scores[i] = starting_score(rules, random_cards(rng, rules.deck, street.down + street.up))
 
 
 def calibrate(rules: Rules) -> None:
     """Set `rules.start_scores`. The sample is always the same one."""
     scores = np.zeros(CALIBRATION_HANDS, np.int64)
-    sample_scores(rules, new(Dice), scores)
+    sample_scores(rules, new(Rng), scores)
     # The rare monsters would stretch the top step, and make every other good hand look ordinary.
     shares = np.minimum(np.linspace(0, 1, QUANTILES + 1), 0.995)
     for i, score in enumerate(np.quantile(scores, shares, method="lower")):

@@ -4,10 +4,10 @@ import hashlib
 
 import numpy as np
 
-from arena.bot.layout import Dice
 from arena.bot.records import Record
-from arena.intrinsics import high_product
-from arena.jit import kernel
+from arena.bot.view_record import Rng
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import high_product
 
 U64 = np.uint64
 Words = tuple[U64, U64, U64, U64]
@@ -18,7 +18,7 @@ MULTIPLIERS = (U64(0xD2E7470EE14C6C93), U64(0xCA5A826395121157))
 KEY_STEPS = (U64(0x9E3779B97F4A7C15), U64(0xBB67AE8584CAA73B))
 
 # SplitMix64: Steele, Lea and Flood, "Fast splittable pseudorandom number generators".
-DICE_STEP = U64(0x9E3779B97F4A7C15)
+RNG_STEP = U64(0x9E3779B97F4A7C15)
 MIXERS = (U64(0xBF58476D1CE4E5B9), U64(0x94D049BB133111EB))
 
 
@@ -63,22 +63,22 @@ def mix(word: U64) -> U64:
 
 
 @kernel
-def roll(dice: Dice) -> U64:
-    dice.state += DICE_STEP
-    return mix(dice.state)
+def random_word(rng: Rng) -> U64:
+    rng.state += RNG_STEP
+    return mix(rng.state)
 
 
 @kernel
-def roll_fraction(dice: Dice) -> float:
-    return scale(roll(dice), 1 << 53) / (1 << 53)
+def random_fraction(rng: Rng) -> float:
+    return scale(random_word(rng), 1 << 53) / (1 << 53)
 
 
 @kernel
-def roll_cards(dice: Dice, stub: int, count: int) -> int:
+def random_cards(rng: Rng, stub: int, count: int) -> int:
     """A mask of `count` random cards from the mask `stub`, which must hold that many."""
     left = stub
     while count > 0:
-        word = roll(dice)
+        word = random_word(rng)
         for _ in range(10):  # six bits name a place in the mask, which may be empty
             card = left & (1 << scale(word, 64))
             word <<= U64(6)

@@ -19,8 +19,8 @@ from arena.cards.high import (
     top_few,
     value_of,
 )
-from arena.intrinsics import count_bits
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import count_bits
 
 DEUCE, SIX = 0, 4  # as bit numbers
 FIVE_IN_A_ROW, FOUR_IN_A_ROW = 0b11111, 0b1111

@@ -3,8 +3,8 @@ from arena.cli import options
 
 def agents(as_json: options.Json = False) -> None:
     """List the installed bots, and their parameters."""
-    from arena.reporting.terminal import print_table
-    from arena.seats.registry import list_agents
+    from arena.reporting.terminal.output import print_table
+    from arena.seats.lineup.registry import list_agents
 
     with options.bots_print_to_stderr():
         bots = list_agents()

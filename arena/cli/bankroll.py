@@ -11,8 +11,8 @@ def bankroll(
     as_json: options.Json = False,
 ) -> None:
     """Each bot's downswings and risk of ruin, from a run's results."""
-    from arena.experiments.bankroll import bankroll
-    from arena.reporting.trial_tables import print_bankroll
+    from arena.reporting.terminal.compare import print_bankroll
+    from arena.review.bankroll import bankroll
 
     result = bankroll(folder, buy_ins)
     options.print_json(result.to_dict()) if as_json else print_bankroll(result)

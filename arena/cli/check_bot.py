@@ -24,7 +24,7 @@ def check_bot(
     """Try a bot under a league's rules, and say what it gets wrong."""
     from arena.config.load import parse_changes
     from arena.experiments.check_bot import check_bot
-    from arena.reporting.league_tables import print_check
+    from arena.reporting.terminal.league import print_check
 
     check = check_bot(
         bot,

@@ -2,21 +2,21 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import options, trial_options
+from arena.cli import compare_options, options
 
 
 def compare(
     a: Annotated[str, typer.Argument(metavar="A", help="The bot to beat.")],
     challengers: Annotated[list[str], typer.Argument(metavar="B...", help="One or more others.")],
-    field: trial_options.Field = None,
+    field: compare_options.Field = None,
     margin: Annotated[
         str | None,
         typer.Option(metavar="X", help="A difference too small to matter: 0.01 ROI, or 1 bb/100."),
     ] = None,
     config: options.Config = "sng6",
     changes: options.Changes = None,
-    tournaments: trial_options.Budget = None,
-    adjust: trial_options.Adjust = None,
+    tournaments: compare_options.Budget = None,
+    adjust: compare_options.Adjust = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
     out: options.Out = None,
@@ -26,7 +26,7 @@ def compare(
     """Find out which bot is better. It stops by itself when it knows."""
     from arena.config.load import parse_changes
     from arena.experiments.compare import compare
-    from arena.reporting.trial_tables import print_comparison
+    from arena.reporting.terminal.compare import print_comparison
 
     options.conclude(
         lambda: compare(

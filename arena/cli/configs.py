@@ -12,7 +12,7 @@ def configs(
 ) -> None:
     """List the presets, or print one."""
     from arena.config.load import list_configs, load_settings, presets
-    from arena.reporting.terminal import print_table
+    from arena.reporting.terminal.output import print_table
 
     if name is not None and name not in presets():
         raise unknown("config", name, presets())

@@ -24,9 +24,9 @@ def equity(
 
     Cards left out of a hand are dealt at random. In a draw game, give those that are kept.
     """
-    from arena.analysis.equity import equity
+    from arena.calculators.equity import equity
     from arena.config.load import parse_changes
-    from arena.reporting.terminal import print_table, say
+    from arena.reporting.terminal.output import print_table, say
 
     result = equity(
         hands,

@@ -28,7 +28,7 @@ def export(
     as_json: options.Json = False,
 ) -> None:
     """Write a result folder's entries or hands for spreadsheets, trackers and replayers."""
-    from arena.experiments.export import export
+    from arena.review.export import export
 
     with options.bots_print_to_stderr():
         path = export(folder, format, out=out, tournaments=tournament, player=player)

@@ -11,8 +11,8 @@ def icm(
     as_json: options.Json = False,
 ) -> None:
     """What stacks are worth in prize money, by exact ICM."""
-    from arena.analysis.icm import icm, typed_amounts
-    from arena.reporting.terminal import print_table
+    from arena.calculators.icm import icm, typed_amounts
+    from arena.reporting.terminal.output import print_table
 
     chips = typed_amounts("stacks", stacks)
     equities = icm(chips, typed_amounts("payouts", payouts))

@@ -42,7 +42,7 @@ def league(
     """Play a round-robin competition, and print standings."""
     from arena.config.load import parse_changes
     from arena.experiments.league import league, plan_league
-    from arena.reporting.league_tables import print_league, print_plan
+    from arena.reporting.terminal.league import print_league, print_plan
 
     size: dict[str, Any] = {"tournaments": tournaments, "trusted": trusted}
     size["settings"] = parse_changes(changes or ())

@@ -80,7 +80,7 @@ def about(
 
 
 def _complain(message: str, lines: bool = False) -> None:
-    from arena.reporting.terminal import printable
+    from arena.wording import printable
 
     print("error:", printable(message, keep="\n\t" if lines else ""), file=sys.stderr)
 

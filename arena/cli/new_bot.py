@@ -17,8 +17,9 @@ def new_bot(
     as_json: options.Json = False,
 ) -> None:
     """Write a working bot to start from."""
-    from arena.reporting.terminal import printable, say
-    from arena.seats.starters import new_bot
+    from arena.reporting.terminal.output import say
+    from arena.seats.lineup.scaffold import new_bot
+    from arena.wording import printable
 
     starter = new_bot(file, language)
     if as_json:

@@ -66,7 +66,7 @@ def print_json(document: Any) -> None:
 
 
 def print_written(path: os.PathLike[str], as_json: bool) -> None:
-    from arena.reporting.terminal import say
+    from arena.reporting.terminal.output import say
 
     print_json({"path": os.fspath(path)}) if as_json else say(f"Wrote {os.fspath(path)}")
 
@@ -93,8 +93,8 @@ def conclude(
     say_what_was_kept: bool = False,
 ) -> None:
     """Play, and print the result, even one that Ctrl-C cut short."""
-    from arena.experiments.result import Interrupted
-    from arena.reporting.terminal import say
+    from arena.jobs.results.result import Interrupted
+    from arena.reporting.terminal.output import say
 
     try:
         with bots_print_to_stderr():

@@ -18,6 +18,6 @@ def play(
 ) -> None:
     """Take a seat yourself, against any bots, in any game."""
     from arena.config.load import parse_changes
-    from arena.reporting.play import play
+    from arena.interactive.play import play
 
     play(bots, config, settings=parse_changes(changes or ()), name=name, seed=seed, out=out)

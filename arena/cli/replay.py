@@ -5,7 +5,7 @@ import typer
 from arena.cli import options
 from arena.cli.report import open_in_browser
 
-MOST_IN_A_PAGE = 10_000  # hands
+MAX_IN_A_PAGE = 10_000  # hands
 
 
 def replay(
@@ -25,18 +25,18 @@ def replay(
     as_json: options.Json = False,
 ) -> None:
     """Show one tournament, hand by hand. If it was not kept, its bots play it again."""
-    from arena.experiments.outputs import place_for
-    from arena.experiments.reader import path_of
-    from arena.experiments.replay import replay
-    from arena.reporting.hand_lines import print_replay
+    from arena.jobs.results.output_files import place_for
+    from arena.jobs.results.reader import path_of
+    from arena.reporting.html.page import write_page
+    from arena.reporting.html.replayer import replay_page
     from arena.reporting.narration import provenance
-    from arena.reporting.page import write_page
-    from arena.reporting.replayer import replay_page
-    from arena.reporting.terminal import say
+    from arena.reporting.terminal.hands import print_replay
+    from arena.reporting.terminal.output import say
+    from arena.review.replay import replay
 
     as_page = browser or out is not None
     with options.bots_print_to_stderr():
-        most = MOST_IN_A_PAGE if as_page else None
+        most = MAX_IN_A_PAGE if as_page else None
         told = replay(folder, tournament, hand=hand, player=player, most_hands=most)
     if as_page:
         path = place_for(path_of(folder), f"replay-{told.tournament}.html", out)

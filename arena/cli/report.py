@@ -9,7 +9,7 @@ from arena.cli import options
 def open_in_browser(path: Path) -> None:
     import webbrowser
 
-    from arena.reporting.terminal import say
+    from arena.reporting.terminal.output import say
 
     if not webbrowser.open(path.resolve().as_uri()):
         say("There is no browser here to open it with.", stderr=True)
@@ -27,7 +27,7 @@ def report(
     as_json: options.Json = False,
 ) -> None:
     """Write a result folder's standings, charts and replays as one web page."""
-    from arena.reporting.report import report
+    from arena.reporting.html.report import report
 
     path = report(folder, out, hands=hands)
     options.print_written(path, as_json)

@@ -48,10 +48,10 @@ def run(
 ) -> None:
     """Play tournaments between bots, and see who makes money."""
     from arena.config.load import parse_changes
-    from arena.experiments.result import RunResult
     from arena.experiments.run import run
-    from arena.reporting.faults import print_faults
-    from arena.reporting.run_tables import print_run
+    from arena.jobs.results.result import RunResult
+    from arena.reporting.terminal.faults import print_faults
+    from arena.reporting.terminal.run import print_run
 
     def print_all(result: RunResult) -> None:
         print_run(result)

@@ -32,9 +32,9 @@ def solve(
     as_json: options.Json = False,
 ) -> None:
     """Push/fold equilibrium ranges in hold'em, in chips or by ICM."""
-    from arena.analysis.icm import typed_amounts
-    from arena.analysis.solve import solve
-    from arena.reporting.solve_tables import choose_spots, print_solution
+    from arena.calculators.icm import typed_amounts
+    from arena.calculators.push_fold.solve import solve
+    from arena.reporting.terminal.solve import choose_spots, print_solution
 
     solution = solve(
         typed_amounts("stacks", stacks),

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import options, trial_options
+from arena.cli import compare_options, options
 from arena.errors import InputError, brief
 
 
@@ -22,11 +22,11 @@ def sweep(
         list[str] | None,
         typer.Argument(metavar="KEY=VALUES...", help="Such as open=0.1:0.5:9 or cbet=0.4,0.7."),
     ] = None,
-    field: trial_options.Field = None,
+    field: compare_options.Field = None,
     config: options.Config = "sng6",
     changes: options.Changes = None,
-    tournaments: trial_options.Budget = None,
-    adjust: trial_options.Adjust = None,
+    tournaments: compare_options.Budget = None,
+    adjust: compare_options.Adjust = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
     out: options.Out = None,
@@ -36,7 +36,7 @@ def sweep(
     """Find a bot's best parameters, from a grid."""
     from arena.config.load import parse_changes
     from arena.experiments.sweep import sweep
-    from arena.reporting.trial_tables import print_sweep
+    from arena.reporting.terminal.compare import print_sweep
 
     options.conclude(
         lambda: sweep(

@@ -38,10 +38,12 @@ def train(
 ) -> None:
     """Train a bot with PPO, and save it as policy.npz."""
     from arena.config.load import parse_changes
-    from arena.reporting.training_tables import print_training
+    from arena.reporting.terminal.training import print_training
     from arena.training.train import train
 
-    recipe = training.recipe(steps, start, hidden, bet_sizes, learning_rate, entropy, epochs, envs)
+    hyperparameters = training.hyperparameters(
+        steps, start, hidden, bet_sizes, learning_rate, entropy, epochs, envs
+    )
     options.conclude(
         lambda: train(
             opponents,
@@ -53,7 +55,7 @@ def train(
             device=device,
             out=out,
             resume=resume,
-            **recipe,
+            **hyperparameters,
         ),
         as_json,
         print_training,

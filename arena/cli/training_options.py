@@ -25,7 +25,7 @@ Device = Annotated[
 Resume = Annotated[bool, typer.Option("--resume", help="Go on from the last checkpoint in --out.")]
 
 
-def recipe(*values: str | None) -> dict[str, Any]:
+def hyperparameters(*values: str | None) -> dict[str, Any]:
     """The options from `Steps` to `Envs`, as keywords."""
     keys = ("steps", "start", "hidden", "bet_sizes", "learning_rate", "entropy", "epochs", "envs")
     return dict(zip(keys, values, strict=True))

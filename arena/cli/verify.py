@@ -15,8 +15,9 @@ def verify(
     as_json: options.Json = False,
 ) -> None:
     """Replay PHH hand histories, and report illegal actions and wrong stacks."""
-    from arena.history.verify import verify
-    from arena.reporting.terminal import printable, say
+    from arena.history.phh.verify import verify
+    from arena.reporting.terminal.output import say
+    from arena.wording import printable
 
     result = verify(paths, raise_cap=raise_cap)
     if as_json:

@@ -20,7 +20,7 @@ class LevelStakes(NamedTuple):
     max_bet: int
 
 
-class Schedule(NamedTuple):
+class BlindSchedule(NamedTuple):
     stakes: list[list[LevelStakes]]  # by level, then by game
     hands: list[int]
 
@@ -71,7 +71,7 @@ def _raised(chips: int) -> int:
     return min(-(-chips // unit) * unit, MAX_CHIPS)
 
 
-def schedule_of(settings: Settings, variants: list[Variant], most_chips: int) -> Schedule:
+def schedule_of(settings: Settings, variants: list[Variant], most_chips: int) -> BlindSchedule:
     levels = settings.levels or [Level.model_validate(level) for level in DEFAULT_LEVELS]
     if settings.is_cash:
         levels = levels[:1]
@@ -82,7 +82,7 @@ def schedule_of(settings: Settings, variants: list[Variant], most_chips: int) ->
         for number, level in enumerate(levels, 1)
     ]
     if settings.is_cash:
-        return Schedule(stakes, [settings.hands])
+        return BlindSchedule(stakes, [settings.hands])
     hands = [level.hands or settings.hands_per_level for level in levels]
     while min(game.big_blind for game in stakes[-1]) < most_chips:
         stakes.append([LevelStakes(*map(_raised, game)) for game in stakes[-1]])
@@ -92,4 +92,4 @@ def schedule_of(settings: Settings, variants: list[Variant], most_chips: int) ->
         game._replace(small_blind=game.big_blind) if game.small_blind else game
         for game in stakes[-1]
     ]
-    return Schedule(stakes, hands + [settings.hands_per_level] * (len(stakes) - len(hands)))
+    return BlindSchedule(stakes, hands + [settings.hands_per_level] * (len(stakes) - len(hands)))

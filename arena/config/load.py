@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from arena.config.game_names import game_settings
 from arena.config.numerals import toml_float
-from arena.config.settings import Level, Multiplier, Settings, Street, Table, tidy_key
+from arena.config.settings import Level, Multiplier, Settings, StreetSettings, TomlTable, tidy_key
 from arena.config.sheets import SHEET_KEYS, is_sheet, read_sheet
 from arena.errors import InputError, brief, did_you_mean, unknown
 from arena.text_files import read_toml
@@ -20,7 +20,11 @@ Config = str | os.PathLike[str] | Mapping[str, Any] | Settings
 
 MAX_CONFIG_BYTES = 2**20
 PRIZE_KEYS = ("payouts", "prizes", "ticket", "multipliers")  # each replaces the others
-_TABLES: dict[str, type[Table]] = {"levels": Level, "streets": Street, "multipliers": Multiplier}
+_TABLES: dict[str, type[TomlTable]] = {
+    "levels": Level,
+    "streets": StreetSettings,
+    "multipliers": Multiplier,
+}
 
 
 def presets() -> dict[str, Path]:

@@ -11,12 +11,12 @@ from arena.errors import InputError
 
 MIN_CASH = 1.5  # buy-ins, in a generated table
 STEEPNESS = 1.1
-MOST_BUY_INS = 10**6  # in one prize
-MOST_FOR_ADD_ON = 100  # buy-ins
+MAX_BUY_INS = 10**6  # in one prize
+MAX_FOR_ADD_ON = 100  # buy-ins
 
 
 @dataclass(frozen=True)
-class Pool:
+class PrizePool:
     cents: int
     shares: list[float]  # fractions of the pool; or cents, if the prizes are fixed
     chance: float = 1.0
@@ -49,44 +49,44 @@ def has_fixed_prizes(settings: Settings) -> bool:
     return bool(settings.prizes or settings.ticket)
 
 
-def pools_of(settings: Settings) -> list[Pool]:
+def pools_of(settings: Settings) -> list[PrizePool]:
     """The pools that can be played for. Only a spin has more than one."""
     given = [key for key in PRIZE_KEYS if getattr(settings, key)]
     if len(given) > 1:
         raise InputError(f"{given[0]} and {given[1]} are both set; give just one of them")
     if settings.is_cash:
-        return [Pool(0, [1.0])]
-    if cents(settings.add_on_cost or 0) > MOST_FOR_ADD_ON * cents(settings.buy_in):
-        raise refuse(settings, "add_on_cost", f"can be at most {MOST_FOR_ADD_ON} buy-ins")
+        return [PrizePool(0, [1.0])]
+    if cents(settings.add_on_cost or 0) > MAX_FOR_ADD_ON * cents(settings.buy_in):
+        raise refuse(settings, "add_on_cost", f"can be at most {MAX_FOR_ADD_ON} buy-ins")
     pools = _pools(settings)
     for pool in pools:
         if len(pool.shares) > settings.field_size:
             reason = f"pays {len(pool.shares)} places, but there are {settings.field_size} entrants"
             raise refuse(settings, given[0], reason)
-        if pool.cents > MOST_BUY_INS * cents(settings.buy_in):
-            raise refuse(settings, given[0], f"the pool can be at most {MOST_BUY_INS:,} buy-ins")
+        if pool.cents > MAX_BUY_INS * cents(settings.buy_in):
+            raise refuse(settings, given[0], f"the pool can be at most {MAX_BUY_INS:,} buy-ins")
     return pools
 
 
-def _pools(settings: Settings) -> list[Pool]:
+def _pools(settings: Settings) -> list[PrizePool]:
     entrants, share = settings.field_size, cents(settings.buy_in) - cents(settings.bounty)
     if settings.multipliers:
         weights = sum(tier.weight for tier in settings.multipliers)
         return [
-            Pool(round(tier.pool * share), _fractions(tier.payouts), tier.weight / weights)
+            PrizePool(round(tier.pool * share), _fractions(tier.payouts), tier.weight / weights)
             for tier in settings.multipliers
         ]
     if settings.prizes:
         prizes = [cents(prize) for prize in settings.prizes]
-        return [Pool(sum(prizes), [*map(float, prizes)])]
+        return [PrizePool(sum(prizes), [*map(float, prizes)])]
     if settings.ticket:
         tickets, rest = divmod(entrants * share, cents(settings.ticket))
         if not 1 <= tickets < entrants:
             reason = f"the pool pays {tickets} of them; it must pay from 1 to {entrants - 1}"
             raise refuse(settings, "ticket", reason)
         shares = [float(cents(settings.ticket))] * tickets + [float(rest)] * (rest > 0)
-        return [Pool(entrants * share, shares)]
+        return [PrizePool(entrants * share, shares)]
     payouts = settings.payouts or _usual_payouts(entrants, settings.paid_percent)
     if isinstance(payouts, str):
         payouts = generated_payouts(entrants, settings.paid_percent)
-    return [Pool(entrants * share, _fractions(payouts))]
+    return [PrizePool(entrants * share, _fractions(payouts))]

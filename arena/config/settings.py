@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
 from arena.bot.card import RANKS
-from arena.bot.layout import BETTING, MAX_BOARD, MAX_SEATS, MAX_STREETS, OPENERS
+from arena.bot.view_record import BETTING, MAX_BOARD, MAX_SEATS, MAX_STREETS, OPENERS
 from arena.config.game_names import BETTING_ALIASES, GAME_ALIASES
 from arena.config.games import PLANS
 from arena.config.numerals import exact_number
@@ -49,7 +49,7 @@ Cards = Annotated[int, reads(read_whole, 0, MAX_BOARD)]
 Rebuys = Annotated[int, reads(read_whole, 0, MAX_REBUYS)]
 
 
-class Table(BaseModel):
+class TomlTable(BaseModel):
     """A TOML table whose keys may be written in any case, and with hyphens or spaces."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
@@ -96,7 +96,7 @@ def _split_levels(text: str) -> list[str]:
     return levels
 
 
-class Level(Table):
+class Level(TomlTable):
     small_blind: SomeChips | None = None
     big_blind: SomeChips | None = None
     ante: Chips | None = None
@@ -120,7 +120,7 @@ class Level(Table):
         return data
 
 
-class Street(Table):
+class StreetSettings(TomlTable):
     down: Cards = 0
     up: Cards = 0
     board: Cards = 0
@@ -134,7 +134,7 @@ def _read_pool(value: Any) -> float:
     return read_money(value, 0.01, 10**5)
 
 
-class Multiplier(Table):
+class Multiplier(TomlTable):
     pool: Annotated[float, reads(_read_pool)]  # in buy-ins
     weight: Annotated[int, reads(read_whole, 1, 10**12)]
     payouts: Annotated[list[float], reads(read_shares)] = [100.0]
@@ -229,7 +229,7 @@ DEFAULT_LEVELS = [
 ]
 
 
-class Settings(Table):
+class Settings(TomlTable):
     """None means that the default depends on other settings."""
 
     version: Annotated[int, reads(_read_version)] = CONFIG_VERSION
@@ -262,7 +262,7 @@ class Settings(Table):
     jokers: Annotated[int, reads(read_whole, 0, 2)] = 0
     wild: Annotated[list[str], reads(_read_wild)] = []
     trips_beat_straight: Flag = False
-    streets: Annotated[list[Street], reads(_read_some, MAX_STREETS)] | None = None
+    streets: Annotated[list[StreetSettings], reads(_read_some, MAX_STREETS)] | None = None
     ranking: Annotated[str, _one_of(*RANKING_NAMES)] | None = None
     low_ranking: Annotated[str, _one_of(*LOW_NAMES)] | None = None
     use_hole: Annotated[int, reads(read_whole, 0, 5)] | None = None

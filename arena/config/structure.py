@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.bot.layout import Stakes
 from arena.bot.records import new_block
+from arena.bot.view_record import Stakes
 from arena.cards.starting import calibrate
-from arena.config.levels import Schedule, schedule_of
+from arena.config.levels import BlindSchedule, schedule_of
 from arena.config.load import PRIZE_KEYS, Config, load_settings
-from arena.config.payouts import Pool, has_fixed_prizes, pools_of
+from arena.config.payouts import PrizePool, has_fixed_prizes, pools_of
 from arena.config.settings import Settings
 from arena.config.values import MAX_CHIPS, cents
 from arena.config.variants import Variant, changed, refuse, variants_of
@@ -21,7 +21,7 @@ TOURNAMENT_ONLY = ("fee", "bounty", "rebuys", "reentries", "add_on_chips", "hand
 CASH_ONLY = ("hands", "top_up", "fast_fold")
 
 
-class Seated(NamedTuple):
+class KernelBot(NamedTuple):
     """What the kernel needs to know of a bot. With no address, it sits outside."""
 
     address: int = 0
@@ -41,8 +41,8 @@ class Seated(NamedTuple):
 class Structure:
     settings: Settings
     variants: list[Variant]
-    schedule: Schedule
-    pools: list[Pool]
+    schedule: BlindSchedule
+    pools: list[PrizePool]
 
     @property
     def entrants(self) -> int:
@@ -73,7 +73,11 @@ class Structure:
         return shares.count(shares[0]) if self.settings.format == "satellite" else 1
 
     def new_setup(
-        self, bots: Sequence[Seated], line_up: Sequence[int], stop_on_fault: bool, record_below: int
+        self,
+        bots: Sequence[KernelBot],
+        line_up: Sequence[int],
+        stop_on_fault: bool,
+        record_below: int,
     ) -> Any:
         words = np.frombuffer(b"".join(bot.params for bot in bots), np.int64)
         block = new_block(
@@ -117,7 +121,7 @@ class Structure:
         setup.progressive, setup.fixed_prizes = settings.progressive, has_fixed_prizes(settings)
         setup.paid_places, setup.stop_at = self.paid_places, self.stop_at
         setup.hand_limit = settings.hands if settings.is_cash else settings.hand_limit
-        setup.deal = DEALS.index(settings.deal)
+        setup.prize_split = DEALS.index(settings.deal)
         setup.moving_button = settings.button == "moving"
         per_game = settings.hands_per_game
         setup.hands_per_game = per_game if isinstance(per_game, int) else 0

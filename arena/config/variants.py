@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 
 from arena.bot.card import ALL_RANKS, EVERY_SUIT, FULL_DECK, JOKERS, RANKS
-from arena.bot.layout import BETTING, GAMES, MAX_BOARD, OPENERS, Rules
 from arena.bot.records import new
-from arena.cards.rankings import MOST_CARDS, RANKINGS
+from arena.bot.view_record import BETTING, GAMES, MAX_BOARD, OPENERS, Rules
+from arena.cards.rankings import MAX_CARDS, RANKINGS
 from arena.config.games import HORSE, PLANS, GamePlan, StreetPlan, draw_streets
-from arena.config.settings import Settings, Street
+from arena.config.settings import Settings, StreetSettings
 from arena.errors import InputError
 
 SHORT_DECK_CARDS = (ALL_RANKS & ~0b1111) * EVERY_SUIT
@@ -90,7 +90,7 @@ def _plan(settings: Settings, name: str) -> GamePlan:
     return replace(plan, streets=tuple(streets))
 
 
-def _custom_streets(settings: Settings, streets: list[Street]) -> tuple[StreetPlan, ...]:
+def _custom_streets(settings: Settings, streets: list[StreetSettings]) -> tuple[StreetPlan, ...]:
     plans, showing = [], False
     for i, street in enumerate(streets):
         showing |= street.up > 0
@@ -183,9 +183,9 @@ def _check_cards(settings: Settings, variant: Variant) -> None:
     last = plan.streets[-1]
     # The last street's cards can be shared, if too few are left to go round.
     shared = last.down + last.up if len(plan.streets) > 1 else 0
-    most = MAX_BOARD if plan.use_hole else MOST_CARDS - plan.board_cards
+    most = MAX_BOARD if plan.use_hole else MAX_CARDS - plan.board_cards
     if plan.hole_cards > most or plan.board_cards + shared > MAX_BOARD:
-        reason = f"at most {MOST_CARDS} cards can play, or with use_hole {MAX_BOARD} of each kind"
+        reason = f"at most {MAX_CARDS} cards can play, or with use_hole {MAX_BOARD} of each kind"
         raise refuse(settings, "streets", reason)
     if plan.use_hole and (
         plan.use_hole > plan.hole_cards - shared or 5 - plan.use_hole > plan.board_cards

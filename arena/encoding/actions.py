@@ -2,20 +2,20 @@
 
 from arena import helpers
 from arena.bot import action
-from arena.bot.layout import BRING_IN, ViewRecord
 from arena.bot.records import Array
+from arena.bot.view_record import BRING_IN, ViewRecord
 from arena.encoding.observation import top_card
 from arena.encoding.plan import CALL, FIRST_BET_SIZE, FOLD, MIN_RAISE, Plan
 from arena.engine.state import Hand, view_in
 from arena.engine.stud import bring_in_seat
 from arena.engine.view import HISTORY_OFFSET
-from arena.intrinsics import copy_bytes, count_bits, part, scratch, zero_bytes
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import copy_bytes, count_bits, part, scratch, zero_bytes
 
 spare_hand = scratch(Hand, 1)
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def must_bring_in(view: ViewRecord) -> bool:
     """For the first to speak in stud. It is not so if the low card is all in for the ante."""
     hand = spare_hand()[0]
@@ -51,7 +51,7 @@ def list_raises(plan: Plan, view: ViewRecord, codes: Array[int]) -> None:
         last = max(last, total)
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def list_discards(view: ViewRecord, codes: Array[int]) -> None:
     """Bit i of a discard's number throws `View.hole[i]`."""
     codes[0], cards = action.DISCARD, view.hole

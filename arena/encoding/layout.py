@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from arena.bot.action import Action
-from arena.bot.layout import MAX_BOARD, MAX_HISTORY, MAX_SEATS, Rules
 from arena.bot.records import new
 from arena.bot.view import View
+from arena.bot.view_record import MAX_BOARD, MAX_HISTORY, MAX_SEATS, Rules
 from arena.config.load import Config
 from arena.config.structure import Structure, load_structure
 from arena.encoding.plan import MAX_BET_SIZES, Plan
@@ -22,7 +22,7 @@ from arena.helpers.helper import record_of
 
 VERSION = 1
 MOVES_PER_SEAT = 4  # in the history, by default
-FEWEST_MOVES = 16
+MIN_MOVES = 16
 LARGEST_BET_SIZE = 1000  # pots. Times the most chips there can be, it still fits an action.
 
 
@@ -61,7 +61,7 @@ class Encoded(NamedTuple):
 
     observations: Any
     codes: Any  # of each action; NO_ACTION where it is masked out
-    lots: Any  # a random number from the seat's own stream
+    uniforms: Any  # a random number from the seat's own stream
 
 
 @dataclass(frozen=True)
@@ -186,7 +186,7 @@ def smallest_layout(seats: int, games: Iterable[Rules]) -> Layout:
         seats=seats,
         up_cards=any(rules["streets"]["up"].any() for rules in records),
         draw_cards=max(rules["streets"]["down"][0] * (rules["last_draw"] > 0) for rules in records),
-        history=max(FEWEST_MOVES, MOVES_PER_SEAT * seats),
+        history=max(MIN_MOVES, MOVES_PER_SEAT * seats),
     )
 
 
@@ -208,10 +208,10 @@ def encode(layout: Layout, data: bytes, starts: Any) -> Encoded:
     """The views that start at these offsets in `data`. The layout must fit them."""
     count = len(starts)
     observations = np.empty((count, layout.size), np.float32)
-    codes, lots = np.empty((count, layout.actions), np.int64), np.empty(count)
+    codes, uniforms = np.empty((count, layout.actions), np.int64), np.empty(count)
     views: Any = np.frombuffer(data, np.uint8)
-    encode_views(layout._plan, views, starts, observations.ravel(), codes.ravel(), lots)
-    return Encoded(observations, codes, lots)
+    encode_views(layout._plan, views, starts, observations.ravel(), codes.ravel(), uniforms)
+    return Encoded(observations, codes, uniforms)
 
 
 def masked_out(layout: Layout, number: int, mask: Any) -> str:

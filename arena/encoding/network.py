@@ -7,14 +7,14 @@ product, it gives the same answer to the last bit whatever else is being played.
 import math
 from typing import Annotated
 
-from arena.bot.layout import MAX_BOARD, ViewRecord
 from arena.bot.records import Array, Float32, Int32, Record, Span
-from arena.cards.streams import roll_fraction
+from arena.bot.view_record import MAX_BOARD, ViewRecord
+from arena.cards.streams import random_fraction
 from arena.encoding.actions import list_actions
 from arena.encoding.observation import UNKNOWN, observe
 from arena.encoding.plan import FIRST_BET_SIZE, MAX_BET_SIZES, Plan
-from arena.intrinsics import copy_bytes, part, scratch, span_reader
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import copy_bytes, part, scratch, span_reader
 
 MAX_LAYERS = 8
 MAX_WIDTH = 10_000  # of any layer; the longest observation is shorter
@@ -51,7 +51,7 @@ def pass_layer(numbers: Array[Float32], inputs: Array[Float32], outputs: Array[F
 
 
 @kernel
-def choose(logits: Array[Float32], codes: Array[int], temperature: float, lot: float) -> int:
+def choose(logits: Array[Float32], codes: Array[int], temperature: float, uniform: float) -> int:
     """Draw one of the allowed actions, by the softmax of their logits."""
     best = -1
     for i in range(len(codes)):
@@ -66,13 +66,13 @@ def choose(logits: Array[Float32], codes: Array[int], temperature: float, lot: f
         total += math.exp((logits[i] - logits[best]) / temperature) if codes[i] else 0.0
         sums[i] = total
     for i in range(len(codes)):
-        if sums[i] > lot * total:
+        if sums[i] > uniform * total:
             return codes[i]
     return codes[best]
 
 
-@kernel(apart=True, vectors=True)
-def think(network: Network, values: Array[Float32], spare: Array[Float32]) -> None:
+@kernel(separate=True, vectors=True)
+def forward(network: Network, values: Array[Float32], spare: Array[Float32]) -> None:
     """Turn the observation in `values` into the logits."""
     start = 0
     for layer in range(network.layers):
@@ -86,12 +86,12 @@ def think(network: Network, values: Array[Float32], spare: Array[Float32]) -> No
         start += size
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def play_network(view: ViewRecord, network: Network, memory: Array[float]) -> int:
     """It is called as a compiled bot is. The plan must fit the view's game."""
     plan, values = network.plan, spare_layer()
     codes = part(spare_codes(), 0, plan.actions)
     observe(plan, view, UNKNOWN, values)
     list_actions(plan, view, codes)
-    think(network, values, spare_layer())
-    return choose(values, codes, network.temperature, roll_fraction(view.dice))
+    forward(network, values, spare_layer())
+    return choose(values, codes, network.temperature, random_fraction(view.seat_rng))

@@ -9,7 +9,8 @@ import numpy as np
 
 from arena import helpers
 from arena.bot.card import ALL_RANKS, EVERY_SUIT, JOKERS, SUIT_BITS
-from arena.bot.layout import (
+from arena.bot.records import Array, Float32
+from arena.bot.view_record import (
     BET,
     DREW,
     FOLDED,
@@ -18,12 +19,12 @@ from arena.bot.layout import (
     RAISED,
     ViewRecord,
 )
-from arena.bot.records import Array, Float32
 from arena.cards.high import ranks_held
 from arena.cards.rankings import BOTH_JOKERS
 from arena.encoding.plan import CARD_WIDTH, CARDS, CATEGORIES, MOVE_WIDTH, Plan
 from arena.engine.state import has, next_seat, several
-from arena.intrinsics import (
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import (
     count_bits,
     highest_bit,
     lines,
@@ -33,7 +34,6 @@ from arena.intrinsics import (
     scratch,
     zero_bytes,
 )
-from arena.jit import kernel
 
 RANKS = 13
 ACE = 14
@@ -77,7 +77,7 @@ def top_card(cards: int) -> int:
     return 1 << highest_bit(cards & EVERY_SUIT << rank)
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def put_draw(plan: Plan, view: ViewRecord, out: Array[Float32], order: Array[int]) -> None:
     at, cards = plan.starts, view.hole
     for i in range(min(count_bits(cards), plan.draw_cards)):  # another game of a mix may deal more
@@ -170,7 +170,7 @@ def put_history(plan: Plan, view: ViewRecord, out: Array[Float32], order: Array[
             row[SIZE_TO_POT] = against(move.amount, view.pot)
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def put_best_discard(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
     thrown, cards = helpers.best_discard(view), view.hole
     for i in range(count_bits(cards)):
@@ -179,7 +179,7 @@ def put_best_discard(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
         out[plan.starts.best_discard + i] = thrown & card != 0  # type: ignore[operator]
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def put_strength(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
     """Only for a whole hand that is still in play."""
     at = plan.starts
@@ -193,7 +193,7 @@ def put_strength(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
             put_best_discard(plan, view, out)
 
 
-@kernel(apart=True, disjoint=True)
+@kernel(separate=True, disjoint=True)
 def observe(plan: Plan, view: ViewRecord, equity: float, out: Array[Float32]) -> None:
     """Fill `out`, which holds `plan.size` numbers. The plan must fit the view's game.
 

@@ -5,7 +5,7 @@ Any change to what they hold needs a new `arena.encoding.layout.VERSION`.
 
 from typing import NamedTuple
 
-from arena.bot.layout import GAMES, MAX_STREETS
+from arena.bot.view_record import GAMES, MAX_STREETS
 from arena.encoding.plan import CARD_WIDTH, CARDS, CATEGORIES, MOVE_WIDTH
 
 

@@ -4,15 +4,15 @@ from typing import Annotated
 
 import numpy as np
 
-from arena.bot.layout import ViewRecord
 from arena.bot.records import Array, Float32
-from arena.cards.streams import roll_fraction
+from arena.bot.view_record import ViewRecord
+from arena.cards.streams import random_fraction
 from arena.encoding.actions import list_actions
 from arena.encoding.observation import UNKNOWN, observe
 from arena.encoding.plan import Plan
 from arena.engine.view import HISTORY_OFFSET, view_size
-from arena.intrinsics import copy_bytes, part, scratch
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import copy_bytes, part, scratch
 
 spare_view = scratch(ViewRecord, 1)
 
@@ -24,7 +24,7 @@ def encode_views(
     starts: Array[int],
     observations: Array[Float32],
     codes: Array[int],
-    lots: Array[float],
+    uniforms: Array[float],
 ) -> None:
     """For the view at each start in `data`: its observation, the code of each action, and a random
     number from the seat's own stream."""
@@ -35,4 +35,4 @@ def encode_views(
         copy_bytes(view, source, view_size(view))
         observe(plan, view, UNKNOWN, part(observations, i * plan.size, plan.size))
         list_actions(plan, view, part(codes, i * plan.actions, plan.actions))
-        lots[i] = roll_fraction(view.dice)
+        uniforms[i] = random_fraction(view.seat_rng)

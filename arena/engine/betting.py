@@ -1,7 +1,7 @@
 """A round of betting: whose turn it is, what they may do, and what follows from it."""
 
 from arena.bot import action
-from arena.bot.layout import (
+from arena.bot.view_record import (
     BET,
     BROUGHT_IN,
     CALLED,
@@ -28,8 +28,8 @@ from arena.engine.state import (
     several,
     wager,
 )
-from arena.intrinsics import lowest_bit
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import lowest_bit
 
 MAX_MOVES = 10_000  # then nobody may raise: deep stacks could trade small raises for years
 

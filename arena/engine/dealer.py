@@ -16,8 +16,8 @@ from arena.engine.state import (
     only_if,
     report,
 )
-from arena.intrinsics import copy_bytes, count_bits, lowest_bit
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import copy_bytes, count_bits, lowest_bit
 
 CARDS_PER_WORD = 5  # 29 of a word's 64 bits: no deal is favoured by more than a part in 10^10
 
@@ -124,7 +124,7 @@ def deal_replacements(hand: Hand) -> None:
     hand.muck |= earlier
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def deal_later_cards(hand: Hand) -> None:
     """Cards to the players after the first street."""
     deck, street = hand.deck, hand.rules.streets[hand.street]

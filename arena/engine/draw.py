@@ -1,10 +1,10 @@
 """A round of discards. Everybody discards in turn, and then the new cards are dealt."""
 
 from arena.bot import action
-from arena.bot.layout import DREW, ILLEGAL
+from arena.bot.view_record import DREW, ILLEGAL
 from arena.engine.state import DEALING, DRAWING, Hand, next_seat, remember, report
-from arena.intrinsics import count_bits
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import count_bits
 
 
 @kernel
@@ -18,7 +18,7 @@ def start_draw(hand: Hand) -> None:
     hand.seat = next_seat(hand.to_act, hand.button)
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def discard(hand: Hand, cards: int, unseen: int) -> int:
     """Throw cards away. `unseen` counts further ones, which a hand history does not name."""
     seat, count = hand.seat, count_bits(cards) + unseen

@@ -1,9 +1,9 @@
 """Antes and blinds."""
 
-from arena.bot.layout import MAX_SEATS, Chips
+from arena.bot.view_record import MAX_SEATS, Chips
 from arena.engine.state import ANTE, BLIND, DUES, Hand, has, report, take_chips, wager
-from arena.intrinsics import count_bits, lowest_bit
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import count_bits, lowest_bit
 
 
 @kernel

@@ -1,6 +1,6 @@
 """The course of a hand, street by street."""
 
-from arena.bot.layout import (
+from arena.bot.view_record import (
     AFTER_BLINDS,
     BEST_BOARD,
     BRING_IN,
@@ -28,8 +28,8 @@ from arena.engine.state import (
     several,
 )
 from arena.engine.stud import best_board_seat, bring_in_seat
-from arena.intrinsics import copy_bytes, count_bits, zero_bytes
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import copy_bytes, count_bits, zero_bytes
 
 STUB_RESERVE = 2  # a burn card, and the last card, which is never dealt (TDA RP-10-H)
 

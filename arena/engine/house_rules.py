@@ -3,8 +3,8 @@
 from arena.cards.high import ONE_PAIR, category_of, main_ranks
 from arena.cards.rankings import rank_any_game
 from arena.engine.state import NOBODY, OVER, Hand, cards_of, has
-from arena.intrinsics import count_bits
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import count_bits
 
 NO_CEILING = 1 << 62
 
@@ -28,7 +28,7 @@ def capped_bet(hand: Hand) -> int:
     return room // max(count_bits(hand.active), 1)
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def house_raise_limit(hand: Hand, seat: int) -> int:
     """The most that the house rules let a seat raise to; 0 if it may not."""
     if hand.street == 0 and hand.pot_opener == NOBODY:
@@ -39,7 +39,7 @@ def house_raise_limit(hand: Hand, seat: int) -> int:
     return capped_bet(hand) if hand.rules.pot_cap else NO_CEILING
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def qualifying_cards(hand: Hand, cards: int) -> int:
     """The fewest cards that prove the right to open."""
     fewest, subset = cards, cards

@@ -17,8 +17,8 @@ from arena.engine.state import (
     several,
 )
 from arena.engine.stud import highest_card_seat
-from arena.intrinsics import count_bits, lowest_bit
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import count_bits, lowest_bit
 
 
 @kernel
@@ -33,7 +33,7 @@ def rank_hands(hand: Hand) -> None:
             hand.low[seat] = rank_hand(rules, rules.low_ranking, cards, hand.board)
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def show_hands(hand: Hand) -> None:
     """Report the hands in turn. A beaten one is mucked, unless somebody is all in (TDA 17)."""
     all_in = hand.active != hand.live

@@ -4,21 +4,21 @@ from typing import Annotated
 
 import numpy as np
 
-from arena.bot.layout import (
+from arena.bot.records import Array, Int8, Record
+from arena.bot.view_record import (
     MAX_BOARD,
     MAX_HISTORY,
     MAX_SEATS,
     Chips,
     Masks,
-    Move,
+    MoveRecord,
     Public,
     Shown,
     ViewRecord,
 )
-from arena.bot.records import Array, Int8, Record
 from arena.cards.streams import Key
-from arena.intrinsics import lowest_bit, part_reader
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import lowest_bit, part_reader
 
 NOBODY = -1
 SEAT_BYTES = 8 * MAX_SEATS  # of `Chips` or `Masks`
@@ -143,7 +143,7 @@ class Hand(Public, Hidden):
     """A hand in play. After the hidden part it is laid out as a `ViewRecord`: see `view_in`."""
 
     to_seat: Shown
-    history: Annotated[Array[Move], MAX_HISTORY]
+    history: Annotated[Array[MoveRecord], MAX_HISTORY]
     events: Annotated[Array[Event], MAX_EVENTS]
 
 

@@ -3,11 +3,11 @@
 from arena.cards.low import next_subset
 from arena.cards.rankings import ace_is_low, highest_card, is_high, rank_any_game
 from arena.engine.state import Hand, cards_of, has
-from arena.intrinsics import count_bits
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import count_bits
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def bring_in_seat(hand: Hand) -> int:
     """The lowest door card, or the highest in a low game. Suits break ties (RR Stud 1)."""
     ranking = hand.rules.ranking
@@ -21,7 +21,7 @@ def bring_in_seat(hand: Hand) -> int:
     return worst
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def best_board_seat(hand: Hand) -> int:
     """The best hand showing. Of equal ones, that whose top card has the higher suit (TDA RP-10)."""
     ranking = hand.rules.ranking
@@ -36,7 +36,7 @@ def best_board_seat(hand: Hand) -> int:
     return best
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def highest_card_seat(hand: Hand, winners: int, ranking: int) -> int:
     """Of tied winners, the one with the highest card among the five that play (TDA 21-B)."""
     best, best_order = 0, -1

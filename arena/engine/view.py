@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from arena.bot.layout import Move, ViewRecord
 from arena.bot.records import dtype_of, offset_of
+from arena.bot.view_record import MoveRecord, ViewRecord
 from arena.cards.streams import mix
 from arena.engine.state import Hand, view_in
-from arena.intrinsics import copy_bytes
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import copy_bytes
 
 HISTORY_OFFSET = offset_of(ViewRecord, "history")
-MOVE_BYTES = dtype_of(Move).itemsize
+MOVE_BYTES = dtype_of(MoveRecord).itemsize
 
 
 @kernel(inline=True)
@@ -20,7 +20,7 @@ def view_for(hand: Hand, seat: int, stream: np.uint64) -> ViewRecord:
     view = view_in(hand)
     view.hole, view.stack = hand.hole[seat], hand.stacks[seat]
     # New dice for each decision: what a bot rolled before does not shift what it rolls now.
-    view.dice.state = mix(stream + np.uint64(hand.hand_number << 32 | hand.moves))
+    view.seat_rng.state = mix(stream + np.uint64(hand.hand_number << 32 | hand.moves))
     return view
 
 

@@ -8,16 +8,16 @@ import pettingzoo
 
 from arena.config.load import Config
 from arena.encoding.layout import Layout
-from arena.envs.aec import env
-from arena.envs.learner import TournamentVectorEnv
+from arena.envs.gymnasium_env import TournamentVectorEnv
+from arena.envs.pettingzoo_env import env
 from arena.envs.self_play import SelfPlay
 
 __all__ = ["Layout", "SelfPlay", "env", "sb3_env"]
 
 gymnasium.register(
     "Tournament-v0",
-    entry_point="arena.envs.learner:TournamentEnv",
-    vector_entry_point="arena.envs.learner:TournamentVectorEnv",
+    entry_point="arena.envs.gymnasium_env:TournamentEnv",
+    vector_entry_point="arena.envs.gymnasium_env:TournamentVectorEnv",
 )
 pettingzoo.register("aec", "arena/tournament-v0", entry_point="arena.envs:env")
 
@@ -29,6 +29,6 @@ def sb3_env(config: Config = "sng6", num_envs: int = 64, **options: Any) -> Any:
     """
     if find_spec("stable_baselines3") is None:
         raise ImportError("sb3_env needs Stable-Baselines3: pip install sb3-contrib")
-    from arena.envs.sb3 import SB3Env
+    from arena.envs.sb3_vec_env import SB3Env
 
     return SB3Env(TournamentVectorEnv(num_envs, config, **options))

@@ -8,7 +8,7 @@ from gymnasium import logger, spaces
 from arena.encoding.layout import Layout
 from arena.envs.episodes import Episodes
 from arena.envs.options import choice
-from arena.envs.scene import scene_of
+from arena.envs.render.text import scene_of
 
 RENDER_MODES = ["human", "ansi", "rgb_array"]
 METADATA = {"render_modes": RENDER_MODES, "render_fps": 2}
@@ -46,7 +46,7 @@ class Base:
             return None
         scene = scene_of(self._episodes, env)
         if self.render_mode == "rgb_array":
-            from arena.envs.picture import draw
+            from arena.envs.render.image import draw
 
             return draw(scene)
         if self.render_mode == "human":

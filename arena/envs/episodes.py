@@ -8,9 +8,9 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from arena.bot import action
-from arena.bot.layout import Dice
 from arena.bot.records import new, new_block
 from arena.bot.view import Context, Stream, View
+from arena.bot.view_record import Rng
 from arena.cards.streams import key_for
 from arena.config.seeds import read_seed
 from arena.config.values import cents
@@ -18,16 +18,16 @@ from arena.encoding.layout import masked_out, whole_number
 from arena.encoding.observation import UNKNOWN, observe
 from arena.engine.state import NOBODY
 from arena.engine.view import view_size
-from arena.envs.opponents import NO_OPPONENTS, Field, Opponents, copy_block
+from arena.envs.buffer_pool import BufferPool
+from arena.envs.kernel.redeal import redeal
+from arena.envs.kernel.reset import open_episodes
+from arena.envs.kernel.state import OVER, REWARDS, RUNNING, TURN, EnvState, Episode, LearnerAccount
+from arena.envs.kernel.step import first_outside, play, show_player
+from arena.envs.kernel.step_self_play import take_turns
+from arena.envs.opponents import NO_OPPONENTS, EnvDriver, Opponents, copy_block
 from arena.envs.options import Options, Start, read_start
-from arena.envs.play import first_outside, play, show_player
-from arena.envs.redeal import redeal
-from arena.envs.spares import Spares
-from arena.envs.start import open_episodes
-from arena.envs.state import OVER, REWARDS, RUNNING, TURN, Account, Episode, Room
-from arena.envs.turns import take_turns
 from arena.errors import InputError, brief
-from arena.jit import unchecked
+from arena.jit.decorator import unchecked
 from arena.seats.driver import STEPS
 from arena.tournament.batch import DONE
 
@@ -44,7 +44,7 @@ class Episodes:
         self.options, self.layout, self.structure = options, options.layout, structure
         self.count = whole_number("num_envs", count, 1, MAX_TABLES // structure.tables)
         self.learners = 1 if opponents.players else structure.entrants
-        self.field = Field(structure, opponents.players, self.count)
+        self.field = EnvDriver(structure, opponents.players, self.count)
         self.block = self._new_room(opponents)
         self.seeded = self.ready = False
         self.streams: dict[int, Stream] = {}  # of the views handed out, by their seeds
@@ -54,30 +54,30 @@ class Episodes:
         options, settings = self.options, self.structure.settings
         by_learner, by_action = self.count * self.learners, self.count * self.layout.actions
         block = new_block(
-            Room,
+            EnvState,
             1,
             stacks=(int, self.structure.entrants),
             opponents=(int, len(opponents.fixed)),
             pool=(int, len(opponents.pool)),
             episodes=(Episode, self.count),
-            accounts=(Account, by_learner),
+            accounts=(LearnerAccount, by_learner),
             codes=(int, by_action),
             masks=(np.int8, by_action),
         )
         block["opponents"][0], block["pool"][0] = opponents.fixed, opponents.pool
-        room = block["head"].view(np.recarray)[0]
-        room.learners, room.plan = self.learners, self.layout._plan
-        room.reward = REWARDS.index(options.reward)
-        room.house_decides, room.buys = options.buy is None, bool(options.buy)
-        room.buy_in = self.structure.cost if settings.is_cash else cents(settings.buy_in)
-        room.strict, room.one_hand = options.strict, options.one_hand
-        room.plays_out, room.slot_size = self.field.plays_out, self.field.slots.itemsize
+        env_state = block["head"].view(np.recarray)[0]
+        env_state.learners, env_state.plan = self.learners, self.layout._plan
+        env_state.reward = REWARDS.index(options.reward)
+        env_state.house_decides, env_state.buys = options.buy is None, bool(options.buy)
+        env_state.buy_in = self.structure.cost if settings.is_cash else cents(settings.buy_in)
+        env_state.strict, env_state.one_hand = options.strict, options.one_hand
+        env_state.plays_out, env_state.slot_size = self.field.plays_out, self.field.slots.itemsize
         return block
 
     def _bind(self) -> None:
         block = self.block
-        self.spares = Spares(self.count, self.layout.size)
-        self.rooms, self.slots = block["head"], self.field.slots["head"]
+        self.buffer_pool = BufferPool(self.count, self.layout.size)
+        self.env_states, self.slots = block["head"], self.field.slots["head"]
         self.episodes = episodes = block["episodes"][0]
         self.states, self.players = episodes["state"], episodes["player"]
         self.illegal, self.reported = episodes["illegal"], episodes["reported"]
@@ -89,10 +89,10 @@ class Episodes:
         shape = (self.count, self.learners)
         self.rewards, self.prizes = np.zeros(shape), np.zeros(shape)
         self.places = np.zeros(shape, np.int64)
-        self.told = (self.rewards.ravel(), self.places.ravel(), self.prizes.ravel())
+        self.step_output = (self.rewards.ravel(), self.places.ravel(), self.prizes.ravel())
 
     def new_observations(self) -> Any:
-        return self.spares.take()
+        return self.buffer_pool.take()
 
     def reset(self, seed: Any, options: Any) -> Any:
         """Start every episode, and give the observations. Without a seed, each goes on to its next
@@ -116,17 +116,20 @@ class Episodes:
         episodes["card_key"] = [key_for(each, "cards") for each in seeds]
         episodes["bot_key"] = [key_for(each, "bots") for each in seeds]
         episodes["number"], episodes["deal"] = numbers, 0 if several else numbers
-        self.rooms["deal_step"], self.seeded = 1 if several else self.count, True
+        self.env_states["deal_step"], self.seeded = 1 if several else self.count, True
 
     def _set_start(self, start: Start) -> None:
-        self.rooms["level"], self.rooms["stacks_given"] = start.level, start.stacks is not None
-        self.rooms["button"] = NOBODY if start.button is None else start.button
+        self.env_states["level"], self.env_states["stacks_given"] = (
+            start.level,
+            start.stacks is not None,
+        )
+        self.env_states["button"] = NOBODY if start.button is None else start.button
         self.block["stacks"][0] = start.stacks or 0
 
     def open(self, envs: Any) -> None:
         """Put the next tournament in each of these slots. The next step plays to its first turn."""
         self.ready, self.streams = False, {}
-        open_episodes(self.field.setups, self.rooms, self.slots, envs)
+        open_episodes(self.field.setups, self.env_states, self.slots, envs)
         if self.field.has_python:
             self.field.start_bots(envs.tolist())
         self.ready = True
@@ -186,7 +189,7 @@ class Episodes:
             self._new_report()
             loop = take_turns if self.learners > 1 else play
         while True:
-            arguments = (self.rooms, self.slots, actions, out, self.told, STEPS)
+            arguments = (self.env_states, self.slots, actions, out, self.step_output, STEPS)
             status = field.call(unchecked(loop), *arguments)
             if field.has_python:
                 field.read_events()
@@ -232,11 +235,11 @@ class Episodes:
         return View(seen.tobytes()[: view_size(seen)], context)
 
     def redeal(self, env: int, player: int, seed: Any, observations: Any) -> None:
-        dice = new(Dice)
-        dice.state = np.uint64(key_for(read_seed(seed), "redeal")[0])
+        rng = new(Rng)
+        rng.state = np.uint64(key_for(read_seed(seed), "redeal")[0])
         self.require_reset()
         if self.states[env] == TURN:
-            redeal(self.rooms[0], self.slots[env], env, player, dice)
+            redeal(self.env_states[0], self.slots[env], env, player, rng)
             self.show_again(observations)
 
     def clone(self) -> Self:

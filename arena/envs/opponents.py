@@ -7,28 +7,28 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from arena.bot.agent import Agent
-from arena.bot.layout import ViewRecord
 from arena.bot.records import dtype_of, new_block
 from arena.bot.view import View
+from arena.bot.view_record import ViewRecord
 from arena.config.structure import Structure
 from arena.engine.view import HISTORY_OFFSET
 from arena.errors import InputError
-from arena.history.played import HandLog, PlayedHand
+from arena.history.events import HandLog, PlayedHand
 from arena.seats.driver import EVENTS, ROOMY_VIEW, Driver
-from arena.seats.fault_book import FaultBook
-from arena.seats.limits import Limits
-from arena.seats.player import DEFAULT_LINE_UP, BotLike, LineUp, Player, listed, load_line_up
-from arena.seats.process_seats import ProcessSeats
+from arena.seats.fault_log import FaultLog
+from arena.seats.isolation.limits import Limits
+from arena.seats.isolation.process_seats import ProcessSeats
+from arena.seats.lineup.player import DEFAULT_LINE_UP, BotLike, LineUp, Player, listed, load_line_up
 from arena.tournament.batch import Batch, Logged, Waiting
 from arena.tournament.state import FINISHED, Result
 
 Bots = BotLike | Iterable[BotLike] | None
 
-MOST_TABLES_WAITING = 4096  # any more wait for the next call
+MAX_TABLES_WAITING = 4096  # any more wait for the next call
 EVERY_TOURNAMENT = 2**62
 
 
-class Learner(Agent):
+class LearnerSeat(Agent):
     """Keeps a seat outside the kernel. Defining `buy` brings its offers to the environment too."""
 
     def buy(self, view: View) -> None:
@@ -60,8 +60,8 @@ def copy_block(block: Any) -> Any:
     return np.ndarray(block.shape, block.dtype, np.ndarray(block.nbytes, np.uint8, block).copy())
 
 
-class Field(Driver):
-    """A driver with one slot for each episode, whose loop is `arena.envs.play`.
+class EnvDriver(Driver):
+    """A driver with one slot for each episode, whose loop is `arena.envs.kernel.step`.
 
     A tournament's number, modulo the number of slots, is its slot.
     """
@@ -71,13 +71,13 @@ class Field(Driver):
         self.has_python = not all(player.is_compiled for player in opponents)
         self.plays_out = any(p.is_process or p.defines("on_tournament_end") for p in opponents)
         self.count = count
-        learner = Player("learner", Learner, {}, 0, None)
+        learner = Player("learner", LearnerSeat, {}, 0, None)
         places = LineUp([learner, *opponents], list(range(structure.entrants)))
         seats = None
         if any(player.is_process for player in opponents):  # only training has these
             numbers = range(EVERY_TOURNAMENT)
             seats = ProcessSeats(
-                structure, places, True, numbers, Limits(), FaultBook(), lambda: False
+                structure, places, True, numbers, Limits(), FaultLog(), lambda: False
             )
         super().__init__(
             structure, places, seed=0, first=0, count=1, stop_on_fault=True, python=seats
@@ -86,7 +86,7 @@ class Field(Driver):
         self.setup["record_below"] = EVERY_TOURNAMENT if self.python.watching else 0
 
     def _new_batch(self, count: int, tables: int) -> Any:
-        tables = min(self.count * self.structure.tables, MOST_TABLES_WAITING)
+        tables = min(self.count * self.structure.tables, MAX_TABLES_WAITING)
         outbox = self.has_python * (tables * ROOMY_VIEW + dtype_of(ViewRecord).itemsize)
         return new_block(
             Batch,
@@ -138,7 +138,7 @@ class Field(Driver):
         """The setup holds the addresses of bots, so it is made again."""
         batched = [self.python.batched.get(id(player)) for player in self.players]
         state = (self.slots.tobytes(), self.python.seats, batched, self.log)
-        return Field, (self.structure, self.opponents, self.count), state
+        return EnvDriver, (self.structure, self.opponents, self.count), state
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         slots, self.python.seats, batched, self.log = state

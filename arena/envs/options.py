@@ -8,7 +8,7 @@ from arena.config.load import Config
 from arena.config.structure import Structure, load_structure
 from arena.config.values import MAX_CHIPS
 from arena.encoding.layout import Layout, check_fit, flag, layout_for, whole_number
-from arena.envs.state import REWARDS
+from arena.envs.kernel.state import REWARDS
 from arena.errors import InputError, brief, did_you_mean, unknown
 
 EPISODES = ("tournament", "hand")

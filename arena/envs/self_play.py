@@ -8,8 +8,8 @@ from arena.config.load import Config
 from arena.encoding.layout import whole_number
 from arena.envs.base import Base
 from arena.envs.episodes import Episodes
+from arena.envs.kernel.state import SAME_STEP
 from arena.envs.options import read_options
-from arena.envs.state import SAME_STEP
 
 
 class Step(NamedTuple):
@@ -42,7 +42,7 @@ class SelfPlay(Base):
     ) -> None:
         self._set_up(Episodes(read_options(config, options, False), num_envs), render_mode)
         self.num_envs, self.num_players = self._episodes.count, self._episodes.learners
-        self._episodes.rooms["restart"] = SAME_STEP
+        self._episodes.env_states["restart"] = SAME_STEP
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> Step:
         episodes = self._episodes

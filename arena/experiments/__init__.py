@@ -1,1 +1,1 @@
-"""Jobs of many tournaments: how they are shared out, tallied and stored."""
+"""The commands that play: run, league, compare, sweep and check-bot."""

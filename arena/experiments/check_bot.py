@@ -11,28 +11,28 @@ from arena.config.load import Config
 from arena.config.seeds import read_seed
 from arena.config.structure import load_structure
 from arena.errors import InputError
-from arena.experiments.arguments import whole
-from arena.experiments.conduct import make_ready, read_venue
-from arena.experiments.interrupts import interruptibly
-from arena.experiments.job import Job, Outcome, combined, play_batch
-from arena.seats import fault_book
-from arena.seats.entrants import load_entrants
-from arena.seats.fault_book import Fault
-from arena.seats.limits import read_limits
-from arena.seats.player import BotLike, LineUp
+from arena.jobs.arguments import read_int
+from arena.jobs.interrupts import interruptibly
+from arena.jobs.job import Job, Outcome, combined, play_batch
+from arena.jobs.runner import prepare_job, read_run_options
+from arena.seats import fault_log
+from arena.seats.fault_log import Fault
+from arena.seats.isolation.limits import read_limits
+from arena.seats.isolation.load import load_entrants
+from arena.seats.lineup.player import BotLike, LineUp
 
 # Between them they shove, call down, raise small and fold, so the bot meets most kinds of spot.
 RIVALS = [f"{bot},name=house {bot}" for bot in ("tag", "maniac", "station", "allin", "rock")]
 TOURNAMENTS, MAX_TOURNAMENTS = 30, 10_000
 ADVICE = {
-    fault_book.START_UP: "It must get ready using only the files listed, and with no network.",
-    fault_book.CRASH: "Its process must run until its input is closed.",
-    fault_book.EXCEPTION: "Fix the line that the traceback ends on.",
-    fault_book.TIMEOUT: "Answer every request in time; a program must flush each line.",
-    fault_book.MEMORY: "Hold less; one process plays in many tournaments at once.",
-    fault_book.OUTPUT: "Print less.",
-    fault_book.GARBLED: "Standard output is for answers alone: one line for each request.",
-    fault_book.ILLEGAL: "Raise only if can_raise, to between min_raise_to and max_raise_to.",
+    fault_log.START_UP: "It must get ready using only the files listed, and with no network.",
+    fault_log.CRASH: "Its process must run until its input is closed.",
+    fault_log.EXCEPTION: "Fix the line that the traceback ends on.",
+    fault_log.TIMEOUT: "Answer every request in time; a program must flush each line.",
+    fault_log.MEMORY: "Hold less; one process plays in many tournaments at once.",
+    fault_log.OUTPUT: "Print less.",
+    fault_log.GARBLED: "Standard output is for answers alone: one line for each request.",
+    fault_log.ILLEGAL: "Raise only if can_raise, to between min_raise_to and max_raise_to.",
 }
 
 
@@ -73,7 +73,7 @@ def check_bot(
 ) -> Check:
     """Play a bot against house bots, isolated as in a league."""
     structure = interruptibly(lambda: load_structure(config, settings))
-    count = whole("tournaments", tournaments, 1, MAX_TOURNAMENTS, TOURNAMENTS)
+    count = read_int("tournaments", tournaments, 1, MAX_TOURNAMENTS, TOURNAMENTS)
     players = load_entrants([bot, *RIVALS], True, sandbox, Path("results")).players
     if len(players) <= len(RIVALS):
         raise InputError("that is one of the bots that yours is checked against; give your own")
@@ -81,7 +81,7 @@ def check_bot(
     order = [0, *(1 + i % len(RIVALS) for i in range(structure.entrants - 1))]
     job = Job(structure, LineUp(players, order), read_seed(0 if seed is None else seed), False, 0)
     job = replace(job, limits=read_limits(limits))
-    job = make_ready(job, read_venue(1, None, False, False, False))
+    job = prepare_job(job, read_run_options(1, None, False, False, False))
     outcome, name = _played(job, range(count)), players[0].name
     faults = [fault for fault in outcome.faults.log if fault.bot == name]
     problems = [
@@ -93,5 +93,5 @@ def check_bot(
         again = _played(job, range(count // 2), range(count // 2, count))
         repeatable = bool(np.array_equal(again.rows, outcome.rows))
     decisions = int(outcome.rows["decisions"][outcome.rows["agent"] == 0].sum())
-    files = list(players[0].kit.digests())
+    files = list(players[0].bot_files.digests())
     return Check(name, not problems, count, decisions, files, problems, repeatable)

@@ -7,35 +7,35 @@ from typing import Any
 
 import numpy as np
 
-from arena.analysis.luck import PRIOR
-from arena.analysis.sequential import (
+from arena.config.load import Config
+from arena.config.numerals import exact_number
+from arena.config.seeds import read_seed
+from arena.config.structure import load_structure
+from arena.errors import InputError, brief
+from arena.experiments.paired import FIELD, Block, PairedExperiment, paired_line_up
+from arena.jobs.arguments import MAX_TOURNAMENTS, read_int
+from arena.jobs.interrupts import interruptibly
+from arena.jobs.job import Job
+from arena.jobs.results.arrow import arrow_table
+from arena.jobs.results.manifest import Out
+from arena.jobs.results.result import Interrupted
+from arena.jobs.runner import read_run_options
+from arena.seats.lineup.player import BotLike
+from arena.statistics.luck import PRIOR
+from arena.statistics.sequential import (
     ALPHA,
-    FEWEST_SAMPLES,
+    MIN_SAMPLES,
     LuckFit,
     Moments,
     anytime_error,
     error_with_last_look,
     verdict,
 )
-from arena.analysis.tracker import BUCKETS
-from arena.config.load import Config
-from arena.config.numerals import exact_number
-from arena.config.seeds import read_seed
-from arena.config.structure import load_structure
-from arena.errors import InputError, brief
-from arena.experiments.arguments import MAX_TOURNAMENTS, whole
-from arena.experiments.conduct import read_venue
-from arena.experiments.interrupts import interruptibly
-from arena.experiments.job import Job
-from arena.experiments.result import Interrupted
-from arena.experiments.resume import Out
-from arena.experiments.tables import arrow_table
-from arena.experiments.trial import FIELD, Block, Trial, trial_line_up
-from arena.seats.player import BotLike
+from arena.statistics.tracker import BUCKETS
 
-MOST_CHALLENGERS = 100
-USUAL_ENTRIES = 6_000_000  # the budget: a million sit-and-gos
-USUAL_MARGINS = {"roi": 0.01, "bb/100": 1.0}
+MAX_CHALLENGERS = 100
+DEFAULT_ENTRIES = 6_000_000  # the budget: a million sit-and-gos
+DEFAULT_MARGINS = {"roi": 0.01, "bb/100": 1.0}
 
 
 @dataclass(frozen=True)
@@ -126,13 +126,13 @@ class Pair:
         return mean - error, mean + error
 
     def verdict(self, margin: float) -> str:
-        looked = self.moments.count >= FEWEST_SAMPLES
+        looked = self.moments.count >= MIN_SAMPLES
         return verdict(*self.interval(), margin) if looked else "undecided"
 
     def comparison(self, margin: float) -> Comparison:
         count, (paired, *alone) = self.moments.count, self.moments.deviations**2
-        low, high = self.interval() if count >= FEWEST_SAMPLES else (None, None)
-        identical = self.identical and count >= FEWEST_SAMPLES
+        low, high = self.interval() if count >= MIN_SAMPLES else (None, None)
+        identical = self.identical and count >= MIN_SAMPLES
         parts = []
         for key, moments in self.parts.items():
             errors = 1.96 * moments.deviations / max(count, 1) ** 0.5
@@ -179,31 +179,41 @@ def compare(
     adjust: take the luck of the cards out of the results.
     """
     bots = [a, b, *others]
-    if len(bots) > MOST_CHALLENGERS + 1:
-        raise InputError(f"there are {len(bots) - 1} challengers; the most is {MOST_CHALLENGERS}")
+    if len(bots) > MAX_CHALLENGERS + 1:
+        raise InputError(f"there are {len(bots) - 1} challengers; the most is {MAX_CHALLENGERS}")
     structure = interruptibly(lambda: load_structure(config, settings))
-    venue = read_venue(workers, scheduler, out, False, progress)
-    least = FEWEST_SAMPLES * len(bots)
-    usual = max(USUAL_ENTRIES // structure.entrants, least)
-    budget = whole("tournaments", tournaments, 1, MAX_TOURNAMENTS, usual)
+    run_options = read_run_options(workers, scheduler, out, False, progress)
+    least = MIN_SAMPLES * len(bots)
+    usual = max(DEFAULT_ENTRIES // structure.entrants, least)
+    budget = read_int("tournaments", tournaments, 1, MAX_TOURNAMENTS, usual)
     if budget < least:
         raise InputError(f"tournaments = {budget}: too few for an interval; give {least} or more")
-    margin = _read_margin(margin, USUAL_MARGINS["bb/100" if structure.settings.is_cash else "roi"])
-    line_up = trial_line_up(bots, field or structure.settings.agents or FIELD, venue)
+    margin = _read_margin(
+        margin, DEFAULT_MARGINS["bb/100" if structure.settings.is_cash else "roi"]
+    )
+    line_up = paired_line_up(bots, field or structure.settings.agents or FIELD, run_options)
     job = Job(structure, line_up, read_seed(seed), True, 0, adjust=adjust, ledger=True)
-    trial, names = Trial(job, len(bots), budget, venue), job.names
+    experiment, names = PairedExperiment(job, len(bots), budget, run_options), job.names
     # Each challenger gets its share of the 5% chance of any wrong verdict (Bonferroni).
     alpha = ALPHA / (len(bots) - 1)
     last = None if tournaments is None else budget // len(bots)
-    pairs = {i: Pair(names[0], names[i], alpha, trial.reach, last) for i in range(1, len(bots))}
-    with trial.running("compare"):
-        _play_until_decided(trial, pairs, margin)
+    pairs = {
+        i: Pair(names[0], names[i], alpha, experiment.reach, last) for i in range(1, len(bots))
+    }
+    with experiment.running("compare"):
+        _play_until_decided(experiment, pairs, margin)
     comparisons = [pair.comparison(margin) for pair in pairs.values()]
     first = comparisons[0]
     result = CompareResult(
-        first.difference, first.low, first.high, first.verdict, comparisons, margin, **trial.facts()
+        first.difference,
+        first.low,
+        first.high,
+        first.verdict,
+        comparisons,
+        margin,
+        **experiment.facts(),
     )
-    trial.save(result.to_dict() | {"last_look": last})
+    experiment.save(result.to_dict() | {"last_look": last})
     if result.status == "interrupted":
         raise Interrupted(result)
     return result
@@ -217,11 +227,15 @@ def _read_margin(margin: Any, usual: float) -> float:
     return float(number / 100 if percent else number)
 
 
-def _play_until_decided(trial: Trial, pairs: dict[int, Pair], margin: float) -> None:
+def _play_until_decided(
+    experiment: PairedExperiment, pairs: dict[int, Pair], margin: float
+) -> None:
     """A challenger stops playing once it has its verdict."""
     playing = list(pairs)
-    while playing and (deals := (trial.budget - trial.tally.tournaments) // (len(playing) + 1)):
-        with closing(trial.blocks([0, *playing], deals)) as blocks:
+    while playing and (
+        deals := (experiment.budget - experiment.tally.tournaments) // (len(playing) + 1)
+    ):
+        with closing(experiment.blocks([0, *playing], deals)) as blocks:
             for block in blocks:
                 for column, challenger in enumerate(playing, 1):
                     pairs[challenger].add(block, column)

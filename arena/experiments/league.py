@@ -13,30 +13,30 @@ from arena.config.load import Config
 from arena.config.seeds import read_seed
 from arena.config.structure import Structure, load_structure
 from arena.errors import InputError
-from arena.experiments.arguments import read_count, read_keep
-from arena.experiments.conduct import conduct, make_ready, read_venue
-from arena.experiments.interrupts import interruptibly
-from arena.experiments.job import Job
-from arena.experiments.league_result import LeagueResult, publish
-from arena.experiments.league_tally import LeagueTally
-from arena.experiments.result import RunResult
-from arena.experiments.resume import Out, describe, read_earlier
-from arena.experiments.schedule import Schedule, make_schedule
-from arena.seats.entrants import load_entrants
-from arena.seats.limits import read_limits
-from arena.seats.player import BotLike, LineUp
+from arena.experiments.round_robin import RoundRobin, make_schedule
+from arena.jobs.arguments import read_count, read_keep
+from arena.jobs.interrupts import interruptibly
+from arena.jobs.job import Job
+from arena.jobs.results.league_result import LeagueResult, publish
+from arena.jobs.results.league_tally import LeagueTally
+from arena.jobs.results.manifest import Out, describe, read_earlier
+from arena.jobs.results.result import RunResult
+from arena.jobs.runner import prepare_job, read_run_options, run_job
+from arena.seats.isolation.limits import read_limits
+from arena.seats.isolation.load import load_entrants
+from arena.seats.lineup.player import BotLike, LineUp
 
 MAX_BOTS = 500
 MAX_ENTRANTS = 1000  # each deal is played once for every entrant
 MAX_IN_DEAL = 10**16  # a cash game's chips: in cents, a deal's sum must fit 64 bits
-USUAL_FEWEST_DEALS = 20  # a deal is one sample, and in a large field it takes many tournaments
+DEFAULT_MIN_DEALS = 20  # a deal is one sample, and in a large field it takes many tournaments
 SALT_BYTES = 16
 
 Bots = BotLike | Iterable[BotLike] | None
 
 
 @dataclass(frozen=True)
-class Plan:
+class LeaguePlan:
     """The size of a league."""
 
     bots: int
@@ -55,16 +55,16 @@ class Plan:
         )
 
 
-def _plan(schedule: Schedule, line_up: LineUp) -> Plan:
+def _plan(schedule: RoundRobin, line_up: LineUp) -> LeaguePlan:
     isolated = [player for player in line_up.players if player.is_process]
-    return Plan(
+    return LeaguePlan(
         bots=schedule.bots,
         seats=schedule.seats,
         complete=schedule.complete,
         deals=schedule.sets,
         tournaments=schedule.tournaments,
         entries_each=schedule.tournaments * schedule.seats / schedule.bots,
-        files={bot.name: list(map(os.path.relpath, bot.kit.paths)) for bot in isolated},
+        files={bot.name: list(map(os.path.relpath, bot.bot_files.paths)) for bot in isolated},
     )
 
 
@@ -74,7 +74,7 @@ def _given(bots: Bots, structure: Structure) -> Any:
     return given
 
 
-def _schedule(structure: Structure, line_up: LineUp, tournaments: Any, seed: int) -> Schedule:
+def _schedule(structure: Structure, line_up: LineUp, tournaments: Any, seed: int) -> RoundRobin:
     if not 2 <= len(line_up.players) <= MAX_BOTS:
         raise InputError(
             f"a league needs from 2 to {MAX_BOTS} different bots, not {len(line_up.players):,}; "
@@ -90,7 +90,7 @@ def _schedule(structure: Structure, line_up: LineUp, tournaments: Any, seed: int
         )
     budget = read_count(tournaments, structure)
     if tournaments is None:
-        budget = max(budget, USUAL_FEWEST_DEALS * structure.entrants)
+        budget = max(budget, DEFAULT_MIN_DEALS * structure.entrants)
     return make_schedule(len(line_up.players), structure.entrants, budget, seed)
 
 
@@ -101,7 +101,7 @@ def plan_league(
     settings: Mapping[str, Any] | None = None,
     tournaments: int | str | None = None,
     trusted: bool = False,
-) -> Plan:
+) -> LeaguePlan:
     """What `league` would play."""
     structure = load_structure(config, settings)
     line_up = load_entrants(_given(bots, structure), not trusted, True, Path("results"))
@@ -139,9 +139,11 @@ def league(
     The other arguments are those of `arena.run`. A fault never stops a league.
     """
     structure = interruptibly(lambda: load_structure(config, settings))
-    venue = read_venue(workers, scheduler, out, resume, progress)
+    run_options = read_run_options(workers, scheduler, out, resume, progress)
     earlier = read_earlier(out) if resume else {}
-    line_up = load_entrants(_given(bots, structure), not trusted, sandbox, venue.private_folder)
+    line_up = load_entrants(
+        _given(bots, structure), not trusted, sandbox, run_options.private_folder
+    )
     seed = read_seed(earlier.get("seed") if seed is None else seed)
     schedule = _schedule(structure, line_up, tournaments, seed)
     kept = read_keep(keep, structure, schedule.tournaments)
@@ -156,7 +158,7 @@ def league(
         adjust=bool(adjust),
         track=bool(stats),
     )
-    job, numbers = make_ready(job, venue), range(schedule.tournaments)
+    job, numbers = prepare_job(job, run_options), range(schedule.tournaments)
     salt = str(earlier.get("salt") or secrets.token_hex(SALT_BYTES))
     promise = {"salt": salt, "seed_hash": seed_hash(salt, seed)}
     description = describe("league", job, numbers, **promise)
@@ -174,4 +176,6 @@ def league(
             publish(ranked, Path(ranked.out))
         return ranked
 
-    return cast(LeagueResult, conduct(job, numbers, tally, description, venue, finish, announce))
+    return cast(
+        LeagueResult, run_job(job, numbers, tally, description, run_options, finish, announce)
+    )

@@ -10,17 +10,17 @@ from arena.config.seeds import read_seed
 from arena.config.structure import load_structure
 from arena.config.values import read_choice
 from arena.errors import BotError, InputError, brief
-from arena.experiments.arguments import MAX_TOURNAMENTS, read_count, read_keep, whole
-from arena.experiments.conduct import conduct, make_ready, read_venue
-from arena.experiments.interrupts import interruptibly
-from arena.experiments.job import Job
-from arena.experiments.result import RunResult
-from arena.experiments.resume import Out, describe, read_earlier
-from arena.experiments.tally import Tally
-from arena.history.phh import toml
-from arena.seats.entrants import load_entrants
-from arena.seats.limits import read_limits
-from arena.seats.player import DEFAULT_LINE_UP, BotLike, LineUp
+from arena.history.phh.write import toml
+from arena.jobs.arguments import MAX_TOURNAMENTS, read_count, read_int, read_keep
+from arena.jobs.interrupts import interruptibly
+from arena.jobs.job import Job
+from arena.jobs.results.manifest import Out, describe, read_earlier
+from arena.jobs.results.result import RunResult
+from arena.jobs.results.tally import Tally
+from arena.jobs.runner import prepare_job, read_run_options, run_job
+from arena.seats.isolation.limits import read_limits
+from arena.seats.isolation.load import load_entrants
+from arena.seats.lineup.player import DEFAULT_LINE_UP, BotLike, LineUp
 
 
 def run(
@@ -64,14 +64,14 @@ def run(
     """
     structure = interruptibly(lambda: load_structure(config, settings))
     count = read_count(tournaments, structure)
-    first = whole("first", first, 0, MAX_TOURNAMENTS, 0)
+    first = read_int("first", first, 0, MAX_TOURNAMENTS, 0)
     kept = read_keep(keep, structure, count)
-    venue = read_venue(workers, scheduler, out, resume, progress)
+    run_options = read_run_options(workers, scheduler, out, resume, progress)
     earlier = read_earlier(out) if resume else {}
     given = bots or structure.settings.agents or DEFAULT_LINE_UP
     job = Job(
         structure,
-        load_entrants(given, isolate, sandbox, venue.private_folder),
+        load_entrants(given, isolate, sandbox, run_options.private_folder),
         seed=read_seed(earlier.get("seed") if seed is None else seed),
         stop_on_fault=_read_on_fault(on_fault) == "stop",
         keep_below=0 if out is False else first + kept,
@@ -79,10 +79,10 @@ def run(
         adjust=bool(adjust),
         track=bool(stats),
     )
-    job, numbers = make_ready(job, venue), range(first, first + count)
+    job, numbers = prepare_job(job, run_options), range(first, first + count)
     description = describe("run", job, numbers)
     try:
-        return conduct(job, numbers, Tally(structure, job.names), description, venue)
+        return run_job(job, numbers, Tally(structure, job.names), description, run_options)
     except BotError as error:
         if error.tournament is not None:
             line = _command(job.line_up, config, settings or {}, job.seed, error.tournament)

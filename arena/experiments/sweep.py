@@ -10,33 +10,33 @@ from typing import Any
 
 import numpy as np
 
-from arena.analysis.luck import PRIOR
-from arena.analysis.sequential import (
-    ALPHA,
-    FEWEST_SAMPLES,
-    LuckFit,
-    Moments,
-    anytime_error,
-    plain_error,
-)
 from arena.config.load import Config
 from arena.config.numerals import exact_number
 from arena.config.seeds import read_seed
 from arena.config.structure import load_structure
 from arena.errors import InputError, brief
-from arena.experiments.arguments import MAX_TOURNAMENTS, whole
-from arena.experiments.conduct import read_venue
-from arena.experiments.interrupts import interruptibly
-from arena.experiments.job import Job
-from arena.experiments.result import Interrupted
-from arena.experiments.resume import Out
+from arena.experiments.paired import FIELD, Block, PairedExperiment, paired_line_up
 from arena.experiments.sweep_plot import plot_sweep
-from arena.experiments.tables import arrow_table
-from arena.experiments.trial import FIELD, Block, Trial, trial_line_up
-from arena.seats.player import BotLike, split_given
+from arena.jobs.arguments import MAX_TOURNAMENTS, read_int
+from arena.jobs.interrupts import interruptibly
+from arena.jobs.job import Job
+from arena.jobs.results.arrow import arrow_table
+from arena.jobs.results.manifest import Out
+from arena.jobs.results.result import Interrupted
+from arena.jobs.runner import read_run_options
+from arena.seats.lineup.player import BotLike, split_given
+from arena.statistics.luck import PRIOR
+from arena.statistics.sequential import (
+    ALPHA,
+    MIN_SAMPLES,
+    LuckFit,
+    Moments,
+    anytime_error,
+    plain_error,
+)
 
-MOST_POINTS = 500
-USUAL_ENTRIES = 1_800_000  # the budget: 300,000 sit-and-gos
+MAX_POINTS = 500
+DEFAULT_ENTRIES = 1_800_000  # the budget: 300,000 sit-and-gos
 FRESH_SHARE = 0.2  # of the budget, kept for measuring the winner again
 
 
@@ -94,7 +94,7 @@ def read_values(key: str, given: Any) -> list[Any]:
     """A list; or text: `0.1:0.5:9` for nine steps, `0.4,0.7`, or `AA,KK;22+` with commas in."""
     if not isinstance(given, str):
         values = (
-            list(itertools.islice(given, MOST_POINTS + 1))
+            list(itertools.islice(given, MAX_POINTS + 1))
             if isinstance(given, Iterable)
             else [given]
         )
@@ -106,10 +106,10 @@ def read_values(key: str, given: Any) -> list[Any]:
         given.count(":") != 2
         or first is None
         or last is None
-        or count not in range(2, MOST_POINTS + 1)
+        or count not in range(2, MAX_POINTS + 1)
     ):
         raise InputError(
-            f"{key} = {brief(given)}: must be FIRST:LAST:COUNT, with 2 to {MOST_POINTS} steps"
+            f"{key} = {brief(given)}: must be FIRST:LAST:COUNT, with 2 to {MAX_POINTS} steps"
         )
     assert count is not None
     steps = [first + (last - first) * i / (count - 1) for i in range(int(count))]
@@ -122,9 +122,9 @@ def grid_points(grid: Mapping[str, Any]) -> list[dict[str, Any]]:
         if not values or key == "name":
             raise InputError(f"{key} = {brief(grid[key])}: needs a parameter and values to try")
     size = math.prod(map(len, axes.values()))
-    if not 2 <= size <= MOST_POINTS:
+    if not 2 <= size <= MAX_POINTS:
         raise InputError(
-            f"the grid has {size * bool(axes):,} points; give from 2 to {MOST_POINTS}, "
+            f"the grid has {size * bool(axes):,} points; give from 2 to {MAX_POINTS}, "
             "as in open=0.1:0.5:9 cbet=0.4,0.7"
         )
     return [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
@@ -133,8 +133,8 @@ def grid_points(grid: Mapping[str, Any]) -> list[dict[str, Any]]:
 class Race:
     """Those still in play every deal. One drops out when the leader is clearly better."""
 
-    def __init__(self, trial: Trial, points: int) -> None:
-        self.trial, self.fit, self.alpha = trial, LuckFit(PRIOR), ALPHA / (points - 1)
+    def __init__(self, experiment: PairedExperiment, points: int) -> None:
+        self.experiment, self.fit, self.alpha = experiment, LuckFit(PRIOR), ALPHA / (points - 1)
         self.playing, self.moments = list(range(points)), Moments(points)
         self.dropped: dict[int, tuple[list[int], Moments]] = {}  # with the race as it then stood
 
@@ -147,20 +147,21 @@ class Race:
 
     def run(self, budget: int) -> None:
         while len(self.playing) > 1 and (
-            deals := (budget - self.trial.tally.tournaments) // len(self.playing)
+            deals := (budget - self.experiment.tally.tournaments) // len(self.playing)
         ):
-            with closing(self.trial.blocks(self.playing, deals)) as blocks:
+            with closing(self.experiment.blocks(self.playing, deals)) as blocks:
                 for block in blocks:
                     self.moments.add(self.without_luck(block))
                     if self._drop_losers():
                         break
 
     def _drop_losers(self) -> bool:
-        if self.moments.count < FEWEST_SAMPLES:
+        if self.moments.count < MIN_SAMPLES:
             return False
         gaps, deviations = self.moments.gaps_to(int(self.moments.means.argmax()))
         beaten = (
-            gaps + anytime_error(self.moments.count, deviations, self.alpha, self.trial.reach) < 0
+            gaps + anytime_error(self.moments.count, deviations, self.alpha, self.experiment.reach)
+            < 0
         )
         for column in np.flatnonzero(beaten):
             self.dropped[self.playing[column]] = (self.playing, self.moments)
@@ -173,21 +174,24 @@ class Race:
         return self.playing[int(self.moments.means.argmax())]
 
     def point(self, index: int, keys: Iterable[str]) -> Point:
-        player = self.trial.job.line_up.players[index]
+        player = self.experiment.job.line_up.players[index]
         playing, moments = self.dropped.get(index, (self.playing, self.moments))
         gaps, deviations = moments.gaps_to(playing.index(self.winner))
-        reach = 0.0 if index == self.winner else self.trial.reach
+        reach = 0.0 if index == self.winner else self.experiment.reach
         gap, low, high = _interval(gaps, deviations, playing.index(index), moments.count, reach)
         params = {key: player.params.get(key, player.stream) for key in keys}
         return Point(player.name, params, moments.count, index in self.dropped, gap, low, high)
 
     def retest(self, given: int) -> Retest:
-        moments, trial = Moments(2), self.trial
-        deals = min(trial.budget - trial.tally.tournaments, _fresh_budget(trial.budget)) // 2
-        for block in trial.blocks([self.winner, given], deals):
+        moments, experiment = Moments(2), self.experiment
+        deals = (
+            min(experiment.budget - experiment.tally.tournaments, _fresh_budget(experiment.budget))
+            // 2
+        )
+        for block in experiment.blocks([self.winner, given], deals):
             moments.add(self.without_luck(block))
-        result = _interval(moments.means, moments.deviations, 0, deals, trial.reach)
-        return Retest(deals, *result, *_interval(*moments.gaps_to(1), 0, deals, trial.reach))
+        result = _interval(moments.means, moments.deviations, 0, deals, experiment.reach)
+        return Retest(deals, *result, *_interval(*moments.gaps_to(1), 0, deals, experiment.reach))
 
 
 def _interval(
@@ -199,7 +203,7 @@ def _interval(
 
 
 def _fresh_budget(budget: int) -> int:
-    return max(int(budget * FRESH_SHARE), 2 * FEWEST_SAMPLES)
+    return max(int(budget * FRESH_SHARE), 2 * MIN_SAMPLES)
 
 
 def sweep(
@@ -225,30 +229,30 @@ def sweep(
     """
     points = grid_points(grid)
     structure = interruptibly(lambda: load_structure(config, settings))
-    venue = read_venue(workers, scheduler, out, False, progress)
-    least = math.ceil(FEWEST_SAMPLES * (len(points) + 2) / (1 - FRESH_SHARE))
-    usual = max(USUAL_ENTRIES // structure.entrants, least)
-    budget = whole("tournaments", tournaments, 1, MAX_TOURNAMENTS, usual)
+    run_options = read_run_options(workers, scheduler, out, False, progress)
+    least = math.ceil(MIN_SAMPLES * (len(points) + 2) / (1 - FRESH_SHARE))
+    usual = max(DEFAULT_ENTRIES // structure.entrants, least)
+    budget = read_int("tournaments", tournaments, 1, MAX_TOURNAMENTS, usual)
     if budget < least:
         raise InputError(f"tournaments = {budget}: too few for this grid; give {least} or more")
     source, fixed = split_given(bot)
     fixed.pop("name", None)
     bots: list[BotLike] = [{"bot": source, **fixed, **point} for point in points]
-    line_up = trial_line_up([*bots, bot], field or structure.settings.agents or FIELD, venue)
+    line_up = paired_line_up([*bots, bot], field or structure.settings.agents or FIELD, run_options)
     if adjust is None:
         adjust = not all(player.is_compiled for player in line_up.players)
     job = Job(structure, line_up, read_seed(seed), True, 0, adjust=adjust)
-    trial, retest, plot = Trial(job, len(bots) + 1, budget, venue), None, None
-    race = Race(trial, len(points))
-    with trial.running("sweep"):
+    experiment, retest, plot = PairedExperiment(job, len(bots) + 1, budget, run_options), None, None
+    race = Race(experiment, len(points))
+    with experiment.running("sweep"):
         race.run(budget - _fresh_budget(budget))
         retest = race.retest(len(points))
     ranked = [race.point(index, grid) for index in range(len(points))]
-    if trial.store:
-        plot = str(plot_sweep(ranked, trial.unit, Path(trial.store.folder)))
+    if experiment.store:
+        plot = str(plot_sweep(ranked, experiment.unit, Path(experiment.store.folder)))
     name, best = job.names[len(points)], ranked[race.winner].params
-    result = SweepResult(name, best, retest, ranked, plot, **trial.facts())
-    trial.save(result.to_dict())
+    result = SweepResult(name, best, retest, ranked, plot, **experiment.facts())
+    experiment.save(result.to_dict())
     if result.status == "interrupted":
         raise Interrupted(result)
     return result

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from arena.experiments.store import write_atomically
+from arena.jobs.results.store import write_atomically
 
-MOST_IN_LEGEND = 12
+MAX_IN_LEGEND = 12
 
 
 def plot_sweep(points: Sequence[Any], unit: str, folder: Path) -> Path:
@@ -36,7 +36,7 @@ def plot_sweep(points: Sequence[Any], unit: str, folder: Path) -> Path:
         axes.set(xlabel=across, ylabel=f"Behind the winner ({label})")
         axes.set_title("95% intervals on common deals. Hollow points were dropped early.", size=10)
         axes.spines[["top", "right"]].set_visible(False)
-        if 1 < len(lines) <= MOST_IN_LEGEND:
+        if 1 < len(lines) <= MAX_IN_LEGEND:
             axes.legend(frameon=False)
         figure.savefig(picture, format="png", dpi=150)
     write_atomically(folder / "sweep.png", picture.getvalue())

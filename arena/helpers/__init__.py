@@ -3,7 +3,7 @@
 docs/bots.md has a table of them.
 """
 
-from arena.bot.layout import (
+from arena.bot.view_record import (
     BET,
     BROUGHT_IN,
     CALLED,
@@ -12,7 +12,7 @@ from arena.bot.layout import (
     FOLDED,
     RAISED,
 )
-from arena.bot.layout import ViewRecord as CompiledView
+from arena.bot.view_record import ViewRecord as CompiledView
 from arena.cards.high import (
     FIVE_OF_A_KIND,
     FLUSH,

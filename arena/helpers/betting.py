@@ -1,13 +1,13 @@
 """Helpers on the table and the betting."""
 
 from arena.bot.action import Action
-from arena.bot.layout import DREW, NO_LIMIT, ViewRecord
 from arena.bot.view import View
-from arena.cards.streams import roll_fraction
+from arena.bot.view_record import DREW, NO_LIMIT, ViewRecord
+from arena.cards.streams import random_fraction
 from arena.engine.state import next_seat, only_if
 from arena.helpers.helper import helper
-from arena.intrinsics import count_bits
-from arena.jit import Kernel
+from arena.jit.decorator import Kernel
+from arena.jit.intrinsics import count_bits
 from arena.tournament.button import between
 
 
@@ -85,12 +85,12 @@ def bet_pot(view: ViewRecord, fraction: float) -> Action:
 
 
 def _roll(view: ViewRecord) -> float:
-    return roll_fraction(view.dice)
+    return random_fraction(view.seat_rng)
 
 
 def roll(view: View | ViewRecord) -> float:
     """A random number from 0 up to 1, from the bot's own stream."""
-    return view.rng.random() if isinstance(view, View) else roll_fraction(view.dice)
+    return view.rng.random() if isinstance(view, View) else random_fraction(view.seat_rng)
 
 
-Kernel(_roll, apart=False, nrt=False).stand_for(roll)
+Kernel(_roll, separate=False, nrt=False).stand_for(roll)

@@ -8,9 +8,9 @@ from numba.extending import overload
 
 from arena.bot.action import Action
 from arena.bot.card import ALL_RANKS, EVERY_SUIT, SUIT_BITS
-from arena.bot.layout import HOLDEM, ViewRecord
 from arena.bot.records import Array
 from arena.bot.view import View
+from arena.bot.view_record import HOLDEM, ViewRecord
 from arena.cards.drawing import choose_discards, draws_after
 from arena.cards.high import (
     FULL_HOUSE,
@@ -26,8 +26,8 @@ from arena.cards.ranges import range_rows
 from arena.cards.rankings import BADUGI, is_high, rank_hand
 from arena.cards.starting import starting_percentile
 from arena.helpers.helper import helper
-from arena.intrinsics import count_bits, highest_bit, lowest_bit
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import count_bits, highest_bit, lowest_bit
 
 
 @kernel
@@ -70,7 +70,7 @@ def hand_category(view: ViewRecord) -> int:
     return category_of(value if is_high(view.rules.ranking) else LOW_CEILING - value)
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def percentile_in_any_game(view: ViewRecord) -> float:
     return starting_percentile(view.rules, own_cards(view))
 
@@ -141,7 +141,7 @@ def promising_cards(cards: int) -> int:
     return promising
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def count_outs(view: ViewRecord) -> int:
     rules, cards, board = view.rules, own_cards(view), view.board
     to_board = count_bits(board) < rules.board_cards

@@ -7,11 +7,11 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 import numpy as np
 
 from arena.bot.action import Action
-from arena.bot.layout import ViewRecord
 from arena.bot.records import dtype_of
 from arena.bot.view import View
-from arena.helpers import compiled_action  # noqa: F401 (importing it teaches Numba about Action)
-from arena.jit import Kernel
+from arena.bot.view_record import ViewRecord
+from arena.jit import compiled_action  # noqa: F401 (importing it teaches Numba about Action)
+from arena.jit.decorator import Kernel
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -34,7 +34,7 @@ def helper(
     function: Callable[Concatenate[ViewRecord, P], T],
 ) -> Callable[Concatenate[View | ViewRecord, P], T]:
     """Compile a function of a view, with bounds checks, since its other arguments are a user's."""
-    compiled = Kernel(function, apart=False, nrt=False, boundscheck=True)
+    compiled = Kernel(function, separate=False, nrt=False, boundscheck=True)
     gives_action = function.__annotations__["return"] is Action
 
     @functools.wraps(function)

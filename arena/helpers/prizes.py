@@ -1,10 +1,10 @@
 """Helpers on prize money. They use the stacks from the start of the hand."""
 
-from arena.bot.layout import MAX_SEATS, VIEW_PAYOUTS, ViewRecord
+from arena.bot.view_record import MAX_SEATS, VIEW_PAYOUTS, ViewRecord
 from arena.helpers.helper import helper
-from arena.intrinsics import scratch
-from arena.jit import kernel
-from arena.tournament.field import EXACT_TABLES, curve_equity
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import scratch
+from arena.tournament.field_equity import EXACT_TABLES, curve_equity
 from arena.tournament.icm import icm
 
 player_floats = scratch(float, 2 * MAX_SEATS)
@@ -16,7 +16,7 @@ def check_seat(view: ViewRecord, seat: int) -> None:
         raise ValueError("there is no player in that seat")
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def exact_equities(view: ViewRecord, rival: int, won: int) -> tuple[float, float]:
     stacks, equities = player_floats(), player_floats()
     stacks[0], count, theirs = view.starting_stacks[view.seat] + won, 1, 0

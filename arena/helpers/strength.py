@@ -1,6 +1,6 @@
 """Helpers on how likely you are to win."""
 
-from arena.bot.layout import MAX_SEATS, Dice, Rules, ViewRecord
+from arena.bot.view_record import MAX_SEATS, Rng, Rules, ViewRecord
 from arena.cards.drawing import choose_discards, draws_after
 from arena.cards.high import (
     FLUSH,
@@ -15,25 +15,25 @@ from arena.cards.high import (
 from arena.cards.preflop import holdem_equity
 from arena.cards.rankings import rank_hand
 from arena.cards.showdowns import best_hands, pot_share
-from arena.cards.streams import roll_cards
+from arena.cards.streams import random_cards
 from arena.engine.state import has, next_seat
 from arena.helpers.hands import is_holdem, own_cards, unseen_cards
 from arena.helpers.helper import helper
-from arena.intrinsics import count_bits, highest_bit, scratch
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import count_bits, highest_bit, scratch
 
 STRENGTH_SAMPLES = 48
 seat_ints = scratch(int, MAX_SEATS)
 
 
 @kernel
-def fill_up(dice: Dice, cards: int, size: int, stub: int) -> int:
+def fill_up(rng: Rng, cards: int, size: int, stub: int) -> int:
     """Add random cards to make `size`, or as many as the stub has."""
-    return cards | roll_cards(dice, stub, min(size - count_bits(cards), count_bits(stub)))
+    return cards | random_cards(rng, stub, min(size - count_bits(cards), count_bits(stub)))
 
 
-@kernel(apart=True)
-def play_draws(rules: Rules, dice: Dice, cards: int, fixed: int, stub: int, draws: int) -> int:
+@kernel(separate=True)
+def play_draws(rules: Rules, rng: Rng, cards: int, fixed: int, stub: int, draws: int) -> int:
     """A hand after some draws. The `fixed` cards play with it, but cannot be thrown."""
     size = count_bits(cards)
     for left in range(draws, 0, -1):
@@ -41,11 +41,11 @@ def play_draws(rules: Rules, dice: Dice, cards: int, fixed: int, stub: int, draw
         if count_bits(discards) > count_bits(stub & ~cards):
             break
         stub &= ~cards
-        cards = fill_up(dice, cards ^ discards, size, stub)
+        cards = fill_up(rng, cards ^ discards, size, stub)
     return cards
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def imagine_drawer(view: ViewRecord, seat: int, stub: int) -> int:
     """An opponent's final hand. The fewer cards it last took, the better it is likely to be."""
     rules, showing = view.rules, view.up_cards[seat]
@@ -54,9 +54,9 @@ def imagine_drawer(view: ViewRecord, seat: int, stub: int) -> int:
         tries = 4 if view.drawn[seat] == 0 else 1 + (view.drawn[seat] == 1 and rules.last_draw == 1)
     best, best_value = 0, -1
     for _ in range(tries):
-        cards = fill_up(view.dice, showing, rules.hole_cards, stub)
+        cards = fill_up(view.seat_rng, showing, rules.hole_cards, stub)
         cards = play_draws(
-            rules, view.dice, cards, showing | view.board, stub, draws_after(rules, 0)
+            rules, view.seat_rng, cards, showing | view.board, stub, draws_after(rules, 0)
         )
         value = rank_hand(rules, rules.ranking, cards, view.board)
         if value > best_value:
@@ -64,19 +64,19 @@ def imagine_drawer(view: ViewRecord, seat: int, stub: int) -> int:
     return best
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def share_of_one_deal(view: ViewRecord, rivals: int, stub: int) -> float:
     """Your share of the pot against the seats in `rivals`, with unseen cards dealt at random."""
-    rules, dice = view.rules, view.dice
-    board = fill_up(dice, view.board, rules.board_cards, stub)
+    rules, rng = view.rules, view.seat_rng
+    board = fill_up(rng, view.board, rules.board_cards, stub)
     size = rules.hole_cards - (count_bits(board) - rules.board_cards)  # stud's last may be shared
     hands, count = seat_ints(), 1
-    hands[0] = fill_up(dice, own_cards(view), size, stub & ~board)
+    hands[0] = fill_up(rng, own_cards(view), size, stub & ~board)
     stub &= ~board & ~hands[0]
     if rules.last_draw:
         draws = draws_after(rules, view.street) + view.drawing
         hands[0] = play_draws(
-            rules, dice, hands[0], view.up_cards[view.seat] | view.board, stub, draws
+            rules, rng, hands[0], view.up_cards[view.seat] | view.board, stub, draws
         )
         stub &= ~hands[0]
     for seat in range(view.seats):
@@ -85,7 +85,7 @@ def share_of_one_deal(view: ViewRecord, rivals: int, stub: int) -> float:
             if rules.last_draw:
                 hands[count] = imagine_drawer(view, seat, stub)
             else:
-                hands[count] = fill_up(dice, view.up_cards[seat], size, stub)
+                hands[count] = fill_up(rng, view.up_cards[seat], size, stub)
             stub &= ~hands[count]
             count += 1
     high = best_hands(rules, rules.ranking, hands[:count], board)
@@ -105,7 +105,7 @@ def sampled_equity(view: ViewRecord, samples: int = 200) -> float:
     return total / samples
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def sampled_strength(view: ViewRecord) -> float:
     """Equity heads-up: against the last aggressor, or else against each opponent in turn."""
     rivals, stub = view.live & ~(1 << view.seat), unseen_cards(view)
@@ -155,7 +155,7 @@ def pair_strength(hole: int, board: int) -> float:
     return 0.77 - 0.08 * min(overcards, 3) + 0.03 * kicker
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def holdem_strength(hole: int, board: int) -> float:
     value = rank_high(hole | board)
     category = category_of(value)

@@ -1,1 +1,1 @@
-"""Hand histories: the kernel's events as hands, PHH out, and PHH in."""
+"""Hand histories: recording hands, and writing them for other programs."""

@@ -1,1 +1,1 @@
-"""Results as people read them."""
+"""Showing results, in the terminal and as web pages."""

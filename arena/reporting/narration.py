@@ -2,10 +2,10 @@
 
 from arena.config.structure import Structure
 from arena.config.variants import Variant
-from arena.experiments.again import what_changed
-from arena.experiments.replay import Highlight, TournamentReplay
-from arena.history.story import Step, Story
-from arena.reporting.terminal import ordinal
+from arena.history.steps import HandStep, HandSteps
+from arena.review.replay import Highlight, TournamentReplay
+from arena.review.rerun import what_changed
+from arena.wording import ordinal
 
 GAMES = {
     "holdem": "hold'em",
@@ -59,17 +59,17 @@ def format_name(structure: Structure) -> str:
     return f"{games[0].upper()}{games[1:]}{kind}, {structure.entrants:,} players{tables}"
 
 
-def stakes_text(story: Story) -> str:
-    stakes, parts = story.stakes, []
-    if story._variant.plan.betting == "fixed-limit":
+def stakes_text(hand_steps: HandSteps) -> str:
+    stakes, parts = hand_steps.stakes, []
+    if hand_steps._variant.plan.betting == "fixed-limit":
         parts.append(f"limits {stakes.small_bet:,}/{stakes.big_bet:,}")
     elif stakes.small_blind:
         parts.append(f"blinds {stakes.small_blind:,}/{stakes.big_blind:,}")
     parts += [f"ante {stakes.ante:,}"] * bool(stakes.ante)
-    return ", ".join([game_name(story._variant), *parts])
+    return ", ".join([game_name(hand_steps._variant), *parts])
 
 
-def phrase(step: Step) -> str:
+def phrase(step: HandStep) -> str:
     """What follows the player's name, if it has one, and comes before its cards."""
     if step.kind == "discard":
         return f"discards {len(step.cards)}" if step.cards else "stands pat"

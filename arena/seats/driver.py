@@ -5,29 +5,29 @@ from typing import Any
 
 import numpy as np
 
-from arena.bot.layout import ViewRecord
 from arena.bot.records import dtype_of, new_block
 from arena.bot.view import Context, Stream, View
+from arena.bot.view_record import ViewRecord
 from arena.cards.streams import key_for
 from arena.config.structure import Structure
 from arena.engine.state import TOURNAMENT_START
 from arena.engine.view import view_size
 from arena.errors import BotError
-from arena.history.played import HandLog, PlayedHand
-from arena.jit import prepare
-from arena.seats.faults import bot_error, exception_text, illegal_text, with_traceback
-from arena.seats.player import LineUp
-from arena.seats.python import PythonSeats
+from arena.history.events import HandLog, PlayedHand
+from arena.jit.decorator import prepare
+from arena.seats.fault_messages import bot_error, exception_text, illegal_text, with_traceback
+from arena.seats.in_process import PythonSeats
+from arena.seats.lineup.player import LineUp
 from arena.tournament.batch import DONE, FAULT, Account, Batch, Logged, Waiting
-from arena.tournament.ledger import note_spots, post_accounts
 from arena.tournament.loop import advance, step_tournament
-from arena.tournament.luck_hands import credit_hand
-from arena.tournament.luck_holes import credit_hole_cards
-from arena.tournament.luck_streets import deal_with_luck
-from arena.tournament.luck_terms import Luck
-from arena.tournament.play import show_turn
+from arena.tournament.luck.hands import credit_hand
+from arena.tournament.luck.hole_cards import credit_hole_cards
+from arena.tournament.luck.streets import deal_with_luck
+from arena.tournament.luck.terms import Luck
+from arena.tournament.play_round import show_turn
 from arena.tournament.state import Result
-from arena.tournament.tracker import SPOTS, Counts, track_hand, track_move
+from arena.tournament.stats.ledger import note_spots, post_accounts
+from arena.tournament.stats.tracker import SPOTS, Counts, track_hand, track_move
 
 STEPS = 20_000  # between returns to Python: few enough for Ctrl-C to be prompt
 EVENTS = 8192

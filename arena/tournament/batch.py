@@ -4,17 +4,17 @@ from typing import Annotated
 
 import numpy as np
 
-from arena.bot.layout import ViewRecord
 from arena.bot.records import Array, Int8, Int16, Record, Span
+from arena.bot.view_record import ViewRecord
 from arena.cards.streams import Key
-from arena.intrinsics import span_reader
-from arena.tournament.spots import DEPTH_COUNT, POSITION_COUNT, STAGE_COUNT
+from arena.jit.intrinsics import span_reader
+from arena.tournament.buckets import DEPTH_COUNT, POSITION_COUNT, STAGE_COUNT
 from arena.tournament.state import Result
 
 # Why `play` came back.
 DONE, WAITING, PAUSED, FAULT = range(4)
 
-MOST_WANTED = 48
+MAX_WANTED = 48
 EQUITY_UNITS = 1_000_000  # to an entry's cost. Whole numbers add up the same in any order.
 
 
@@ -75,7 +75,7 @@ class Batch(Record):
     player: int
     action: int
     wanted_count: int
-    wanted: Annotated[Array[int], MOST_WANTED]  # see `prefetch`
+    wanted: Annotated[Array[int], MAX_WANTED]  # see `prefetch`
     events: Span
     waiting: Span
     answers: Span
@@ -85,7 +85,7 @@ class Batch(Record):
     level_equity: Span  # by level, then by bot: the sum over entries at the level's start
     final_equity: Span  # likewise, but prizes, entered at the first level that was not reached
     levels_reached: Span
-    luck: Span  # by entry: see `luck_terms`
+    luck: Span  # by entry: see `luck.terms`
     tracker: Span  # by bot, position and depth: see `tracker`
     accounts: Span  # by entry
     seen: ViewRecord  # a copy of a view, for whoever might change it

@@ -1,8 +1,8 @@
 """Where the button and the blinds go, and what each seat must post."""
 
 from arena.engine.state import SEAT_BYTES, has, next_seat
-from arena.intrinsics import count_bits, highest_bit, zero_bytes
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import count_bits, highest_bit, zero_bytes
 from arena.tournament.state import (
     BLIND_OPENING,
     BUTTON_BLIND,

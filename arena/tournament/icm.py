@@ -9,10 +9,10 @@ import math
 
 import numpy as np
 
-from arena.bot.layout import MAX_SEATS
 from arena.bot.records import Array
-from arena.intrinsics import lowest_bit, scratch
-from arena.jit import kernel
+from arena.bot.view_record import MAX_SEATS
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import lowest_bit, scratch
 
 NEGLIGIBLE = 1e-17
 subset_scratch = scratch(float, 1 << MAX_SEATS)
@@ -58,7 +58,7 @@ def chips_of(players: int, stacks: Array[float]) -> float:
     return chips
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def icm_at_one_table(stacks: Array[float], prizes: Array[float], equities: Array[float]) -> None:
     """For each set of players that may take the places above a prize, smallest sets first, share
     that prize among the others by their chips."""
@@ -115,7 +115,7 @@ def expected_prizes(
         ahead, following = following, ahead
 
 
-@kernel(apart=True, allocates=True, vectors=True)
+@kernel(separate=True, allocates=True, vectors=True)
 def icm_of_a_field(stacks: Array[float], prizes: Array[float], equities: Array[float]) -> None:
     """Give each player a clock that rings at a rate of their stack: the order of ringing has
     ICM's odds. Integrate over the time at which a player's clock rings, by the trapezoid rule."""

@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from arena.bot.layout import ViewRecord
 from arena.bot.records import Array, dtype_of, size_of
+from arena.bot.view_record import ViewRecord
 from arena.engine.state import TOURNAMENT_END, TOURNAMENT_START
 from arena.engine.view import view_size
-from arena.intrinsics import copy_bytes, part
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import copy_bytes, part
 from arena.tournament.batch import (
     DONE,
     EQUITY_UNITS,
@@ -25,9 +25,8 @@ from arena.tournament.batch import (
     results_of,
     waiting_of,
 )
-from arena.tournament.field import value_entries
-from arena.tournament.ledger import post_accounts
-from arena.tournament.play import log, play_round, show_turn
+from arena.tournament.field_equity import value_entries
+from arena.tournament.play_round import log, play_round, show_turn
 from arena.tournament.rounds import finish_round, open_tournament, start_round
 from arena.tournament.seating import rotate_line_up
 from arena.tournament.state import (
@@ -43,6 +42,7 @@ from arena.tournament.state import (
     open_tables_of,
     tables_of,
 )
+from arena.tournament.stats.ledger import post_accounts
 
 Slots = Annotated[Array[Tournament], "strided"]
 
@@ -50,7 +50,7 @@ RESULT_BYTES = size_of(Result)
 LONGEST_VIEW = dtype_of(ViewRecord).itemsize
 
 
-@kernel(apart=True, disjoint=True)
+@kernel(separate=True, disjoint=True)
 def step_tournament(setup: Setup, batch: Batch, tournament: Tournament) -> int:
     """Play on to the end of the round. Gives DONE there, or the reason for stopping short."""
     if tournament.state == READY:

@@ -8,9 +8,9 @@ few cache lines, and each decision of the hand in play asks for a little of it.
 from arena.bot.records import CACHE_LINE, dtype_of, offset_of
 from arena.engine.state import Hand
 from arena.engine.view import MOVE_BYTES
-from arena.intrinsics import lines, prefetcher
-from arena.jit import kernel
-from arena.tournament.batch import MOST_WANTED, Batch
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import lines, prefetcher
+from arena.tournament.batch import MAX_WANTED, Batch
 from arena.tournament.rounds import TABLE_BYTES
 from arena.tournament.state import (
     Entry,
@@ -25,8 +25,8 @@ from arena.tournament.state import (
 
 STRETCH = 4 * CACHE_LINE
 STRETCHES_A_DECISION = 3
-USUAL_MOVES = 10
-MOST_MEMORY = 10 * CACHE_LINE  # of a bot
+TYPICAL_MOVES = 10
+MAX_MEMORY = 10 * CACHE_LINE  # of a bot
 
 
 def in_table(field: str) -> int:
@@ -35,7 +35,7 @@ def in_table(field: str) -> int:
 
 
 TABLE_SIZE, ENTRY_SIZE = dtype_of(Table).itemsize, dtype_of(Entry).itemsize
-TABLE_IN_USE = TABLE_BYTES + USUAL_MOVES * MOVE_BYTES
+TABLE_IN_USE = TABLE_BYTES + TYPICAL_MOVES * MOVE_BYTES
 
 prefetch_stretch = prefetcher(*lines(0, STRETCH))
 
@@ -44,7 +44,7 @@ prefetch_stretch = prefetcher(*lines(0, STRETCH))
 def want(batch: Batch, start: int, stop: int) -> None:
     """List some bytes, counted from the start of the tournament in play, if there is room."""
     count = batch.wanted_count
-    while start < stop and count < MOST_WANTED:
+    while start < stop and count < MAX_WANTED:
         batch.wanted[count] = start
         count, start = count + 1, start + STRETCH
     batch.wanted_count = count
@@ -59,7 +59,7 @@ def prefetch_wanted(batch: Batch, tournament: Tournament) -> None:
             prefetch_stretch(tournament, batch.wanted[batch.wanted_count])
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def look_ahead(setup: Setup, batch: Batch, tournament: Tournament) -> None:
     """Before a field's table plays. The last open table follows it, and then the one before that.
     A table says which entries are needed, and an entry says which memory."""
@@ -77,4 +77,4 @@ def look_ahead(setup: Setup, batch: Batch, tournament: Tournament) -> None:
         size = 8 * bots_of(setup)[entries_of(tournament)[player].agent].memory_size
         if size > CACHE_LINE:
             start = tournament.scratch.offset + 8 * player * setup.scratch_size
-            want(batch, start, start + min(size, MOST_MEMORY))
+            want(batch, start, start + min(size, MAX_MEMORY))

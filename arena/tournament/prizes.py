@@ -1,8 +1,8 @@
 """The prize pool, finishing places, and deals. Every cent is paid out."""
 
 from arena.bot.records import Array
-from arena.jit import kernel
-from arena.tournament.field import value_stacks
+from arena.jit.decorator import kernel
+from arena.tournament.field_equity import value_stacks
 from arena.tournament.state import (
     CHIP_DEAL,
     NO_DEAL,
@@ -60,7 +60,7 @@ def sort_by_standing(tournament: Tournament, players: Array[int]) -> None:
         gap //= 3
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def give_places(setup: Setup, tournament: Tournament, pay: bool) -> None:
     """Give the lowest places left to those who are out. Equals tie, and share their prizes."""
     entries, players = entries_of(tournament), out_of(tournament)[: tournament.out_count]
@@ -81,10 +81,10 @@ def give_places(setup: Setup, tournament: Tournament, pay: bool) -> None:
             entry.prize += money // tied + (i < money % tied)
         first = end
     tournament.out_count = 0
-    tournament.notice += 1
+    tournament.display_version += 1
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def make_deal(setup: Setup, tournament: Tournament) -> None:
     """Share the prizes left among the players left, by ICM or by chips.
 
@@ -98,7 +98,7 @@ def make_deal(setup: Setup, tournament: Tournament) -> None:
     money = 0
     for place in range(1, left + 1):
         money += prize_for(setup, tournament, place)
-    if setup.deal == CHIP_DEAL:
+    if setup.prize_split == CHIP_DEAL:
         assured = prize_for(setup, tournament, left)
         for player in range(setup.entrants):
             share = entries[player].stack / tournament.field.chips
@@ -125,15 +125,15 @@ def place_survivors(setup: Setup, tournament: Tournament) -> None:
         if entries[player].place == 0:
             out_of(tournament)[tournament.out_count] = player
             tournament.out_count += 1
-    deal = not (won or setup.cash or setup.deal == NO_DEAL)
+    deal = not (won or setup.cash or setup.prize_split == NO_DEAL)
     if deal:
         make_deal(setup, tournament)
     for i in range(tournament.out_count):
         entry = entries[out_of(tournament)[i]]
         entry.standing = 0 if won else entry.stack
-        entry.prize += entry.head  # whoever is left collects their own bounty
-        entry.bounties += entry.head
-        entry.head = 0
+        entry.prize += entry.bounty  # whoever is left collects their own bounty
+        entry.bounties += entry.bounty
+        entry.bounty = 0
         if setup.cash:
             entry.prize += 100 * entry.stack
             entry.standing, entry.stack = entry.prize - entry.paid, 0

@@ -1,16 +1,16 @@
 """A tournament's course. In each round, every table plays one hand."""
 
-from arena.bot.layout import CURVE_POINTS, MAX_SEATS, VIEW_PAYOUTS, Field, Rules, Stakes
 from arena.bot.records import offset_of, size_of
+from arena.bot.view_record import CURVE_POINTS, MAX_SEATS, VIEW_PAYOUTS, Field, Rules, Stakes
 from arena.cards.streams import philox, scale
 from arena.engine import state as engine
 from arena.engine.hand import start_hand
 from arena.engine.state import NOBODY, SEAT_BYTES, Hand, has, report, several, view_in
-from arena.intrinsics import copy_bytes, lowest_bit, zero_bytes
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import copy_bytes, lowest_bit, zero_bytes
 from arena.tournament.button import move_button, set_forced_bets
-from arena.tournament.field import EXACT_TABLES, fit_curve
-from arena.tournament.money import pay_bounties, restore_stacks
+from arena.tournament.buy_ins import pay_bounties, restore_stacks
+from arena.tournament.field_equity import EXACT_TABLES, fit_curve
 from arena.tournament.prizes import give_places, place_survivors, prize_for, set_prizes
 from arena.tournament.seating import (
     SPIN_STREAM,
@@ -57,7 +57,7 @@ def register(setup: Setup, tournament: Tournament, player: int) -> None:
     bot = bots_of(setup)[agent]
     zero_bytes(entry, ENTRY_BYTES)
     entry.tournament, entry.seat, entry.agent = tournament.number, player, agent
-    entry.stack, entry.paid, entry.head, entry.buy_ins = setup.stack, setup.cost, setup.bounty, 1
+    entry.stack, entry.paid, entry.bounty, entry.buy_ins = setup.stack, setup.cost, setup.bounty, 1
     entry.stream = philox(tournament.bot_key, tournament.deal, player, bot.stream, 0)[0]
     own = scratch_of(tournament)[player * setup.scratch_size :]
     zero_bytes(own, 8 * (bot.params_size + bot.memory_size))
@@ -68,17 +68,21 @@ def register(setup: Setup, tournament: Tournament, player: int) -> None:
 def draw_pool(setup: Setup, tournament: Tournament) -> None:
     tiers, tier = tiers_of(setup), 0
     word = philox(tournament.card_key, tournament.deal, SPIN_STREAM, 0, 0)[0]
-    lot = scale(word, 1 << 53) / (1 << 53)
-    while tier < len(tiers) - 1 and lot >= tiers[tier].odds_below:
+    uniform = scale(word, 1 << 53) / (1 << 53)
+    while tier < len(tiers) - 1 and uniform >= tiers[tier].odds_below:
         tier += 1
     tournament.tier, tournament.pool = tier, tiers[tier].pool
     set_prizes(setup, tournament)
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def open_tournament(setup: Setup, tournament: Tournament) -> None:
     """Seat the players, once the number, deal, keys and each entry's bot are set."""
-    tournament.state, tournament.notice, tournament.buying = READY, 1, setup.rebuy_levels > 0
+    tournament.state, tournament.display_version, tournament.buying = (
+        READY,
+        1,
+        setup.rebuy_levels > 0,
+    )
     tournament.draws = tournament.hand_number = tournament.hands = tournament.level = 0
     tournament.open_count = tournament.out_count = tournament.moving_count = 0
     tournament.prize_list = 0
@@ -121,7 +125,7 @@ def find_pay_jump(setup: Setup, tournament: Tournament) -> None:
 
 
 @kernel
-def post_notice(setup: Setup, tournament: Tournament, table: Table) -> None:
+def update_display(setup: Setup, tournament: Tournament, table: Table) -> None:
     """Show a table the game, the stakes and the state of the field."""
     hand, games = table.hand, games_of(setup)
     game = games[tournament.game]
@@ -139,10 +143,10 @@ def post_notice(setup: Setup, tournament: Tournament, table: Table) -> None:
             hand.payouts[place] = prize_for(setup, tournament, place + 1) / 100
     # The cap is lifted when just two entrants are left (TDA 50).
     hand.raise_cap = game.raise_cap if tournament.players_left > 2 or setup.cash else 0
-    table.notice, table.prize_list = tournament.notice, tournament.prize_list
+    table.display_version, table.prize_list = tournament.display_version, tournament.prize_list
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def report_new_hand(tournament: Tournament, hand: Hand) -> None:
     report(hand, engine.NEW_HAND, hand.button, hand.hand_number)
     report(hand, engine.NOTE, engine.NOTE_GAME, tournament.game)
@@ -174,7 +178,7 @@ def deal_in(setup: Setup, tournament: Tournament, table: Table) -> None:
     start_hand(hand)
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def show_field(tournament: Tournament, table: Table) -> None:
     """Tell a table of the others, as they stood at the start of the round."""
     field = table.hand.to_seat.field
@@ -203,8 +207,8 @@ def start_round(setup: Setup, tournament: Tournament) -> None:
         orbit = -(-tournament.players_left // tournament.tables_left)
         tournament.game = (tournament.game + 1) % len(games_of(setup))
         tournament.game_hands_left = setup.hands_per_game if setup.hands_per_game else orbit
-        tournament.notice += 1
-    if tables_of(tournament)[0].notice != tournament.notice:
+        tournament.display_version += 1
+    if tables_of(tournament)[0].display_version != tournament.display_version:
         find_pay_jump(setup, tournament)
     if tournament.tables_left > 1 and not setup.cash:
         fit_curve(setup, tournament)
@@ -220,8 +224,8 @@ def start_table(setup: Setup, tournament: Tournament, table: Table) -> None:
     table.round = tournament.hand_number
     add_on = tournament.buying and setup.add_on_chips > 0 and buying_ends(setup, tournament)
     table.add_on_offers = table.occupied if add_on else 0
-    if table.notice != tournament.notice:
-        post_notice(setup, tournament, table)
+    if table.display_version != tournament.display_version:
+        update_display(setup, tournament, table)
     if len(tables_of(tournament)) > 1:
         show_field(tournament, table)
     if several(table.occupied):  # at two-seat tables, an odd player has to wait
@@ -299,7 +303,7 @@ def run_clock(setup: Setup, tournament: Tournament) -> None:
     if tournament.level_hands_left == 0:  # the last level's blinds take any stack, and it repeats
         tournament.level = min(tournament.level + 1, len(level_hands_of(setup)) - 1)
         tournament.level_hands_left = level_hands_of(setup)[tournament.level]
-        tournament.notice += 1
+        tournament.display_version += 1
 
 
 @kernel
@@ -309,7 +313,7 @@ def finish_round(setup: Setup, tournament: Tournament) -> None:
         chips += clear_table(setup, tournament, tables_of(tournament)[number])
     if chips != tournament.field.chips:
         tournament.field.chips = chips
-        tournament.notice += 1
+        tournament.display_version += 1
     changed = tournament.out_count > 0
     if tournament.pool_changed:
         set_prizes(setup, tournament)

@@ -3,8 +3,8 @@
 from arena.bot.records import Array
 from arena.cards.streams import philox, scale
 from arena.engine.state import NOBODY, has, next_seat
-from arena.intrinsics import count_bits, lowest_bit
-from arena.jit import kernel
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import count_bits, lowest_bit
 from arena.tournament.state import (
     Setup,
     Table,
@@ -20,13 +20,13 @@ LINE_UP_STREAM, SEATING_STREAM, SPIN_STREAM = -1, -2, -3
 
 
 @kernel
-def draw_lot(tournament: Tournament, limit: int) -> int:
+def draw_number(tournament: Tournament, limit: int) -> int:
     tournament.draws += 1
     words = philox(tournament.card_key, tournament.deal, SEATING_STREAM, tournament.draws, 0)
     return scale(words[0], limit)
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def rotate_line_up(setup: Setup, tournament: Tournament) -> None:
     """Give each entry its bot. Bots repeat in turn to fill the field; if there are more bots than
     entrants, they take turns to sit out.
@@ -98,7 +98,7 @@ def seat_at_random(tournament: Tournament, number: int) -> None:
     """Any of the players on the move takes any of a table's empty seats (TDA 11)."""
     moving, seats = moving_of(tournament), vacant(tables_of(tournament)[number])
     choices = count_bits(seats)
-    chosen, skipped = divmod(draw_lot(tournament, tournament.moving_count * choices), choices)
+    chosen, skipped = divmod(draw_number(tournament, tournament.moving_count * choices), choices)
     for _ in range(skipped):
         seats &= seats - 1
     sit(tournament, moving[chosen], number, lowest_bit(seats))
@@ -106,7 +106,7 @@ def seat_at_random(tournament: Tournament, number: int) -> None:
     moving[chosen] = moving[tournament.moving_count]
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def seat_reentries(tournament: Tournament) -> None:
     """Once the tables are balanced, a re-entry draws a table. If that is shorter than the one
     it busted at, it takes any empty seat there. Otherwise it keeps its seat."""
@@ -114,7 +114,10 @@ def seat_reentries(tournament: Tournament) -> None:
     for number in range(tournament.tables_left):
         table = tables[number]
         while table.reentered:
-            seat, drawn = lowest_bit(table.reentered), draw_lot(tournament, tournament.tables_left)
+            seat, drawn = (
+                lowest_bit(table.reentered),
+                draw_number(tournament, tournament.tables_left),
+            )
             table.reentered &= table.reentered - 1
             if count_bits(tables[drawn].occupied) < count_bits(table.occupied):
                 leave_table(tournament, table, seat)
@@ -146,7 +149,7 @@ def fill_tables(tournament: Tournament, tables: Array[Table], size: int, keep: i
             move_player(tournament, tables[source], number)
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def balance_tables(setup: Setup, tournament: Tournament) -> None:
     """Use as few tables as will do, within one player of each other. The last breaks first."""
     players, tables = tournament.players_left, tables_of(tournament)
@@ -162,11 +165,11 @@ def balance_tables(setup: Setup, tournament: Tournament) -> None:
         fill_tables(tournament, tables, fewest + 1, fewest + 1)
 
 
-@kernel(apart=True)
+@kernel(separate=True)
 def draw_seats(setup: Setup, tournament: Tournament) -> None:
     """Seat everybody afresh and at random, with each table's button at random too."""
     for table in tables_of(tournament):
         break_table(tournament, table)
         table.fresh = True
-        table.hand.button = draw_lot(tournament, setup.seats)
+        table.hand.button = draw_number(tournament, setup.seats)
     balance_tables(setup, tournament)

@@ -8,11 +8,11 @@ from typing import Annotated
 
 import numpy as np
 
-from arena.bot.layout import Field, Rules, Stakes
 from arena.bot.records import Array, Int8, Record, Span
+from arena.bot.view_record import Field, Rules, Stakes
 from arena.cards.streams import Key
 from arena.engine.state import Hand
-from arena.intrinsics import span_reader
+from arena.jit.intrinsics import span_reader
 
 BLINDS = ("standard", "none", "button", "blind-opening")
 STANDARD_BLINDS, NO_BLINDS, BUTTON_BLIND, BLIND_OPENING = range(4)
@@ -67,7 +67,7 @@ class Setup(Record):
     paid_places: int
     stop_at: int  # players left when play ends: more than one in a satellite
     hand_limit: int  # 0: none
-    deal: int
+    prize_split: int  # one of `DEALS`: how prizes are shared when the hand limit is reached
     moving_button: bool
     hands_per_game: int  # of a mix; 0: an orbit
     cash: bool
@@ -121,7 +121,7 @@ class Entry(Result):
     stack: int  # between hands
     table: int
     stream: np.uint64
-    head: int  # the bounty on it
+    bounty: int  # what knocking it out is worth
     standing: int  # orders it against others who finish at the same time
     dead_ante: int  # the big-blind ante that it paid in its last hand
 
@@ -133,7 +133,7 @@ class Table(Record):
     fresh: bool  # no hand has been dealt here yet
     playing: bool  # its hand is still to be booked
     round: int  # the latest that it has started
-    notice: int  # the `Tournament.notice` that the hand shows
+    display_version: int  # the `Tournament.display_version` that the hand shows
     prize_list: int  # likewise
     passed_deals: int
     # Seats that have spoken on the first street, paid to play, and raised.
@@ -170,7 +170,7 @@ class Tournament(Record):
     pool: int
     pool_changed: bool
     buying: bool  # the rebuy period is open
-    notice: int  # goes up whenever anything that the tables display changes
+    display_version: int  # goes up whenever anything that the tables display changes
     prize_list: int  # likewise, for the prizes alone
     places_to_pay_jump: int
     next_pay_jump: int

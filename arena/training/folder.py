@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from arena.experiments.reader import TRAINING, read_summary, reading
-from arena.experiments.store import FORMAT_VERSION, write_atomically
+from arena.jobs.results.reader import TRAINING, read_summary, reading
+from arena.jobs.results.store import FORMAT_VERSION, write_atomically
 from arena.training.result import TrainResult
 
 POLICY, CHECKPOINTS = "policy.npz", "checkpoints"

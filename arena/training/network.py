@@ -10,14 +10,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from arena.encoding.layout import Layout
-from arena.seats.policy_file import Layer
+from arena.seats.lineup.policies.file_format import Layer
 
 LEAST_SPREAD = 0.1
 CARD_SLICES = ("hole", "board", "up_cards")
 MASKED = -1e9
 
 
-class Network(nn.Module):
+class ActorCritic(nn.Module):
     """Logits, and a value for each kind of table: the critic knows who the opponents are.
 
     Two aids to learning are linear, and so fold into plain layers. Inputs are standardised. And a

@@ -13,10 +13,10 @@ from torch.nn import functional
 
 from arena.encoding.layout import Layout
 from arena.errors import InputError, brief
-from arena.seats.policy_file import Layer
-from arena.training.network import Network
-from arena.training.recipe import HORIZON, Recipe
-from arena.training.sparring import Sparring
+from arena.seats.lineup.policies.file_format import Layer
+from arena.training.hyperparameters import HORIZON, Hyperparameters
+from arena.training.network import ActorCritic
+from arena.training.rollouts import RolloutBuffer
 
 CLIP, VALUE_WEIGHT, LARGEST_GRADIENT = 0.2, 1.0, 1.0
 MINIBATCHES, LARGEST_MINIBATCH = 4, 4096
@@ -51,7 +51,7 @@ def threads(count: int) -> Iterator[None]:
         torch.set_num_threads(before)
 
 
-def advantages(tables: Sparring, values: Any, hands_are_linked: bool) -> Any:
+def advantages(tables: RolloutBuffer, values: Any, hands_are_linked: bool) -> Any:
     """Generalised advantage estimation, without a discount. `values` has one step more."""
     goes_on = ~tables.over & (hands_are_linked | ~tables.new_hand)
     found = tables.rewards + goes_on * values[1:] - values[:-1]
@@ -61,10 +61,10 @@ def advantages(tables: Sparring, values: Any, hands_are_linked: bool) -> Any:
     return found
 
 
-class Learner:
+class PpoLearner:
     def __init__(
         self,
-        recipe: Recipe,
+        hyperparameters: Hyperparameters,
         layout: Layout,
         hidden: Sequence[int],
         kinds_of_table: int,
@@ -73,14 +73,16 @@ class Learner:
     ) -> None:
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed % 2**63)
-            self.network = Network(layout, hidden, kinds_of_table).to(device)
-        self.recipe, self.device = recipe, device
+            self.network = ActorCritic(layout, hidden, kinds_of_table).to(device)
+        self.hyperparameters, self.device = hyperparameters, device
         self.optimiser = torch.optim.Adam(self.network.parameters(), eps=1e-6, fused=True)
 
     def _tensor(self, array: Any) -> Tensor:
         return torch.from_numpy(array).to(self.device)
 
-    def begin(self, tables: Sparring, rng: np.random.Generator, start: list[Layer] | None) -> None:
+    def begin(
+        self, tables: RolloutBuffer, rng: np.random.Generator, start: list[Layer] | None
+    ) -> None:
         """Look at some play, to learn the scale of the inputs."""
         if start:
             self.network.adopt(start)
@@ -90,7 +92,7 @@ class Learner:
             self.network.adopt(start)
 
     @torch.no_grad()
-    def _play(self, tables: Sparring, rng: np.random.Generator) -> tuple[Any, Any]:
+    def _play(self, tables: RolloutBuffer, rng: np.random.Generator) -> tuple[Any, Any]:
         """Gives the log of the chance of each action that was taken, and each state's value."""
         kinds, rows = self._tensor(tables.kinds), np.arange(len(tables.kinds))
         taken = np.zeros_like(tables.rewards)
@@ -109,7 +111,7 @@ class Learner:
         return taken, values
 
     def improve(
-        self, tables: Sparring, rng: np.random.Generator, done: float, hands_are_linked: bool
+        self, tables: RolloutBuffer, rng: np.random.Generator, done: float, hands_are_linked: bool
     ) -> Losses:
         """Play a batch, and learn from it. `done` is how far training has got, from 0 to 1."""
         taken, values = self._play(tables, rng)
@@ -124,13 +126,13 @@ class Learner:
             gains + values[:-1],
         )
         batch = [self._tensor(column).flatten(0, 1) for column in columns]
-        self.optimiser.param_groups[0]["lr"] = self.recipe.learning_rate * (1 - done)
-        bonus = self.recipe.entropy * LAST_ENTROPY**done
+        self.optimiser.param_groups[0]["lr"] = self.hyperparameters.learning_rate * (1 - done)
+        bonus = self.hyperparameters.entropy * LAST_ENTROPY**done
         # A minibatch is a run of steps at every table: they differ enough without a shuffle.
         size = min(max(gains.size // MINIBATCHES, 1), LARGEST_MINIBATCH)
         losses = [
             self._descend(bonus, *(column[first : first + size] for column in batch))
-            for _ in range(self.recipe.epochs)
+            for _ in range(self.hyperparameters.epochs)
             for first in rng.permutation(range(0, gains.size - size + 1, size))
         ]
         return Losses(*torch.stack(losses).mean(0).tolist())

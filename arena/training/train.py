@@ -13,26 +13,26 @@ from arena.config.load import Config
 from arena.config.seeds import read_seed
 from arena.config.structure import Structure, load_structure
 from arena.errors import InputError, brief
-from arena.experiments.arguments import MAX_WORKERS, whole
-from arena.experiments.folders import claim_folder, locked
-from arena.experiments.result import Interrupted
-from arena.experiments.workers import available_cores
-from arena.history.phh import toml
-from arena.seats.player import BotLike, LineUp, listed, load_player
-from arena.seats.policy import Policy, load_policy
+from arena.history.phh.write import toml
+from arena.jobs.arguments import MAX_WORKERS, read_int
+from arena.jobs.results.locking import claim_folder, locked
+from arena.jobs.results.result import Interrupted
+from arena.jobs.workers.batches import available_cores
+from arena.seats.lineup.player import BotLike, LineUp, listed, load_player
+from arena.seats.lineup.policies.npz import Policy, load_policy
 from arena.training import folder as folders
-from arena.training.recipe import Recipe, read_recipe
+from arena.training.hyperparameters import Hyperparameters, read_hyperparameters
+from arena.training.opponents import DEFAULT_OPPONENTS, load_rivals, specs_of
 from arena.training.result import TrainResult
-from arena.training.rivals import USUAL_OPPONENTS, load_rivals, specs_of
 
 if TYPE_CHECKING:
-    from arena.training.course import Course
+    from arena.training.trainer import Trainer
 
 Bots = BotLike | Iterable[BotLike] | None
 Folder = str | os.PathLike[str] | None
 
-MOST_WORKERS = 8  # by default: the matrices are too small to share out further
-MOST_ACPC_ENVS = 8  # each seat of each has a process
+DEFAULT_MAX_WORKERS = 8  # by default: the matrices are too small to share out further
+MAX_ACPC_ENVS = 8  # each seat of each has a process
 
 
 def train(
@@ -59,13 +59,13 @@ def train(
     resume: go on with the run in `out`. Only `steps` may change, and the rest can be left out.
     options: `steps`, `start`, `hidden`, `bet_sizes`, `learning_rate`, `entropy`, `epochs`, `envs`.
     """
-    course = plan_course(
+    trainer = plan_training(
         "train", opponents, config, settings, evaluate, seed, workers, device, out, resume, options
     )
-    return see_through(course, out, resume, progress, lambda: course.result)
+    return run_training(trainer, out, resume, progress, lambda: trainer.result)
 
 
-def plan_course(
+def plan_training(
     kind: str,
     opponents: Bots,
     config: Config | None,
@@ -77,7 +77,7 @@ def plan_course(
     out: Folder,
     resume: bool,
     options: dict[str, Any],
-) -> "Course":
+) -> "Trainer":
     """Check everything before there is a folder."""
     if find_spec("torch") is None:
         raise InputError(f'arena {kind} needs PyTorch: in a clone, pip install ".[train]"')
@@ -90,12 +90,14 @@ def plan_course(
         config, options = config or earlier.settings, earlier.options | options
         seed = earlier.seed if seed is None else seed
     structure = load_structure(config or "sng6", settings)
-    rivals = load_rivals(listed(opponents or USUAL_OPPONENTS), structure)
-    if any(player.is_process and player.bot.dialect == "acpc" for player in rivals.players):
-        options = {"envs": MOST_ACPC_ENVS} | options
-    recipe = read_recipe(options, structure)
-    examiners = _examiners(evaluate, rivals, structure)
-    workers = whole("workers", workers, 1, MAX_WORKERS, min(available_cores(), MOST_WORKERS))
+    rivals = load_rivals(listed(opponents or DEFAULT_OPPONENTS), structure)
+    if any(player.is_process and player.bot.protocol == "acpc" for player in rivals.players):
+        options = {"envs": MAX_ACPC_ENVS} | options
+    hyperparameters = read_hyperparameters(options, structure)
+    evaluation_opponents = _evaluation_opponents(evaluate, rivals, structure)
+    workers = read_int(
+        "workers", workers, 1, MAX_WORKERS, min(available_cores(), DEFAULT_MAX_WORKERS)
+    )
     result = TrainResult(
         kind=kind,
         status="running",
@@ -104,12 +106,12 @@ def plan_course(
         command="",
         settings=structure.settings.model_dump(mode="json", exclude_none=True),
         seed=read_seed(seed),
-        options=_options_of(recipe),
+        options=_options_of(hyperparameters),
         opponents=specs_of(rivals),
-        evaluate=specs_of(examiners),
+        evaluate=specs_of(evaluation_opponents),
         device=device or "auto",
         steps=0,
-        total_steps=recipe.steps,
+        total_steps=hyperparameters.steps,
         seconds=0.0,
         unit="bb_per_100" if structure.settings.is_cash else "roi",
         curve=[],
@@ -125,26 +127,26 @@ def plan_course(
             words += [f"--{key.replace('_', '-')}", text]
         words += ["--seed", str(result.seed), "--workers", str(workers)]
         result = replace(result, command=shlex.join(["arena", kind, *words]))
-    start = _start(recipe, structure, earlier)
+    start = _start(hyperparameters, structure, earlier)
 
-    from arena.training.course import Course
+    from arena.training.trainer import Trainer
 
-    return Course(result, structure, recipe, rivals, examiners, start, workers)
+    return Trainer(result, structure, hyperparameters, rivals, evaluation_opponents, start, workers)
 
 
-def _examiners(evaluate: Bots, rivals: LineUp, structure: Structure) -> LineUp:
+def _evaluation_opponents(evaluate: Bots, rivals: LineUp, structure: Structure) -> LineUp:
     bots = [player for player in rivals.players if player.bot]
     if not evaluate and bots:
         return LineUp(bots[:1], [0])
-    examiners = load_rivals(listed(evaluate or "tag"), structure)
-    if not all(player.bot for player in examiners.players):
+    evaluation_opponents = load_rivals(listed(evaluate or "tag"), structure)
+    if not all(player.bot for player in evaluation_opponents.players):
         raise InputError("evaluate: must be bots, for self and past change as it learns")
-    return examiners
+    return evaluation_opponents
 
 
-def _options_of(recipe: Recipe) -> dict[str, Any]:
-    left_out = ("hidden", "bet_sizes") if recipe.start else ("start",)
-    options = json.loads(json.dumps(asdict(recipe)))
+def _options_of(hyperparameters: Hyperparameters) -> dict[str, Any]:
+    left_out = ("hidden", "bet_sizes") if hyperparameters.start else ("start",)
+    options = json.loads(json.dumps(asdict(hyperparameters)))
     return {key: value for key, value in options.items() if key not in left_out}
 
 
@@ -155,18 +157,24 @@ def _config_words(config: Config | None, settings: Mapping[str, Any] | None) -> 
     return ["--config", str(config), *words] if named else words
 
 
-def _start(recipe: Recipe, structure: Structure, earlier: TrainResult | None) -> Policy | None:
-    if recipe.start is None:
+def _start(
+    hyperparameters: Hyperparameters, structure: Structure, earlier: TrainResult | None
+) -> Policy | None:
+    if hyperparameters.start is None:
         return None
     bot = (
-        load_policy(earlier.policy) if earlier and earlier.curve else load_player(recipe.start).bot
+        load_policy(earlier.policy)
+        if earlier and earlier.curve
+        else load_player(hyperparameters.start).bot
     )
     if not isinstance(bot, Policy) or len(bot.layers) < 2:
-        raise InputError(f"start = {brief(recipe.start)}: must be a policy from arena train")
+        raise InputError(
+            f"start = {brief(hyperparameters.start)}: must be a policy from arena train"
+        )
     try:
         bot.training.check_fit(structure, any_game=True)
     except InputError as error:
-        raise InputError(f"start = {brief(recipe.start)}: {error}") from None
+        raise InputError(f"start = {brief(hyperparameters.start)}: {error}") from None
     return bot
 
 
@@ -189,20 +197,20 @@ def _resumed(earlier: TrainResult, wanted: TrainResult) -> TrainResult:
     return replace(wanted, command=command, **kept)
 
 
-def see_through(
-    course: "Course", out: Folder, resume: bool, progress: bool, finish: Callable[[], TrainResult]
+def run_training(
+    trainer: "Trainer", out: Folder, resume: bool, progress: bool, finish: Callable[[], TrainResult]
 ) -> TrainResult:
     from arena.training.ppo import threads
 
     folder = Path(out or "") if resume else claim_folder(out, folders.CHECKPOINTS)
-    course.result = replace(course.result, out=str(folder), policy=str(folder / folders.POLICY))
-    with locked(folder), threads(course.workers):
+    trainer.result = replace(trainer.result, out=str(folder), policy=str(folder / folders.POLICY))
+    with locked(folder), threads(trainer.workers):
         try:
-            folders.write_summary(course.result)
-            course.follow(progress)
+            folders.write_summary(trainer.result)
+            trainer.train(progress)
             result = replace(finish(), status="finished")
         except KeyboardInterrupt:
-            result = replace(course.result, status="interrupted")
+            result = replace(trainer.result, status="interrupted")
             folders.write_summary(result)
             raise Interrupted(result, f"{result.steps:,} steps of training") from None
         folders.write_summary(result)

@@ -1,1 +1,1 @@
-../../arena/seats/templates/bot.c
+../../arena/seats/lineup/templates/bot.c

@@ -1,1 +1,1 @@
-../../arena/seats/templates/bot.js
+../../arena/seats/lineup/templates/bot.js

@@ -1,1 +1,1 @@
-../../arena/seats/templates/bot.py
+../../arena/seats/lineup/templates/bot.py

@@ -1,1 +1,0 @@
-"""Calculators and statistics."""

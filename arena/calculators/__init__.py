@@ -1,0 +1,1 @@
+"""The calculators that users call directly: equity, ICM and push/fold."""

@@ -1,0 +1,227 @@
+"""`arena.equity`: how hands and ranges fare against each other at a showdown."""
+
+import math
+from collections.abc import Mapping, Sequence, Sized
+from dataclasses import dataclass
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from arena.bot.card import SUIT_BITS, cards_in, mask_of, spell
+from arena.bot.records import new
+from arena.bot.view_record import MAX_SEATS, Rng, Rules
+from arena.cards.ranges import parse_range
+from arena.cards.showdowns import (
+    SHARES,
+    SQUARES,
+    TIES,
+    TOTALS,
+    WINS,
+    count_every_deal,
+    count_sampled_deals,
+)
+from arena.cards.streams import key_for
+from arena.config.load import load_settings
+from arena.config.variants import variants_of
+from arena.errors import InputError, brief
+
+DEFAULT_SAMPLES = 1_000_000
+MAX_SAMPLES = 10**10
+# Work is counted in five- to seven-card hands ranked.
+QUICK_WORK, MAX_WORK = 10**8, 10**11
+MAX_MATCHUPS = 2_000_000
+TRIES_AT_A_TIME = 100_000
+
+
+@dataclass(frozen=True)
+class HandEquity:
+    hand: str
+    equity: float  # the mean share of the pot
+    low: float  # a 95% interval; the equity itself if that is exact
+    high: float
+    win: float  # the chance of the whole pot
+    tie: float  # the chance of part of it
+
+
+@dataclass(frozen=True)
+class Equity:
+    hands: list[HandEquity]
+    exact: bool
+    deals: int
+
+    @property
+    def equities(self) -> list[float]:
+        return [hand.equity for hand in self.hands]
+
+
+def equity(
+    hands: Sequence[str],
+    board: str = "",
+    dead: str = "",
+    *,
+    game: str = "holdem",
+    settings: Mapping[str, Any] | None = None,
+    exact: bool | None = None,
+    samples: int | None = None,
+    seed: int = 0,
+) -> Equity:
+    """The equity of two or more hands or ranges, such as `["AsKs", "TT+,AQs"]`.
+
+    Cards that a hand or the board lacks are dealt at random: in a draw game, give those that are
+    kept. The answer is exact when that is quick or `exact` is set, and otherwise from `samples`
+    deals. `settings` changes the game, as in `{"jokers": 1}`.
+    """
+    if isinstance(hands, str) or not isinstance(hands, Sized) or not 2 <= len(hands) <= MAX_SEATS:
+        raise InputError(f"hands = {brief(hands)}: give from 2 to {MAX_SEATS} hands or ranges")
+    if samples is not None and (
+        exact or type(samples) is not int or not 2 <= samples <= MAX_SAMPLES
+    ):
+        raise InputError(f"samples = {samples}: must be from 2 to {MAX_SAMPLES:,}, and not exact")
+    variant, *others = variants_of(load_settings({"game": game, "seats": 2}, settings))
+    if others:
+        raise InputError(f"game = {game!r}: must be one game, not a mix")
+    rules, shared = variant.rules, mask_of(board)
+    stub = _stub(rules, shared, mask_of(dead), len(hands))
+    ranges = [_possible_hands(rules, text, stub) for text in hands]
+    if samples is None and exact is not False:
+        plan = _plan_exact(rules, ranges, shared, stub, MAX_WORK if exact else QUICK_WORK)
+        if plan is not None:
+            return _enumerate(rules, hands, *plan, shared, stub)
+        if exact:
+            raise InputError("there are too many deals to count them all; sample them instead")
+    return _sample(rules, hands, ranges, shared, stub, samples or DEFAULT_SAMPLES, seed)
+
+
+def _check_in_deck(rules: Rules, cards: int) -> None:
+    if cards & ~int(rules.deck):
+        raise InputError(f"{spell(cards_in(cards & ~int(rules.deck)))} is not in this game's deck")
+
+
+def _stub(rules: Rules, board: int, dead: int, players: int) -> int:
+    _check_in_deck(rules, board | dead)
+    if board & dead:
+        raise InputError(f"{spell(cards_in(board & dead))} is both on the board and dead")
+    if board.bit_count() > rules.board_cards:
+        most = rules.board_cards
+        raise InputError(f"the board has {board.bit_count()} cards; this game has at most {most}")
+    stub = int(rules.deck) & ~board & ~dead
+    if (
+        players * int(rules.hole_cards) + int(rules.board_cards) - board.bit_count()
+        > stub.bit_count()
+    ):
+        raise InputError(f"the deck has too few cards left for {players} hands")
+    return stub
+
+
+def _possible_hands(rules: Rules, text: str, stub: int) -> list[int]:
+    masks = parse_range(str(text))
+    sizes = {mask.bit_count() for mask in masks}
+    if max(sizes) > rules.hole_cards:
+        raise InputError(f"{brief(text)} has too many cards; a hand has {rules.hole_cards}")
+    if len(sizes) > 1:
+        raise InputError(f"{brief(text)} mixes hands with different numbers of cards")
+    if len(masks) == 1:
+        _check_in_deck(rules, masks[0])
+    if sizes == {0} and rules.hole_cards == 2:  # listing them lets suit symmetry cut the work
+        cards = [card.bit for card in cards_in(stub)]
+        return [a | b for a in cards for b in cards if a < b]
+    possible = [mask for mask in masks if not mask & ~stub]
+    if not possible:
+        raise InputError(f"{brief(text)} needs a card that is on the board or dead")
+    return possible
+
+
+def _swap_suits(masks: Any, order: Sequence[int]) -> Any:
+    return sum(
+        (masks >> SUIT_BITS * old & 0xFFFF) << SUIT_BITS * new for new, old in enumerate(order)
+    )
+
+
+def _plan_exact(
+    rules: Rules, ranges: list[list[int]], board: int, stub: int, most_work: int
+) -> tuple[Any, Any, int] | None:
+    """The matchups that differ by more than their suits, how often each comes, and its deals."""
+    if math.prod(map(len, ranges)) > MAX_MATCHUPS:
+        return None
+    left, deals = stub.bit_count() - sum(hands[0].bit_count() for hands in ranges), 1
+    missing = [int(rules.hole_cards) - hands[0].bit_count() for hands in ranges]
+    for count in (*missing, int(rules.board_cards) - board.bit_count()):
+        deals, left = deals * math.comb(left, count), left - count
+    work = deals * len(ranges) * (60 if rules.use_hole else 1)
+    orders = [
+        order
+        for order in permutations(range(4))
+        if _swap_suits(board, order) == board and _swap_suits(stub, order) == stub
+    ]
+    if work * math.prod(map(len, ranges)) > 10 * len(orders) * most_work:
+        return None
+    matchups = np.stack([grid.ravel() for grid in np.meshgrid(*ranges, indexing="ij")], axis=1)
+    cards = np.bitwise_count(matchups).sum(axis=1)
+    matchups = matchups[np.bitwise_count(np.bitwise_or.reduce(matchups, axis=1)) == cards]
+    if not len(matchups):
+        raise InputError("these hands cannot all be dealt: they need the same card")
+    weights: Any = np.ones(len(matchups))
+    if deals > 100:
+        least, rows = matchups.copy(), np.arange(len(matchups))
+        for order in orders:
+            swapped = _swap_suits(matchups, order)
+            first = (swapped != least).argmax(axis=1)
+            lower = swapped[rows, first] < least[rows, first]
+            least[lower] = swapped[lower]
+        matchups, weights = np.unique(least, axis=0, return_counts=True)
+    return (matchups, weights, deals) if work * len(matchups) <= most_work else None
+
+
+def _enumerate(
+    rules: Rules,
+    hands: Sequence[str],
+    matchups: Any,
+    weights: Any,
+    each: int,
+    board: int,
+    stub: int,
+) -> Equity:
+    totals = np.zeros(TOTALS * len(hands))
+    held = np.bitwise_or.reduce(matchups, axis=1).tolist()
+    for known, cards, weight in zip(matchups, held, weights.tolist(), strict=True):
+        count_every_deal(rules, known, board, stub & ~cards, float(weight), totals)
+    return _summary(hands, totals, int(weights.sum()) * each, exact=True)
+
+
+def _sample(
+    rules: Rules,
+    hands: Sequence[str],
+    ranges: list[list[int]],
+    board: int,
+    stub: int,
+    samples: int,
+    seed: int,
+) -> Equity:
+    # A range of every hand is dealt last, from what is left, so that it never clashes.
+    everything = math.comb(stub.bit_count(), 2)
+    ranges = [[0] if rules.hole_cards == 2 and len(r) == everything else r for r in ranges]
+    choices, starts = np.concatenate(ranges), np.cumsum([0, *map(len, ranges)])
+    totals, rng = np.zeros(TOTALS * len(hands)), new(Rng)
+    rng.state = np.uint64(key_for(seed, "equity")[0])
+    kept = tried = 0
+    while kept < samples:
+        tries = min(TRIES_AT_A_TIME, samples - kept)
+        kept += count_sampled_deals(rules, choices, starts, board, stub, tries, rng, totals)
+        tried += tries
+        if tried > 1000 * kept + 10 * TRIES_AT_A_TIME:
+            raise InputError("these hands can hardly ever all be dealt: they need the same cards")
+    return _summary(hands, totals, kept, exact=False)
+
+
+def _summary(hands: Sequence[str], totals: Any, deals: int, exact: bool) -> Equity:
+    rows = []
+    for text, means in zip(hands, (totals.reshape(-1, TOTALS) / deals).tolist(), strict=True):
+        mean = means[SHARES]
+        # The last term keeps the interval honest when few samples, or none, went the other way.
+        error = (
+            0 if exact else 1.96 * math.sqrt((max(means[SQUARES] - mean**2, 0) + 4 / deals) / deals)
+        )
+        low, high = max(mean - error, 0.0), min(mean + error, 1.0)
+        rows.append(HandEquity(text, mean, low, high, means[WINS], means[TIES]))
+    return Equity(rows, exact, deals)

@@ -1,0 +1,1 @@
+"""Rendering an environment as text or as an image."""

@@ -1,0 +1,1 @@
+"""The Poker Hand History format: writing, reading and verifying it."""

@@ -1,0 +1,243 @@
+"""Writing hands as text in the style of PokerStars, which trackers and replayers read."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+
+from arena.config.settings import Settings
+from arena.history.steps import WAGERS, HandStep, HandSteps
+
+GAMES = {
+    "holdem": "Hold'em",
+    "short-deck": "6+ Hold'em",
+    "omaha": "Omaha",
+    "omaha8": "Omaha Hi/Lo",
+    "stud": "7 Card Stud",
+    "stud8": "7 Card Stud Hi/Lo",
+    "razz": "Razz",
+    "draw": "5 Card Draw",
+    "single-draw": "Single Draw 2-7 Lowball",
+    "triple-draw": "Triple Draw 2-7 Lowball",
+    "badugi": "Badugi",
+}
+LIMITS = {"no-limit": "No Limit", "pot-limit": "Pot Limit", "fixed-limit": "Limit"}
+EPOCH = datetime(2020, 1, 1)  # trackers need a time, and order hands by it
+HANDS_IN_AN_ID = 10**6
+
+_POSTS = {
+    "ante": "posts the ante",
+    "small blind": "posts small blind",
+    "big blind": "posts big blind",
+    "straddle": "posts straddle",
+    "bring-in": "brings in for",
+    "call": "calls",
+    "bet": "bets",
+}
+_PLAIN = {"fold": "folds", "check": "checks", "muck": "mucks hand"}
+_FLOP_STREETS = ("HOLE CARDS", "FLOP", "TURN", "RIVER")
+_STUD_STREETS = ("3rd STREET", "4th STREET", "5th STREET", "6th STREET", "RIVER")
+_DRAWS = ("FIRST", "SECOND", "THIRD", "FOURTH", "FIFTH", "SIXTH", "SEVENTH")
+_NUMERALS = zip((100, 90, 50, 40, 10, 9, 5, 4, 1), "C XC L XL X IX V IV I".split(), strict=True)
+_ROMAN = dict(_NUMERALS)
+
+
+def why_not(settings: Settings, games: Iterable[tuple[str, str]]) -> str:
+    """What the format has no way to write, if anything. `games` have a name and a betting."""
+    for name, betting in games:
+        if name not in GAMES or betting not in LIMITS:
+            return f"{betting} {name}"
+    if settings.jokers or settings.wild:
+        return "wild cards"
+    carries = settings.all_check == "carry" or settings.nobody_opens == "redeal"
+    return "a pot that is carried" if carries or settings.openers != "anyone" else ""
+
+
+def screen_names(names: Iterable[str]) -> list[str]:
+    """Readers split lines at spaces, colons and brackets, so no name may have any."""
+    taken = dict.fromkeys(("PokerStars", "Seat", "Table", "Board", "Total", "Dealt"))
+    reserved = len(taken)
+    for name in names:
+        plain = re.sub(r"[\s:\[\]()*#]", "_", name)
+        while plain in taken:
+            plain += "_"
+        taken[plain] = None
+    return list(taken)[reserved:]
+
+
+def _roman(number: int) -> str:
+    letters = ""
+    for value, numeral in _ROMAN.items():
+        times, number = divmod(number, value)
+        letters += numeral * times
+    return letters
+
+
+def _cards(cards: Sequence[str]) -> str:
+    return f"[{' '.join(cards)}]"
+
+
+def _money(amount: float) -> str:
+    return f"${amount:.2f}"
+
+
+class _Writer:
+    def __init__(
+        self, hand_steps: HandSteps, names: Sequence[str], hero: int | None, sign: str
+    ) -> None:
+        self.hand_steps, self.plan, self.sign = hand_steps, hand_steps._variant.plan, sign
+        self.names = [names[player] for player in hand_steps.players]
+        self.seen = [hero in (None, player) for player in hand_steps.players]
+        self.held: list[list[str]] = [[] for _ in self.names]  # as far as the reader knows them
+        self.made = {step.player: step.note for step in hand_steps.steps if step.kind == "has"}
+        self.board: list[str] = []
+        self.lines: list[str] = []
+        self.street, self.street_name, self.highest = -1, "", 0
+        self.pots: tuple[int, ...] = ()
+        self.fates = [""] * len(self.names)
+        self.shown: dict[int, tuple[str, ...]] = {}
+
+    def play(self) -> list[str]:
+        """As on the site, hands that are all in are not shown until the showdown."""
+        ending = ("show", "muck", "has", "win")
+        for step in self.hand_steps.steps:
+            if step.kind not in ending:
+                self._write(step)
+        self.lines += ["*** SHOW DOWN ***"] * bool(self.made)
+        for step in self.hand_steps.steps:
+            if step.kind in ending:
+                self._write(step)
+        return self.lines
+
+    def _write(self, step: HandStep) -> None:
+        name, chips = self.names[step.player], f"{self.sign}{step.chips}"
+        all_in = " and is all-in" * (step.stack == 0)
+        match step.kind:
+            case "street":
+                self._open_street(step.note)
+            case "deal":
+                self._deal(step)
+            case "board":
+                self.lines[-1] += f" {_cards(self.board)}" * bool(self.board)
+                self.lines[-1] += f" {_cards(step.up)}"
+                self.board += step.up
+            case "raise" | "complete":
+                rise = f"{self.sign}{step.total - self.highest} to {self.sign}{step.total}"
+                self.lines.append(f"{name}: raises {rise}{all_in}")
+            case "discard":
+                self._discard(step)
+            case "return":
+                self.lines.append(f"Uncalled bet ({chips}) returned to {name}")
+            case "collect":
+                self.pots, self.highest = step.pots or (), 0
+            case "show":
+                self.shown[step.player] = step.up
+                self.lines.append(f"{name}: shows {_cards(step.up)} ({self.made[step.player]})")
+            case "win":
+                pot = re.sub(r" (\d+)$", r"-\1", step.note)
+                self.lines.append(f"{name} collected {chips} from {pot}")
+            case kind if kind in _POSTS:
+                self.lines.append(f"{name}: {_POSTS[kind]} {chips}{all_in}")
+            case kind if kind in _PLAIN:
+                self.lines.append(f"{name}: {_PLAIN[kind]}")
+                fates = {"fold": f"folded {self._when()}", "muck": "mucked"}
+                self.fates[step.player] = fates.get(kind, "")
+        if step.kind in WAGERS:
+            self.highest = max(self.highest, step.total)
+
+    def _when(self) -> str:
+        if self.plan.has_draws:
+            return "after the Draw" if self.street else "before the Draw"
+        if self.plan.has_bring_in or self.street:
+            return f"on the {self.street_name.replace('street', 'Street')}"
+        return "before Flop"
+
+    def _open_street(self, name: str) -> None:
+        self.street, self.street_name = self.street + 1, name
+        if not self.plan.has_draws:
+            titles = _STUD_STREETS if self.plan.has_bring_in else _FLOP_STREETS
+            self.lines.append(f"*** {titles[self.street]} ***")
+        elif not self.street:
+            self.lines.append("*** DEALING HANDS ***")
+        elif len(self.plan.streets) > 2:  # a single draw has no heading
+            self.lines.append(f"*** {_DRAWS[self.street - 1]} DRAW ***")
+
+    def _deal(self, step: HandStep) -> None:
+        held, new = self.held[step.player], [*step.cards * self.seen[step.player], *step.up]
+        if new:
+            before = f" {_cards(held)}" * bool(held)
+            self.lines.append(f"Dealt to {self.names[step.player]}{before} {_cards(new)}")
+            held += new
+
+    def _discard(self, step: HandStep) -> None:
+        held, count, seen = self.held[step.player], len(step.cards), self.seen[step.player]
+        if count:
+            what = f"discards {count} card{'s' * (count > 1)}" + f" {_cards(step.cards)}" * seen
+        else:
+            what = "stands pat" + f" on {_cards(held)}" * seen
+        self.lines.append(f"{self.names[step.player]}: {what}")
+        held[:] = [card for card in held if card not in step.cards]
+
+    def summary(self) -> list[str]:
+        hand_steps, sign, pots = self.hand_steps, self.sign, ""
+        if len(self.pots) > 1:
+            sides = [f"Side pot-{number}" for number in range(1, len(self.pots))]
+            titles = ["Main pot", *(sides if len(sides) > 1 else ["Side pot"])]
+            pots = "".join(f" {t} {sign}{c}." for t, c in zip(titles, self.pots, strict=True))
+        lines = ["*** SUMMARY ***", f"Total pot {sign}{hand_steps.pot}{pots} | Rake {sign}0"]
+        lines += [f"Board {_cards(self.board)}"] * bool(self.board)
+        blinds = {s.player: f" ({s.kind})" for s in hand_steps.steps if s.kind.endswith(" blind")}
+        for seat, player in sorted((seat, player) for player, seat in enumerate(hand_steps.seats)):
+            roles = " (button)" * (seat == hand_steps.button) + blinds.get(player, "")
+            won = hand_steps.winnings[player]
+            fate = self.fates[player] or f"collected ({sign}{won})"
+            if player in self.shown:
+                result = f"won ({sign}{won})" if won else "lost"
+                fate = f"showed {_cards(self.shown[player])} and {result} with {self.made[player]}"
+            lines.append(f"Seat {seat}: {self.names[player]}{roles} {fate}")
+        return lines
+
+
+def _heading(
+    hand_steps: HandSteps, settings: Settings, tournament_id: int, index: int
+) -> list[str]:
+    plan, stakes = hand_steps._variant.plan, hand_steps.stakes
+    sizes = (stakes.small_blind, stakes.big_blind)
+    if plan.betting == "fixed-limit":
+        sizes = (stakes.small_bet, stakes.big_bet)
+    game = f"{GAMES[plan.name]} {LIMITS[plan.betting]}"
+    if settings.is_cash:
+        what = f" {game} (${sizes[0]}/${sizes[1]} USD)"
+    else:
+        cost = [settings.buy_in - settings.bounty, *filter(None, [settings.bounty]), settings.fee]
+        what = (
+            f"Tournament #{tournament_id}, {'+'.join(map(_money, cost))} USD {game} - "
+            f"Level {_roman(hand_steps.level)} ({sizes[0]}/{sizes[1]})"
+        )
+    time = EPOCH + timedelta(minutes=hand_steps.number)
+    number = tournament_id * HANDS_IN_AN_ID + index
+    button = f" Seat #{hand_steps.button} is the button" if hand_steps.button else ""
+    return [
+        f"PokerStars Hand #{number}: {what} - {time:%Y/%m/%d %H:%M:%S} ET",
+        f"Table '{tournament_id} {hand_steps.table}' {settings.seats}-max{button}",
+    ]
+
+
+def stars_text(
+    hand_steps: HandSteps,
+    settings: Settings,
+    names: Sequence[str],
+    tournament_id: int,
+    index: int,
+    hero: int | None = None,
+) -> str:
+    """One hand. `names` are by player's id. With a `hero`, only its face-down cards are dealt."""
+    sign = "$" * settings.is_cash
+    writer = _Writer(hand_steps, names, hero, sign)
+    seats = [
+        f"Seat {seat}: {name} ({sign}{stack} in chips)"
+        for seat, name, stack in sorted(
+            zip(hand_steps.seats, writer.names, hand_steps.stacks, strict=True)
+        )
+    ]
+    lines = [*_heading(hand_steps, settings, tournament_id, index), *seats, *writer.play()]
+    return "\n".join([*lines, *writer.summary()]) + "\n\n\n\n"

@@ -1,0 +1,1 @@
+"""`arena.play`: a person's seat in the terminal."""

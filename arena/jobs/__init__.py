@@ -1,0 +1,1 @@
+"""Playing many tournaments: a job's lifecycle, its workers and its result folder."""

@@ -1,0 +1,239 @@
+"""A job, and playing one batch of it. A batch's outcome depends on nothing but its numbers."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import numpy as np
+
+from arena.config.structure import Structure
+from arena.history.events import HandLog, PlayedHand
+from arena.history.phh.write import PhhWriter, toml
+from arena.jit.decorator import Kernel
+from arena.seats.driver import Driver
+from arena.seats.fault_log import ILLEGAL, FaultLog
+from arena.seats.isolation.limits import Limits
+from arena.seats.isolation.process_seats import ProcessSeats
+from arena.seats.isolation.sandbox import why_missing
+from arena.seats.lineup.player import LineUp
+from arena.seats.lineup.program import Stopped
+from arena.statistics.luck_mix import PRIOR, rival_terms, terms_of
+from arena.statistics.luck_sums import LuckSums
+from arena.statistics.tracker import BUCKETS
+from arena.tournament.stats.tracker import TRACKER_SHAPE
+
+
+class Seating(Protocol):
+    """A league's schedule, or a trial's turns."""
+
+    @property
+    def seats(self) -> int:
+        """How many consecutive tournaments share a deal."""
+
+    def seating(self, numbers: range) -> tuple[Any, Any]:
+        """Each tournament's deal, and its bots by seat."""
+
+
+@dataclass(frozen=True)
+class Job:
+    structure: Structure
+    line_up: LineUp
+    seed: int
+    stop_on_fault: bool
+    keep_below: int  # the hands of tournaments with a lower number are kept
+    schedule: Seating | None = None  # without one, the kernel rotates the line-up
+    limits: Limits = field(default_factory=Limits)
+    adjust: bool = False  # measure each entry's luck
+    track: bool = False  # count each bot's tracker statistics
+    ledger: bool = False  # book where each entry's equity was won and lost
+
+    @property
+    def set_size(self) -> int:
+        """How many consecutive tournaments share a deal. A batch is made of whole sets."""
+        return self.schedule.seats if self.schedule else 1
+
+    @property
+    def has_processes(self) -> bool:
+        return any(player.is_process for player in self.line_up.players)
+
+    @property
+    def wants_sandbox(self) -> bool:
+        return any(player.is_process and player.bot.sandbox for player in self.line_up.players)
+
+    @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.line_up.players]
+
+
+@dataclass
+class Outcome:
+    """Of consecutive tournaments."""
+
+    first: int
+    count: int
+    rows: Any  # a `Result` for each entry, in order
+    hands: int
+    equity: Any  # by level and bot: the sum over entries, in `EQUITY_UNITS`
+    levels_reached: Any
+    histories: dict[int, str] = field(default_factory=dict)
+    seconds: float = 0.0
+    starting_seconds: float = 0.0  # the part of those spent on starting bots' processes
+    faults: FaultLog = field(default_factory=FaultLog)
+    no_sandbox: str = ""  # why its worker could not give one to bots that should have had it
+    luck_sums: LuckSums = field(default_factory=LuckSums)
+    tracker: Any = 0  # if the job tracks: by bot, the kernel's counts in `TRACKER_SHAPE`
+    net_luck: Any = None  # if it adjusts: each entry's luck in whole cents, at the default weights
+    # These follow `rows`, are in cents, and are not stored.
+    luck: Any = None  # if it adjusts: by entry, then by term
+    rival_luck: Any = None  # likewise: more terms, whose meaning depends on the line-up
+    ledger: dict[str, Any] = field(default_factory=dict)  # by entry, then by each of `BUCKETS`
+
+
+def combined(outcomes: Sequence[Outcome], rows: Any) -> Outcome:
+    """The totals of several outcomes. `rows` are all of theirs, in order."""
+    faults, luck_sums = FaultLog(), LuckSums()
+    for outcome in outcomes:
+        faults.add(outcome.faults)
+        luck_sums.add(outcome.luck_sums)
+    return Outcome(
+        first=outcomes[0].first,
+        count=sum(outcome.count for outcome in outcomes),
+        rows=rows,
+        hands=sum(outcome.hands for outcome in outcomes),
+        equity=np.sum([outcome.equity.astype(object) for outcome in outcomes], axis=0),
+        levels_reached=np.sum([outcome.levels_reached for outcome in outcomes], axis=0),
+        histories={n: text for outcome in outcomes for n, text in outcome.histories.items()},
+        seconds=sum(outcome.seconds for outcome in outcomes),
+        starting_seconds=sum(outcome.starting_seconds for outcome in outcomes),
+        faults=faults,
+        no_sandbox=outcomes[0].no_sandbox,
+        luck_sums=luck_sums,
+        tracker=sum(outcome.tracker for outcome in outcomes),
+    )
+
+
+def play_batch(
+    job: Job,
+    first: int,
+    count: int,
+    stopping: Callable[[], bool] = lambda: False,
+    earlier: FaultLog | None = None,
+    log: HandLog | None = None,
+) -> Outcome | None:
+    """None if it was stopped. `earlier` has the faults that count towards sitting out. With a
+    `log` of its own, the caller can follow the hands as they are played."""
+    faults = (earlier or FaultLog()).without_log()
+    # Each rotation gets new processes, so that none can remember a deal.
+    passes, outcomes = job.set_size if job.has_processes else 1, []
+    try:
+        for turn in range(passes):
+            numbers = range(first + turn, first + count, passes)
+            outcomes.append(_play(job, numbers, stopping, faults, log))
+            faults.add(outcomes[-1].faults)
+    except Stopped:
+        return None
+    outcome = outcomes[0] if passes == 1 else _interleaved(outcomes)
+    if job.adjust:
+        luck = np.hstack([outcome.luck, outcome.rival_luck])
+        outcome.luck_sums = LuckSums.of(outcome.rows, luck, job.set_size, job.structure.cost)
+        outcome.net_luck = np.rint(sum(w * term for w, term in zip(PRIOR, luck.T, strict=False)))
+    return outcome
+
+
+def _interleaved(passes: list[Outcome]) -> Outcome:
+    """One outcome, from one for each rotation of the same sets."""
+
+    def in_order(arrays: list[Any]) -> Any:
+        by_set = [array.reshape(passes[0].count, -1) for array in arrays]
+        return np.stack(by_set, axis=1).reshape(-1, *arrays[0].shape[1:])
+
+    outcome = combined(passes, in_order([each.rows for each in passes]))
+    if passes[0].luck is not None:
+        outcome.luck = in_order([each.luck for each in passes])
+        outcome.rival_luck = in_order([each.rival_luck for each in passes])
+    for key in passes[0].ledger:
+        outcome.ledger[key] = in_order([each.ledger[key] for each in passes])
+    return outcome
+
+
+def _play(
+    job: Job, numbers: range, stopping: Callable[[], bool], earlier: FaultLog, log: HandLog | None
+) -> Outcome:
+    started = time.perf_counter() - Kernel.seconds_loading
+    first, count, players = numbers.start, len(numbers), job.line_up.players
+    kept: dict[int, list[PlayedHand]] = defaultdict(list)
+    seats = ProcessSeats(
+        job.structure, job.line_up, job.stop_on_fault, numbers, job.limits, earlier, stopping
+    )
+    with closing(seats):
+        driver = Driver(
+            job.structure,
+            job.line_up,
+            seed=job.seed,
+            first=first,
+            count=count,
+            stop_on_fault=job.stop_on_fault,
+            record_below=first + len(range(first, job.keep_below, numbers.step)),
+            on_hand=lambda hand: kept[seats.number_of(hand.tournament)].append(hand),
+            python=seats,
+            tables_at_once=seats.tables_at_once,
+            adjust=job.adjust,
+            track=job.track,
+            ledger=job.ledger,
+        )
+        driver.log = log or driver.log
+        if job.schedule:
+            driver.seat(*job.schedule.seating(numbers))
+        if not driver.play(stopping):
+            raise Stopped
+    rows, block = driver.results.copy(), driver.block
+    rows["tournament"] = first + (rows["tournament"] - first) * numbers.step
+    _count_illegal(seats.fault_log, rows, job.names)
+    equity = block["level_equity"].reshape(-1, len(players))
+    equity = equity + np.cumsum(block["final_equity"].reshape(-1, len(players)), axis=0)
+    agents = rows["agent"].reshape(count, -1)
+    return Outcome(
+        first=first,
+        count=count,
+        rows=rows,
+        hands=int(driver.batch["hands"]),
+        equity=equity[:-1],
+        levels_reached=block["levels_reached"][0].copy(),
+        histories={n: _history(job, n, kept[n], agents[numbers.index(n)]) for n in kept},
+        seconds=time.perf_counter() - Kernel.seconds_loading - started,
+        starting_seconds=seats.starting_seconds,
+        faults=seats.fault_log,
+        no_sandbox=why_missing() if job.wants_sandbox else "",
+        tracker=block["tracker"][0].view(np.int64).reshape(-1, *TRACKER_SHAPE).copy()
+        if job.track
+        else 0,
+        luck=terms_of(block["luck"][0]) if job.adjust else None,
+        rival_luck=rival_terms(block["luck"][0], len(players)) if job.adjust else None,
+        ledger={key: block["accounts"][f"by_{key}"][0].copy() for key in BUCKETS if job.ledger},
+    )
+
+
+def _count_illegal(fault_log: FaultLog, rows: Any, names: list[str]) -> None:
+    """Any fault that only the kernel saw was an action that it refused."""
+    totals = np.bincount(rows["agent"], rows["faults"])
+    for agent in np.flatnonzero(totals):
+        if (unseen := int(totals[agent]) - fault_log.total(names[agent])) > 0:
+            fault_log.count(names[agent], ILLEGAL, unseen)
+
+
+def quoted_names(names: Sequence[str]) -> list[str]:
+    """A tournament's players as its hands name them: each one's bot, and its id."""
+    return [toml(f"{name} #{player}") for player, name in enumerate(names)]
+
+
+def _history(job: Job, number: int, hands: list[PlayedHand], agents: Any) -> str:
+    """A tournament as a PHH file of many hands."""
+    writer, bots = PhhWriter(job.structure), job.names
+    names = quoted_names([bots[agent] for agent in agents.tolist()])
+    hands.sort(key=lambda hand: (hand.number, hand.table))
+    for hand in hands:
+        hand.tournament = number
+    return "\n".join(f"[{i}]\n{writer.text(hand, names)}" for i, hand in enumerate(hands, 1))

@@ -1,0 +1,1 @@
+"""Tallying results, and writing and reading result folders."""

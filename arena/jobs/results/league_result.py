@@ -1,0 +1,89 @@
+"""What a league gives back, and the files in which it is published."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from arena.jobs.results.result import AgentResult, RunResult
+from arena.jobs.results.store import FORMAT_VERSION, write_atomically
+from arena.seats.fault_log import KINDS
+
+FORMULA_STARTS = ("=", "+", "-", "@")
+COLUMNS = (
+    *("rank", "name", "roi", "roi_low", "roi_high", "clear_of_next", "rating", "run_off_rank"),
+    *("entries", "prize", "paid", "itm", "wins", "faults", "sat_out_from"),
+)
+CASH_COLUMNS = ("bb_per_100", "bb_per_100_low", "bb_per_100_high")
+ADJUSTED_COLUMNS = ("adjusted_roi", "adjusted_low", "adjusted_high", "variance_cut")
+ADJUSTED_CASH_COLUMNS = ("adjusted_bb_per_100", "adjusted_bb_low", "adjusted_bb_high")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing(AgentResult):
+    rank: int  # by ROI; in a cash game, by big blinds won
+    clear_of_next: bool | None  # whether it can be told from the next one down; None for the last
+    rank_chances: list[float]  # first rank first; empty until every bot has played two deals
+    rating: float  # from finishing order, on Elo's scale
+    run_off_rank: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class LeagueResult(RunResult):
+    """`agents` are `Standing`s, best first, and the matrices are in that order too."""
+
+    seed_hash: str
+    salt: str
+    # `names`; `meetings`; `ahead`, the share of them in which the row finished ahead of the column;
+    # and `edge`, the row's ROI (or big blinds a hundred) less the column's in those tournaments.
+    head_to_head: dict[str, Any]
+
+    @property
+    def standings(self) -> list[Standing]:
+        return [agent for agent in self.agents if isinstance(agent, Standing)]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The big tables are not copied number by number, which for 500 bots takes seconds."""
+        small = RunResult.to_dict(replace(self, agents=[], head_to_head={}))
+        agents = [vars(a) | {"stats": a.stats and asdict(a.stats)} for a in self.agents]
+        return small | {"agents": agents, "head_to_head": self.head_to_head}
+
+
+def as_text(value: Any) -> Any:
+    """A spreadsheet would run a bot's name as a formula."""
+    is_formula = isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS)
+    return f"'{value}" if is_formula else value
+
+
+def _write_csv(path: Path, rows: Iterable[Iterable[Any]]) -> None:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(as_text, row) for row in rows)
+    write_atomically(path, text.getvalue().encode())
+
+
+def publish(result: LeagueResult, folder: Path) -> None:
+    """These files hold the seed only once the league is over."""
+    cash = result.settings["format"] == "cash"
+    columns = COLUMNS + CASH_COLUMNS * cash
+    if any(bot.adjusted_roi is not None for bot in result.agents):
+        columns += ADJUSTED_COLUMNS + ADJUSTED_CASH_COLUMNS * cash
+    rows = [
+        [*(getattr(bot, key) for key in columns), *(bot.faults_by_kind.get(k, 0) for k in KINDS)]
+        for bot in result.standings
+    ]
+    _write_csv(folder / "standings.csv", [[*columns, *(f"faults_{k}" for k in KINDS)], *rows])
+    names = result.head_to_head["names"]
+    chances = [bot.rank_chances for bot in result.standings]
+    for file, headings, matrix in (
+        ("head_to_head.csv", names, result.head_to_head["edge"]),
+        ("rank_chances.csv", range(1, len(names) + 1), chances),
+    ):
+        named = ([name, *row] for name, row in zip(names, matrix, strict=True))
+        _write_csv(folder / file, [["name", *headings], *named])
+    withheld = ("out",) if result.status == "finished" else ("out", "seed", "salt")
+    document = {key: value for key, value in result.to_dict().items() if key not in withheld}
+    text = json.dumps({"format_version": FORMAT_VERSION, **document})
+    write_atomically(folder / "standings.json", text.encode() + b"\n")

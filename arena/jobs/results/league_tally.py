@@ -1,0 +1,90 @@
+"""A league's running totals: a run's, and also those of each pair of bots."""
+
+from typing import Any
+
+import numpy as np
+
+from arena.config.structure import Structure
+from arena.jobs.job import Outcome
+from arena.jobs.results.head_to_head import HeadToHead
+from arena.jobs.results.league_result import Standing
+from arena.jobs.results.result import AgentResult
+from arena.jobs.results.tally import Tally
+from arena.statistics import standings
+
+SETS_AT_ONCE = 4096
+
+
+class LeagueTally(Tally):
+    """A bot's score is as in `HeadToHead`."""
+
+    def __init__(self, structure: Structure, names: list[str]) -> None:
+        super().__init__(structure, names, set_size=structure.entrants)
+        bots, self.is_cash = len(names), structure.settings.is_cash
+        self.meetings = HeadToHead(structure, bots)
+        # Over sets: the products of each bot's net and stake with each other's.
+        self.products = np.zeros((2 * bots, 2 * bots))
+
+    def add(self, outcome: Outcome) -> None:
+        super().add(outcome)
+        rows = outcome.rows.reshape(outcome.count, -1)
+        agents = rows["agent"].copy()
+        self.meetings.add(agents, rows)
+        net, stake = self.meetings.net_and_stake(rows)
+        step = SETS_AT_ONCE * self.set_size
+        for start in range(0, outcome.count, step):
+            self._add_products(*(column[start : start + step] for column in (agents, net, stake)))
+
+    def _add_products(self, agents: Any, net: Any, stake: Any) -> None:
+        from scipy.sparse import csr_array
+
+        sets, bots = len(agents) // self.set_size, len(self.bots)
+        columns = np.hstack([agents.reshape(sets, -1), bots + agents.reshape(sets, -1)])
+        values = np.hstack([net.reshape(sets, -1), stake.reshape(sets, -1)])
+        starts = np.arange(sets + 1) * columns.shape[1]
+        by_set = csr_array((values.ravel(), columns.ravel(), starts), shape=(sets, 2 * bots))
+        by_set.sum_duplicates()
+        self.products += (by_set.T @ by_set).toarray()
+
+    def _estimate(self, agent: AgentResult) -> tuple[Any, ...]:
+        if self.is_cash:
+            return agent.bb_per_100, agent.bb_per_100_low, agent.bb_per_100_high
+        return agent.roi, agent.roi_low, agent.roi_high
+
+    def _covariance(self, scores: Any, half_widths: Any, samples: Any) -> Any:
+        """Of the scores, by the delta method; but no bot's is narrower than its own interval, which
+        allows for outcomes too rare to have been seen."""
+        stakes = [(bot.winnings if self.is_cash else bot.returns).bottom for bot in self.bots]
+        freedom = np.maximum(samples, 2)
+        scale = np.sqrt(freedom / (freedom - 1)) / np.maximum(np.array(stakes, float), 1)
+        weights = np.hstack([np.diag(scale / self.meetings.unit), np.diag(-scores * scale)])
+        covariance = weights @ self.products @ weights.T
+        stated = (half_widths / standings.margin_in_errors(freedom)) ** 2
+        np.fill_diagonal(covariance, np.maximum(covariance.diagonal(), stated))
+        return covariance
+
+    def standings(self, agents: list[AgentResult]) -> tuple[list[Standing], dict[str, Any]]:
+        """Best first, with the head-to-head matrices in that order."""
+        scores, lows, highs = np.array(list(map(self._estimate, agents)), float).T
+        order = np.argsort(-scores, kind="stable").tolist()  # any that has not played comes last
+        scores, half_widths = np.nan_to_num([scores, (highs - lows) / 2])
+        samples = np.array([bot.returns.count for bot in self.bots])
+        evidence = scores, self._covariance(scores, half_widths, samples), samples
+        chances = standings.rank_chances(*evidence) if samples.min() > 1 else [[]] * len(agents)
+        others, edges = 1 - np.eye(len(agents)), self.meetings.edges()
+        ratings = standings.ratings(self.meetings.ahead * others)
+        run_off = standings.run_off(edges, order[::-1])
+        table = [
+            Standing(
+                **vars(agents[bot]),
+                rank=rank,
+                clear_of_next=(
+                    None if below is None else standings.can_be_told_apart(*evidence, bot, below)
+                ),
+                rank_chances=np.asarray(chances[bot]).tolist(),
+                rating=round(float(ratings[bot]), 1),
+                run_off_rank=run_off.index(bot) + 1,
+            )
+            for rank, (bot, below) in enumerate(zip(order, [*order[1:], None], strict=True), 1)
+        ]
+        return table, self.meetings.matrices(order, self.names)

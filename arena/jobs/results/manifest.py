@@ -1,0 +1,104 @@
+"""What a result folder says was being played, and whether that is what is asked for now."""
+
+import json
+import os
+import platform
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, Literal
+
+import numba
+import numpy as np
+
+import arena
+from arena.errors import InputError, brief
+from arena.jobs.job import Job
+from arena.jobs.results.reader import RUN, read_summary, reading
+from arena.seats.isolation.sandbox import why_missing
+
+Out = str | os.PathLike[str] | Literal[False] | None
+
+MAX_NAMED = 8  # changes in one message
+
+
+def describe(command: str, job: Job, numbers: range, **more: Any) -> dict[str, Any]:
+    """All that decides a job's results, as `run.json` has it."""
+    players = [job.line_up.players[i] for i in job.line_up.order]
+    return {
+        "command": command,
+        "settings": job.structure.settings.model_dump(mode="json", exclude_none=True),
+        "line_up": [{"name": player.name, "spec": player.spec} for player in players],
+        "bot_files": {player.name: player.bot_files.digests() for player in job.line_up.players},
+        "seed": str(job.seed),
+        "first": numbers.start,
+        "planned": len(numbers),
+        "on_fault": "stop" if job.stop_on_fault else "continue",
+        "keep": max(job.keep_below - numbers.start, 0),
+        "isolated": [player.name for player in job.line_up.players if player.is_process],
+        "sandbox": job.wants_sandbox and not why_missing(),
+        "limits": asdict(job.limits),
+        "adjust": job.adjust,
+        "stats": job.track,
+        **more,
+        "versions": {
+            "poker-arena": arena.__version__,
+            "python": platform.python_version(),
+            "numba": numba.__version__,
+            "numpy": np.__version__,
+        },
+    }
+
+
+def read_earlier(out: Out) -> dict[str, Any]:
+    """The `run.json` of the run to resume."""
+    if out is None or out is False:
+        raise InputError("resume needs the folder of the run to go on with: add --out DIR")
+    if not os.path.exists(file := Path(out, RUN)):
+        raise InputError(f"out = {str(out)!r}: has no run.json to resume; leave out --resume")
+    stored = read_summary(file)
+    with reading(file):
+        int(stored["seed"])
+    return stored
+
+
+def _keys_changed(old: Any, new: dict[str, Any]) -> Iterator[tuple[str, Any, Any]]:
+    old = old if isinstance(old, dict) else {}
+    for key in {**old, **new}:
+        if old.get(key) != new.get(key):
+            yield key, old.get(key), new.get(key)
+
+
+def _bots_changed(old: Any, new: list[dict[str, Any]]) -> str:
+    before, after = ([bot["spec"] or bot["name"] for bot in bots] for bots in (old or [], new))
+    changes = [f"{brief(bot)} is gone" for bot in before if bot not in after]
+    changes += [f"{brief(bot)} is new" for bot in after if bot not in before]
+    return f"the bots changed ({', '.join(changes[:MAX_NAMED]) or 'their order or number'})"
+
+
+def _changes(stored: dict[str, Any], wanted: dict[str, Any]) -> Iterator[str]:
+    same_bots = stored.get("line_up") == wanted["line_up"]
+    for key, old, new in _keys_changed({key: stored.get(key) for key in wanted}, wanted):
+        if key == "line_up":
+            yield _bots_changed(old, new)
+        elif key == "bot_files":
+            for bot, then, now in _keys_changed(old, new) if same_bots else ():
+                for file, digest, _ in _keys_changed(then, now or {}):
+                    if digest:  # a file that has only appeared may be the bot's own output
+                        yield f"{file} of the bot {bot!r} changed"
+        elif key == "seed":  # a league's is still a secret
+            yield "seed is not the one that it began with"
+        elif isinstance(new, dict):
+            for name, then, now in _keys_changed(old, new):
+                if key != "versions" or name == "poker-arena":
+                    yield f"{name} was {brief(then)} and is now {brief(now)}"
+        elif key != "seed_hash" and (key != "isolated" or same_bots):
+            name = "tournaments" if key == "planned" else key
+            yield f"{name} was {brief(old)} and is now {brief(new)}"
+
+
+def refuse_changes(folder: Path, description: dict[str, Any]) -> None:
+    changes = list(_changes(read_earlier(folder), json.loads(json.dumps(description))))
+    if changes:
+        more = f"; and {len(changes) - MAX_NAMED} more" if len(changes) > MAX_NAMED else ""
+        raise InputError(f"cannot resume {folder}: {'; '.join(changes[:MAX_NAMED])}{more}")

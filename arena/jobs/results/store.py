@@ -1,0 +1,229 @@
+"""A result folder. docs/results.md gives its format."""
+
+import io
+import json
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from arena.bot.records import dtype_of
+from arena.jobs.job import Outcome, combined
+from arena.seats.fault_log import FaultLog
+from arena.statistics.luck_sums import LuckSums
+from arena.tournament.state import Result
+
+FORMAT_VERSION = 1
+COLUMNS: tuple[str, ...] = dtype_of(Result).names or ()
+MONEY = ("prize", "paid", "bounties")
+PART_ROWS, PART_SECONDS = 250_000, 5.0  # a file of entries is written at whichever comes first
+ADJUSTED_PART_SECONDS = 60.0  # each part then holds large sums, however few its entries
+DAMAGE = (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile, pa.ArrowException)
+
+
+def write_atomically(path: Path, data: bytes | Any) -> None:
+    """Readers of a folder skip names that start with a dot."""
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        partial.write_bytes(data)
+        partial.replace(path)
+    except OSError as error:
+        partial.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def _column(values: Any, kind: Any) -> Any:
+    """`pyarrow.array` would import pandas, if it is installed, which is slow."""
+    return pa.Array.from_buffers(
+        kind, len(values), [None, pa.py_buffer(np.ascontiguousarray(values))]
+    )
+
+
+def entries_table(rows: Any, names: list[str], luck: Any = None) -> Any:
+    columns = {}
+    for key in rows.dtype.names:
+        money = key in MONEY
+        columns[key] = _column(
+            rows[key] / 100 if money else rows[key], pa.float64() if money else pa.int64()
+        )
+    encoded = [name.encode() for name in names]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    strings = pa.StringArray.from_buffers(
+        len(names), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))
+    )
+    columns["agent"] = pa.DictionaryArray.from_arrays(
+        _column(rows["agent"].astype(np.int32), pa.int32()), strings
+    )
+    if luck is not None:
+        columns["luck"] = _column(luck / 100, pa.float64())
+    return pa.Table.from_arrays(list(columns.values()), list(columns))
+
+
+def _values(column: Any) -> Any:
+    """The reverse of `_column`, for the same reason."""
+    array = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    return np.from_dlpack(array)
+
+
+def _read_part(path: Path, names: list[str], columns: Sequence[str]) -> tuple[Any, Any, bytes]:
+    """The reverse of `entries_table`: the rows, their luck, and the totals."""
+    numbers, luck = {name: number for number, name in enumerate(names)}, None
+    with pq.ParquetFile(path, read_dictionary=["agent"], page_checksum_verification=True) as part:
+        has_luck = "luck" in part.schema_arrow.names
+        table = part.read([*columns, *["luck"] * has_luck], use_threads=False)
+        totals = part.metadata.metadata[b"arena"]
+    rows = np.zeros(table.num_rows, [(key, np.int64) for key in columns])
+    for key in columns:
+        if key == "agent":
+            agents = table[key].unify_dictionaries().combine_chunks()
+            known = np.array([numbers[name] for name in agents.dictionary.to_pylist()])
+            rows[key] = known[_values(agents.indices)]
+        else:
+            rows[key] = np.rint(_values(table[key]) * 100) if key in MONEY else _values(table[key])
+    if has_luck:
+        luck = np.rint(_values(table["luck"]) * 100)
+    return rows, luck, totals
+
+
+def read_outcome(
+    path: Path, first: int, names: list[str], columns: Sequence[str] = COLUMNS
+) -> Outcome:
+    """A part or a batch. Its `seconds` are those of the whole run so far."""
+    if path.suffix == ".npz":
+        with np.load(path) as file:
+            rows, luck, stored = file["rows"], file.get("luck"), file["totals"].tobytes()
+    else:
+        rows, luck, stored = _read_part(path, names, columns)
+    if not len(rows) or rows["tournament"][0] != first:
+        raise ValueError(f"it does not start at tournament {first}")
+    totals = json.loads(stored)
+    return Outcome(
+        first=first,
+        count=int(rows["tournament"][-1]) + 1 - first,
+        rows=rows,
+        hands=totals["hands"],
+        equity=np.array(totals["equity"], object),
+        levels_reached=np.array(totals["levels_reached"]),
+        seconds=totals["play_seconds"],
+        faults=FaultLog.from_dict(totals["faults"]),
+        luck_sums=LuckSums.from_dict(totals["luck_sums"]),
+        tracker=np.array(totals["tracker"]),
+        net_luck=luck,
+    )
+
+
+def part_file(folder: Path, first: int) -> Path:
+    return folder / "entries" / f"{first:010d}.parquet"
+
+
+def batch_file(folder: Path, first: int) -> Path:
+    return folder / f".batch-{first}.npz"
+
+
+def hands_file(folder: Path, number: int) -> Path:
+    return folder / "hands" / f"{number:07d}.phhs"
+
+
+def _totals(outcome: Outcome, clock: float) -> str:
+    """What an outcome's rows do not hold."""
+    return json.dumps(
+        {
+            "hands": outcome.hands,
+            "equity": outcome.equity.tolist(),
+            "levels_reached": outcome.levels_reached.tolist(),
+            "faults": outcome.faults.to_dict(),
+            "luck_sums": outcome.luck_sums.to_dict(),
+            "tracker": np.asarray(outcome.tracker).tolist(),
+            "play_seconds": clock,
+        }
+    )
+
+
+class Store:
+    """Small files of entries would be slow to read, so batches are gathered into parts. Until then
+    each is in a hidden file of its own, which a run that is killed leaves for `restore`."""
+
+    def __init__(self, folder: Path, names: list[str], description: dict[str, Any]) -> None:
+        self.folder, self.names, self.description = folder, names, description
+        self.pending: list[Outcome] = []
+        self.last_part = time.monotonic()
+        self.clock = 0.0  # seconds of play up to the last batch
+
+    def write_summary(self, summary: dict[str, Any]) -> None:
+        document = {"format_version": FORMAT_VERSION, **self.description, **summary}
+        write_atomically(self.folder / "run.json", json.dumps(document, indent=1).encode() + b"\n")
+
+    def write_faults(self, fault_log: FaultLog) -> None:
+        lines = [json.dumps({"version": FORMAT_VERSION, **asdict(f)}) + "\n" for f in fault_log.log]
+        if lines:
+            write_atomically(self.folder / "faults.jsonl", "".join(lines).encode())
+
+    def add(self, outcome: Outcome, clock: float = 0.0) -> None:
+        for number, text in outcome.histories.items():
+            (self.folder / "hands").mkdir(exist_ok=True)
+            write_atomically(hands_file(self.folder, number), text.encode())
+        outcome.histories, self.clock = {}, clock
+        self._hold(outcome)
+        rows = sum(len(outcome.rows) for outcome in self.pending)
+        seconds = ADJUSTED_PART_SECONDS if outcome.luck_sums.sums else PART_SECONDS
+        if rows >= PART_ROWS or time.monotonic() - self.last_part >= seconds:
+            self.flush()
+        else:
+            file, totals = io.BytesIO(), _totals(outcome, clock).encode()
+            luck: dict[str, Any] = {} if outcome.net_luck is None else {"luck": outcome.net_luck}
+            np.savez(file, rows=outcome.rows, totals=np.frombuffer(totals, np.uint8), **luck)
+            write_atomically(batch_file(self.folder, outcome.first), file.getbuffer())
+
+    def _hold(self, outcome: Outcome) -> None:
+        """Keep it for the next part. Sums of luck are large, so the first one gathers them all."""
+        self.pending.append(
+            replace(outcome, luck=None, rival_luck=None, ledger={}, luck_sums=LuckSums())
+        )
+        self.pending[0].luck_sums.add(outcome.luck_sums)
+
+    def flush(self) -> None:
+        """Write the entries that are waiting, with the totals that their rows do not hold."""
+        if not self.pending:
+            return
+        part = combined(self.pending, np.concatenate([outcome.rows for outcome in self.pending]))
+        lucks = [outcome.net_luck for outcome in self.pending]
+        luck = None if any(each is None for each in lucks) else np.concatenate(lucks)
+        table, sink = entries_table(part.rows, self.names, luck), pa.BufferOutputStream()
+        # Without Arrow's own schema in the file, `agent` reads back as plain text.
+        with pq.ParquetWriter(
+            sink, table.schema, compression="zstd", store_schema=False, write_page_checksum=True
+        ) as writer:
+            writer.write_table(table)
+            writer.add_key_value_metadata({"arena": _totals(part, self.clock)})
+        write_atomically(part_file(self.folder, part.first), sink.getvalue())
+        for outcome in self.pending:
+            batch_file(self.folder, outcome.first).unlink(missing_ok=True)
+        self.pending, self.last_part = [], time.monotonic()
+
+    def restore(self, first: int) -> Iterator[Outcome]:
+        """What the folder holds, in order. Anything past a gap or a damaged file is removed, to be
+        played again."""
+        sound = set()
+        while True:
+            path = part_file(self.folder, first)
+            path = path if path.exists() else batch_file(self.folder, first)
+            try:
+                outcome = read_outcome(path, first, self.names)
+            except DAMAGE:
+                break
+            sound.add(path)
+            self.clock = outcome.seconds
+            if path.suffix == ".npz":
+                self._hold(outcome)
+            first += outcome.count
+            yield outcome
+        (self.folder / "entries").mkdir(exist_ok=True)
+        for pattern in ("entries/[0-9]*.parquet", ".batch-*.npz", "**/.*.partial"):
+            for path in set(self.folder.glob(pattern)) - sound:
+                path.unlink()

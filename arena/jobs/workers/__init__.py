@@ -1,0 +1,1 @@
+"""Sharing a job's batches among local processes or a Dask cluster."""

@@ -1,0 +1,176 @@
+"""Sharing a job's tournaments among workers, in batches that come back in order."""
+
+import os
+import pickle
+import signal
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
+
+from arena.errors import BotError
+from arena.jobs.job import Job, Outcome, play_batch
+from arena.jobs.workers.cluster import cluster
+from arena.jobs.workers.pool import WorkerPool, pickled_job
+from arena.seats.fault_log import FaultLog
+
+BATCH_SECONDS = 0.2  # what Ctrl-C may lose, and how often the progress bar moves
+CLUSTER_BATCH_SECONDS = 1.0
+ADJUSTED_BATCH_SECONDS = 2.0  # adding up and storing a batch's luck has a fixed cost
+SECONDS_A_TABLE = 0.001  # at least: each batch must clear the memory of a large field
+FIRST_DEALS = 8  # in the first batch, if it has processes to start
+PLAY_PER_START = 5  # seconds of play for each second spent on starting bots' processes
+LONGEST_BATCH_SECONDS = 300.0
+GROWTH, FAST_GROWTH = 8, 64  # from one batch to the next; the faster if there are processes
+MAX_ROWS = 60_000  # in a batch
+MAX_KEPT_ROWS = 1000  # when its hands are kept
+WAITING_BATCHES = 16  # for each worker: how far the others may run ahead of a slow batch
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def _threads(job: Job, workers: int) -> Iterator[WorkerPool]:
+    """Compiled bots release the GIL, so threads will do, and they start at once. A lone worker is
+    a thread too, which leaves this one free to hear Ctrl-C whatever a bot is doing."""
+    pool, stop = ThreadPoolExecutor(workers), threading.Event()
+    try:
+        yield WorkerPool(
+            lambda first, count, faults: pool.submit(
+                play_batch, job, first, count, stop.is_set, faults
+            ),
+            lambda: workers,
+        )
+    finally:
+        stop.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+@contextmanager
+def _this_thread(job: Job) -> Iterator[WorkerPool]:
+    """One worker for Python bots: here, where the debugger or profiler can see them."""
+
+    def submit(first: int, count: int, faults: FaultLog) -> Future[Any]:
+        future: Future[Any] = Future()
+        future.set_result(play_batch(job, first, count, earlier=faults))
+        return future
+
+    yield WorkerPool(submit, lambda: 1)
+
+
+_job_of_this_process: list[Job] = []
+
+
+def _start_process(parent: int, scratch: str) -> None:
+    tempfile.tempdir = scratch  # this process is killed at the end, so the parent clears up
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+
+    def die_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    if os.name == "posix":
+        threading.Thread(target=die_with_parent, daemon=True).start()
+
+
+def _play_in_process(pickled: bytes, first: int, count: int, faults: FaultLog) -> Outcome | None:
+    if not _job_of_this_process:
+        _job_of_this_process.append(pickle.loads(pickled))
+    return play_batch(_job_of_this_process[0], first, count, earlier=faults)
+
+
+@contextmanager
+def _processes(job: Job, workers: int) -> Iterator[WorkerPool]:
+    """loky's processes need no `__main__` guard, and can run bots defined in a notebook."""
+    import loky
+
+    pickled = pickled_job(job, "use workers=1")
+    scratch = tempfile.TemporaryDirectory(prefix="arena-", ignore_cleanup_errors=True)
+    start = (os.getpid(), scratch.name)
+    pool = loky.ProcessPoolExecutor(workers, initializer=_start_process, initargs=start)
+    try:
+        yield WorkerPool(
+            lambda *batch: pool.submit(_play_in_process, pickled, *batch), lambda: workers
+        )
+    except loky.BrokenProcessPool:
+        raise BotError(
+            "a worker process died: a bot may have crashed it or used up memory"
+        ) from None
+    finally:
+        pool.shutdown(wait=True, kill_workers=True)
+        scratch.cleanup()
+
+
+def _pool(job: Job, workers: int, scheduler: str | None) -> AbstractContextManager[WorkerPool]:
+    if scheduler is not None:
+        return cluster(job, scheduler)
+    if all(player.is_compiled for player in job.line_up.players):
+        return _threads(job, workers)
+    if workers > 1:
+        return _processes(job, workers)
+    return _this_thread(job) if sys.gettrace() or sys.getprofile() else _threads(job, 1)
+
+
+def _next_size(outcome: Outcome, size: int, seconds: float) -> int:
+    """How many tournaments make a batch that lasts `seconds`, or is worth its bots' start-up."""
+    seconds = max(seconds, min(PLAY_PER_START * outcome.starting_seconds, LONGEST_BATCH_SECONDS))
+    fitting = outcome.count * seconds / max(outcome.seconds - outcome.starting_seconds, 1e-4)
+    growth = FAST_GROWTH if outcome.starting_seconds else GROWTH
+    return int(min(fitting, growth * max(size, outcome.count)))
+
+
+def play(
+    job: Job,
+    first: int,
+    stop: int,
+    workers: int,
+    scheduler: str | None = None,
+    earlier: FaultLog | None = None,
+    block_end: Callable[[int], int] | None = None,
+) -> Generator[Outcome, None, None]:
+    """The outcomes of tournaments `first` up to `stop`, in order. Close it to stop the workers.
+
+    With a `scheduler`, the workers are that cluster's. `earlier` has a resumed run's faults.
+    A batch that starts at `n` does not go past `block_end(n)`.
+    """
+    if first == stop:
+        return
+    step, faults = job.set_size, (earlier or FaultLog()).without_log()
+    seconds = BATCH_SECONDS if scheduler is None else CLUSTER_BATCH_SECONDS
+    seconds = ADJUSTED_BATCH_SECONDS if job.adjust else seconds
+    seconds = max(seconds, SECONDS_A_TABLE * job.structure.tables)
+    running: set[Future[Any]] = set()
+    finished: dict[int, Outcome] = {}
+    size, unsent, total = FIRST_DEALS * step if job.has_processes else 1, first, stop - first
+    with _pool(job, min(workers, total // step), scheduler) as pool:
+        while first < stop:
+            workers = pool.workers()
+            # A batch that waited its turn would not know of the latest faults.
+            at_once = workers + (workers > 1 and not job.has_processes)
+            ahead = workers * (1 if job.has_processes else WAITING_BATCHES)
+            while unsent < stop and len(running) < at_once and len(finished) < ahead:
+                rows = MAX_KEPT_ROWS if unsent < job.keep_below else MAX_ROWS
+                # Batches shrink near the end, so that the workers finish together; but not if
+                # each has processes to start.
+                share = -(-total // workers) if job.has_processes else (stop - unsent) // workers
+                count = min(size, rows // job.structure.entrants, share, stop - unsent)
+                count = min(count, block_end(unsent) - unsent) if block_end else count
+                count = max(count - count % step, step)
+                running.add(pool.submit(unsent, count, faults.without_log()))
+                unsent += count
+            done, running = wait(running, timeout=0.2, return_when=FIRST_COMPLETED)
+            for outcome in (future.result() for future in done):
+                finished[outcome.first] = outcome
+                faults.add(outcome.faults.without_log())
+                size = _next_size(outcome, size, seconds)
+            while first in finished:
+                outcome = finished.pop(first)
+                first += outcome.count
+                yield outcome

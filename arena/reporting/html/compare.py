@@ -1,0 +1,205 @@
+"""The reports of a comparison and of a sweep."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from arena.experiments.compare import CompareResult, Comparison
+from arena.experiments.sweep import Point, SweepResult
+from arena.jobs.results.reader import ResultFolder
+from arena.reporting.html.page import (
+    ROI,
+    WIN_RATE,
+    Block,
+    Cell,
+    Chart,
+    Column,
+    Interval,
+    Page,
+    Section,
+    Spec,
+    Table,
+    Unit,
+    counted,
+    interval_columns,
+    intervals_drawing,
+    number_column,
+    text_column,
+)
+from arena.reporting.html.reproduce import bot_words, reproduce_section
+from arena.reporting.html.run import unfinished
+from arena.reporting.narration import format_name
+from arena.reporting.terminal.compare import verdict_text
+
+UNITS = {"roi": ROI._replace(form="+.2%"), "bb/100": WIN_RATE._replace(form="+,.2f")}
+NAMES = {"compare": "comparison", "sweep": "sweep"}
+MAX_IN_DETAIL = 10  # challengers
+MAX_LINES = 10
+
+
+def _page(
+    folder: ResultFolder,
+    answer: tuple[str, str],
+    sections: Sequence[Section] = (),
+    words: Sequence[str] | None = None,
+    **facts: str,
+) -> Page:
+    what = NAMES[folder.command]
+    replay = "With the result folder, arena replay FOLDER --tournament N plays any one again."
+    return Page(
+        f"{what.capitalize()}: {format_name(folder.structure)}",
+        *answer,
+        notices=unfinished(folder, what, "of at most"),
+        facts={"Tournaments": f"{folder.figures['tournaments']:,}", **facts},
+        sections=[*sections, _with_note(reproduce_section(folder, words), replay)],
+    )
+
+
+def _with_note(section: Section, note: str) -> Section:
+    return Section(section.title, [*section.blocks, note])
+
+
+def _field_words(folder: ResultFolder, on_trial: int) -> list[str]:
+    words = [word for bot in bot_words(folder)[on_trial:] for word in ("--field", bot)]
+    return [*words, "--adjust" if folder.summary["adjust"] else "--no-adjust"]
+
+
+def _field_note(folder: ResultFolder, on_trial: int) -> str:
+    field = dict.fromkeys(bot["name"] for bot in folder.summary["line_up"][on_trial:])
+    luck = " The luck of the cards is taken out." * folder.summary["adjust"]
+    return f"They played the same deals, in the same seats, against {', '.join(field)}.{luck}"
+
+
+def _parts_table(pair: Comparison, unit: Unit) -> Table:
+    intervals: list[Interval] = [(part.difference, part.low, part.high) for part in pair.parts]
+    names = [f"{part.by}: {part.bucket}" for part in pair.parts]
+    columns = [
+        text_column("By", [part.by for part in pair.parts]),
+        text_column("Hands", [part.bucket for part in pair.parts]),
+        *interval_columns(unit.name, unit, intervals),
+    ]
+    title = f"{pair.a} less {pair.b}"
+    note = "Each of the three ways of splitting the hands adds up to the raw difference."
+    return Table(title, columns, note, intervals_drawing(title, unit, names, intervals))
+
+
+def _compare_answer(result: CompareResult, unit: Unit) -> tuple[str, str]:
+    first, margin = result.comparisons[0], f"{result.margin:{unit.form[1:]}} {unit.name}"
+    if len(result.comparisons) == 1:
+        claim = unit.claim(first.difference, first.low, first.high)
+        detail = f"{first.a} less {first.b} is {claim}, over {counted(first.deals, 'deal')}."
+        return verdict_text(first, margin), detail
+    words = {"a": "better than", "b": "worse than", "equal": "equal to"}
+    groups = defaultdict(list)
+    for pair in result.comparisons:
+        groups[words.get(pair.verdict, "too close to call against")].append(pair.b)
+    parts = [
+        f"{verdict} {' and '.join(bots) if len(bots) < 3 else counted(len(bots), 'challenger')}"
+        for verdict, bots in groups.items()
+    ]
+    return f"{first.a} is {'; '.join(parts)}.", f"Equal means to within {margin}."
+
+
+def compare_page(folder: ResultFolder) -> Page:
+    result = TypeAdapter(CompareResult).validate_python(folder.summary)
+    pairs, unit, on_trial = result.comparisons, UNITS[result.unit], len(result.comparisons) + 1
+    intervals: list[Interval] = [(pair.difference, pair.low, pair.high) for pair in pairs]
+    names, title = [pair.b for pair in pairs], f"{pairs[0].a} less each challenger"
+    verdicts = {"a": "worse", "b": "better", "equal": "equal", "undecided": "undecided"}
+    columns = [
+        text_column("Challenger", names),
+        text_column("It is", [verdicts[pair.verdict] for pair in pairs]),
+        *interval_columns(unit.name, unit, intervals),
+        number_column("Deals", [pair.deals for pair in pairs], ","),
+        number_column(
+            "Variance cut", [p.variance_cut for p in pairs], ",.1f", "Beside two separate runs"
+        ),
+    ]
+    note = _field_note(folder, on_trial) + " The intervals hold together, and allow for stopping."
+    parts = [_parts_table(pair, unit) for pair in pairs[:MAX_IN_DETAIL] if pair.parts]
+    table = Table(title, columns, note, intervals_drawing(title, unit, names, intervals))
+    words = [*bot_words(folder)[:on_trial], *_field_words(folder, on_trial)]
+    return _page(
+        folder,
+        _compare_answer(result, unit),
+        [Section("Verdicts", [table]), Section("Where it arises", parts)],
+        [*words, "--margin", str(result.margin)],
+        Challengers=str(len(pairs)),
+    )
+
+
+def _label(params: dict[str, Any], but: str = "") -> str:
+    return ", ".join(f"{key}={value}" for key, value in params.items() if key != but)
+
+
+def _along(points: list[Point], across: str, values: list[Any], unit: Unit) -> Spec:
+    """One parameter along the bottom, and a line for each choice of the others."""
+    numeric = all(type(value) in (int, float) for value in values)
+    values = sorted(values) if numeric else values
+    lines: dict[str, dict[Any, Point]] = defaultdict(dict)
+    for point in sorted(points, key=lambda point: -point.gap):
+        lines[_label(point.params, but=across)][point.params[across]] = point
+    series = [
+        {"name": name}
+        | {
+            key: [getattr(line[value], field) if value in line else None for value in values]
+            for key, field in (("y", "gap"), ("low", "low"), ("high", "high"))
+        }
+        for name, line in list(lines.items())[:MAX_LINES]
+    ]
+    x = {"x": values} if numeric else {"x": [*range(len(values))], "xNames": [*map(str, values)]}
+    labels = {"xLabel": across, "yLabel": f"{unit.name} behind the winner", "style": unit.style}
+    return {"type": "lines", "series": series, "baseline": 0, "dots": True, **x, **labels}
+
+
+def _sweep_answer(result: SweepResult, unit: Unit) -> tuple[str, str]:
+    rivals = sum(not point.dropped for point in result.points) - 1
+    close = f"{rivals} of the other points could not be told apart from it." * (rivals > 0)
+    if not (again := result.retest):
+        return f"So far, {result.bot} does best with {_label(result.best)}.", close
+    gain = unit.claim(again.gain, again.gain_low, again.gain_high)
+    verdict = "which beats" if again.gain_low > 0 else "but that is not shown to beat"
+    return (
+        f"{result.bot} did best with {_label(result.best)}, {verdict} the bot as it was given.",
+        f"On {counted(again.deals, 'fresh deal')} it gained {gain}, and made "
+        f"{unit.claim(again.result, again.low, again.high)}. {close}",
+    )
+
+
+def sweep_page(folder: ResultFolder) -> Page:
+    result = TypeAdapter(SweepResult).validate_python(folder.summary)
+    unit, on_trial = UNITS[result.unit], len(result.points) + 1
+    axes = {key: [*dict.fromkeys(p.params[key] for p in result.points)] for key in result.best}
+    points = sorted(result.points, key=lambda point: (point.dropped, -point.gap))
+    intervals: list[Interval] = [(point.gap, point.low, point.high) for point in points]
+    columns = [
+        *(Column(key, [Cell(str(p.params[key]), p.params[key]) for p in points]) for key in axes),
+        *interval_columns(f"{unit.name} behind", unit, intervals),
+        number_column("Deals", [point.deals for point in points], ","),
+        text_column("Dropped early", ["yes" * point.dropped for point in points]),
+    ]
+    longest = sorted(axes, key=lambda key: -len(axes[key]))
+    views = {key: _along(points, key, axes[key], unit) for key in longest if len(axes[key]) > 1}
+    note = f"With 95% intervals. There is a line for each of up to {MAX_LINES} best choices."
+    flatter = "The winner was picked for doing well on these deals, so they flatter it."
+    labels = [_label(point.params) for point in points]
+    drawing = intervals_drawing(f"{unit.name} behind the winner", unit, labels, intervals)
+    blocks: list[Block] = [
+        Chart("By parameter", views, note),
+        Table("Every point", columns, f"{_field_note(folder, on_trial)} {flatter}", drawing),
+    ]
+    grid = []
+    for key, values in axes.items():
+        texts = list(map(str, values))
+        grid.append(f"{key}={';'.join(texts) + ';' if ',' in ''.join(texts) else ','.join(texts)}")
+    words = [bot_words(folder)[on_trial - 1], *grid, *_field_words(folder, on_trial)]
+    sections = [Section("The grid", blocks)]
+    return _page(folder, _sweep_answer(result, unit), sections, words, Points=str(len(points)))
+
+
+def trial_page(folder: ResultFolder) -> Page:
+    if folder.status in ("running", "stopped"):  # neither leaves its figures
+        return _page(folder, ("There is no verdict.", f"The bots: {', '.join(folder.names)}."))
+    return compare_page(folder) if folder.command == "compare" else sweep_page(folder)

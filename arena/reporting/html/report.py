@@ -1,0 +1,46 @@
+"""`arena.report`: a result folder as one web page."""
+
+import os
+from pathlib import Path
+
+from arena.jobs.arguments import read_int
+from arena.jobs.results.output_files import File, place_for
+from arena.jobs.results.reader import (
+    PAIRED_COMMANDS,
+    TRAINING,
+    ResultFolder,
+    Source,
+    path_of,
+    reading,
+)
+from arena.reporting.html.compare import trial_page
+from arena.reporting.html.page import write_page
+from arena.reporting.html.run import run_page
+from arena.reporting.html.training import training_page
+from arena.training.folder import read_training
+
+DEFAULT_HANDS, MAX_HANDS = 1000, 10**6
+
+
+def report(result: Source, out: File = None, *, hands: int | str | None = None) -> Path:
+    """Write a page that works offline, and give its path. No bot is run.
+
+    result: a result folder of any command, finished or not, or a result that has one.
+    out: by default, `report.html` in that folder.
+    hands: the most to put in the replayer, of those that were kept. By default 1,000.
+    """
+    most_hands, home = read_int("hands", hands, 0, MAX_HANDS, DEFAULT_HANDS), path_of(result)
+    path = place_for(home, "report.html", out)
+    if os.path.exists(home / TRAINING):
+        trained = read_training(home)
+        with reading(home / TRAINING):
+            page = training_page(trained)
+    else:
+        folder = ResultFolder(home)
+        with reading(folder.file):
+            page = (
+                trial_page(folder)
+                if folder.command in PAIRED_COMMANDS
+                else run_page(folder, most_hands)
+            )
+    return write_page(page, path)

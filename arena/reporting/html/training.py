@@ -1,0 +1,109 @@
+"""The report of `arena train` or `arena exploit`."""
+
+from arena.config.structure import load_structure
+from arena.reporting.html.page import (
+    ROI,
+    WIN_RATE,
+    Block,
+    Chart,
+    Code,
+    Interval,
+    Page,
+    Section,
+    Spec,
+    Table,
+    Unit,
+    counted,
+    interval_columns,
+    intervals_drawing,
+    number_column,
+    text_column,
+)
+from arena.reporting.html.reproduce import settings_block
+from arena.reporting.html.run import ENDINGS
+from arena.reporting.narration import format_name
+from arena.training.result import TrainResult, break_even
+
+DIAGNOSTICS = {"entropy": "Entropy", "value_loss": "Value loss", "kl": "KL divergence"}
+
+
+def _answer(result: TrainResult, unit: Unit) -> tuple[str, str]:
+    if found := result.result:
+        claim = unit.claim(found.value, found.low, found.high)
+        shown = "So the bot is at least that exploitable: a better response may exist."
+        if found.low <= break_even(result):
+            shown = "No weakness was shown, but more training may find one."
+        return (
+            f"A response trained against {found.opponent} makes {claim} at its table.",
+            f"That is over {counted(found.tournaments, 'fresh tournament')}. {shown}",
+        )
+    if not result.curve or not result.curve[-1].evaluations:
+        return "The policy has not been measured yet.", ""
+    first, last = result.curve[0], result.curve[-1]
+    now, then = last.evaluations[0], first.evaluations[0]
+    return (
+        f"After {counted(last.steps, 'step')}, the policy makes "
+        f"{unit.claim(now.value, now.low, now.high)} against a table of {now.opponent}.",
+        f"After {counted(first.steps, 'step')}, it made {unit.show(then.value)}."
+        * (first is not last),
+    )
+
+
+def _curves(result: TrainResult, unit: Unit) -> list[Block]:
+    axis = {"type": "lines", "x": [point.steps for point in result.curve], "xLabel": "Steps"}
+    found = [{e.opponent: e for e in point.evaluations} for point in result.curve]
+    series = [
+        {"name": f"against {name}"}
+        | {
+            key: [getattr(each[name], field) if name in each else None for each in found]
+            for key, field in (("y", "value"), ("low", "low"), ("high", "high"))
+        }
+        for name in dict.fromkeys(name for each in found for name in each)
+    ]
+    labels = {"yLabel": unit.name, "style": unit.style, "baseline": break_even(result)}
+    curve: Spec = axis | labels | {"series": series, "dots": True}
+    note = "Each checkpoint in one seat, and a bot in all the others, with 95% intervals."
+    views: dict[str, Spec] = {}
+    for key, label in DIAGNOSTICS.items():
+        values = [getattr(point, key) for point in result.curve]
+        if any(value is not None for value in values):
+            views[label] = axis | {"series": [{"y": values}], "yLabel": label, "style": ""}
+    health = [Chart("Diagnostics", views, "Means since the checkpoint before.")] * bool(views)
+    return [Chart("Learning curve", {"": curve}, note), *health]
+
+
+def _latest(result: TrainResult, unit: Unit) -> Table:
+    found = result.curve[-1].evaluations
+    names = [each.opponent for each in found]
+    intervals: list[Interval] = [(each.value, each.low, each.high) for each in found]
+    columns = [
+        text_column("Against a table of", names),
+        *interval_columns(unit.name, unit, intervals),
+        number_column("Tournaments", [each.tournaments for each in found], ","),
+    ]
+    drawing = intervals_drawing(unit.name, unit, names, intervals)
+    return Table("The last checkpoint", columns, drawing=drawing)
+
+
+def training_page(result: TrainResult) -> Page:
+    structure, unit = load_structure(result.settings), ROI if result.unit == "roi" else WIN_RATE
+    progress = f"It got through {result.steps:,} of {counted(result.total_steps, 'step')}."
+    record = {"seed": result.seed, "device": result.device, **result.options}
+    record["opponents"] = " ".join(result.opponents)
+    reproduce: list[Block] = [
+        Code("The command", result.command),
+        Code("The record", "\n".join(f"{key:14} {value}" for key, value in record.items())),
+        settings_block(structure.settings),
+    ]
+    learning = [*_curves(result, unit), _latest(result, unit)] if result.curve else []
+    return Page(
+        f"{'Best response' if result.kind == 'exploit' else 'Training'}: {format_name(structure)}",
+        *_answer(result, unit),
+        notices=[f"This training {end}. {progress}" for end in [ENDINGS.get(result.status)] if end],
+        facts={
+            "Steps": f"{result.steps:,}",
+            "Seconds": f"{result.seconds:,.0f}",
+            "Checkpoints": f"{len(result.curve):,}",
+        },
+        sections=[Section("Learning", learning), Section("Reproduce", reproduce)],
+    )

@@ -1,0 +1,1 @@
+"""Looking back at a result folder: replays, exports, bankrolls and trends."""

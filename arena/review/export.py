@@ -1,0 +1,132 @@
+"""`arena.export`: a result folder's entries or hands, as one file for other programs."""
+
+import json
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import pyarrow.csv
+
+from arena.config.values import read_choice
+from arena.errors import BotError, InputError, brief, unknown
+from arena.history.phh.read import documents, hand_texts, read_end
+from arena.history.pokerstars import screen_names, stars_text, why_not
+from arena.history.steps import steps_of
+from arena.jobs.arguments import MAX_TOURNAMENTS, read_int
+from arena.jobs.results.league_result import as_text
+from arena.jobs.results.output_files import File, place_for, writing
+from arena.jobs.results.reader import ResultFolder, Source, reading
+from arena.jobs.results.store import COLUMNS, entries_table
+from arena.review.replay import kept_record
+from arena.review.rerun import Rerun, what_changed
+
+FILES = {"csv": "entries.csv", "phh": "hands.phhs", "pokerstars": "hands.txt"}
+SUFFIXES = {".phh": "phh", ".phhs": "phh", ".txt": "pokerstars"}
+ALIASES = {"stars": "pokerstars", "phhs": "phh"}
+RUNS_IN_AN_ID, TOURNAMENTS_IN_AN_ID = 90_000, 10**7
+
+
+def export(
+    result: Source,
+    format: str | None = None,
+    *,
+    out: File = None,
+    tournaments: int | Iterable[int | str] | None = None,
+    player: str | None = None,
+) -> Path:
+    """Write one file, and give its path.
+
+    format: "csv" for the entries; "phh" or "pokerstars" for hands. By default, as `out` ends.
+    out: by default, a file in the result folder.
+    tournaments: their numbers. By default, all the entries, or all the hands that were kept.
+        One whose hands were not kept is played again.
+    player: for "pokerstars", the one bot whose cards are seen, as trackers expect.
+    """
+    folder, kind = ResultFolder(result), _read_format(format, out)
+    given = [tournaments] if isinstance(tournaments, int | str) else tournaments or ()
+    numbers = [read_int("tournament", number, 0, 2 * MAX_TOURNAMENTS, 0) for number in given]
+    if player is not None and kind != "pokerstars":
+        raise InputError(f"player = {brief(player)}: is only for the format pokerstars")
+    if player is not None and player not in folder.names:
+        raise unknown("player", player, folder.names)
+    path = place_for(folder.path, FILES[kind], out)
+    with writing(path) as file:
+        if kind == "csv":
+            _write_entries(folder, numbers, file)
+        else:
+            texts = _phh(folder, numbers) if kind == "phh" else _stars(folder, numbers, player)
+            file.writelines(text.encode() for text in texts)
+    return path
+
+
+def _read_format(format: str | None, out: File) -> str:
+    if format is None:
+        return SUFFIXES.get(Path(out or "").suffix.lower(), "csv")
+    try:
+        return read_choice(format, FILES, ALIASES)
+    except ValueError as error:
+        raise InputError(f"format = {brief(format)}: {error}") from None
+
+
+def _write_entries(folder: ResultFolder, numbers: list[int], file: BinaryIO) -> None:
+    names, wanted = list(map(as_text, folder.names)), list(folder.entries(numbers))
+    options = pyarrow.csv.WriteOptions(include_header=False)
+    has_luck = bool(folder.summary.get("adjust"))
+    file.write(",".join([*COLUMNS, *["luck"] * has_luck]).encode() + b"\n")
+    for part in folder.outcomes():
+        chosen = np.isin(part.rows["tournament"], wanted) if wanted else slice(None)
+        luck = None if part.net_luck is None else part.net_luck[chosen]
+        pyarrow.csv.write_csv(entries_table(part.rows[chosen], names, luck), file, options)
+
+
+def _tournaments(folder: ResultFolder, numbers: list[int]) -> Iterator[tuple[int, Any, Path, str]]:
+    """Each one's number, entries, file and hands."""
+    if not (numbers := numbers or list(folder.kept())):
+        raise InputError(f"{folder.path} kept no hands; --tournament N plays one again")
+    rerun = None
+    for number, entries in folder.entries(numbers).items():
+        if file := folder.kept_file(number):
+            kept_record(folder, number, entries, file)  # which checks that it is whole
+            yield number, entries, file, read_end(file)
+            continue
+        rerun = rerun or Rerun(folder)
+        again = rerun.play(number, entries)
+        if not again.matches:
+            reason = what_changed(again.changes)
+            raise BotError(f"tournament {number} no longer gives its stored result: {reason}")
+        yield number, entries, folder.file, again.outcome.histories[number]
+
+
+def _phh(folder: ResultFolder, numbers: list[int]) -> Iterator[str]:
+    hands = (hand for *_, text in _tournaments(folder, numbers) for hand in hand_texts(text))
+    return (f"[{index}]\n{hand}\n" for index, hand in enumerate(hands, 1))
+
+
+def _stars(folder: ResultFolder, numbers: list[int], player: str | None) -> Iterator[str]:
+    structure, settings = folder.structure, folder.structure.settings
+    games = [(variant.plan.name, variant.plan.betting) for variant in structure.variants]
+    if reason := why_not(settings, games):
+        raise InputError(f"the format pokerstars has no way to write {reason}; use phh")
+    # A tracker drops a hand whose number it has seen, so each run has numbers of its own.
+    run = json.dumps([folder.summary[key] for key in ("seed", "settings", "line_up")])
+    first_id = (10_000 + zlib.crc32(run.encode()) % RUNS_IN_AN_ID) * TOURNAMENTS_IN_AN_ID
+    bots = screen_names(folder.names)
+    for number, entries, file, text in _tournaments(folder, numbers):
+        agents, seats, names = entries["agent"].tolist(), Counter[int](), []
+        for agent in agents:
+            seats[agent] += 1
+            names.append(bots[agent] + f"#{seats[agent]}" * (seats[agent] > 1))
+        hero = None
+        if player is not None:
+            if folder.names.index(player) not in agents:
+                continue
+            hero = agents.index(folder.names.index(player))
+        with reading(file):
+            for index, document in enumerate(documents(text), 1):
+                hand_steps = steps_of(document, structure)
+                if hero is None or hero in hand_steps.players:
+                    own_id = first_id + number % TOURNAMENTS_IN_AN_ID
+                    yield stars_text(hand_steps, settings, names, own_id, index, hero)

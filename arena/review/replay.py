@@ -1,0 +1,215 @@
+"""`arena.replay`: one tournament of a result folder, hand by hand."""
+
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from arena.config.structure import Structure
+from arena.errors import InputError, brief, did_you_mean
+from arena.history.phh.read import documents, player_ids, read_end
+from arena.history.steps import HandSteps, steps_of
+from arena.jobs.arguments import MAX_TOURNAMENTS, read_int
+from arena.jobs.results.reader import ResultFolder, Source, reading
+from arena.review.chip_history import ChipHistory, chip_history_of
+from arena.seats.fault_log import Fault
+
+BIGGEST_POTS = 5
+
+Documents = list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str  # its bot's, with its id if the bot has several seats
+    bot: str
+    place: int
+    prize: float
+
+
+@dataclass(frozen=True)
+class Highlight:
+    kind: str  # elimination, pot or fault
+    hand: int  # an index of `TournamentReplay.hands`
+    player: int  # who went out, won most of the pot, or was at fault
+    detail: str = ""  # the kind of fault
+
+
+@dataclass(frozen=True)
+class TournamentReplay:
+    tournament: int
+    _structure: Structure
+    players: list[Entrant]  # by id
+    hands: list[HandSteps]
+    course: ChipHistory
+    highlights: list[Highlight]
+    viewer: int | None = None  # the player whose hands were asked for
+    cut: bool = False  # its first hands were left out, for there were too many
+    kept: bool = True  # or else it was played again
+    matches: bool = True  # its stored result
+    changes: Sequence[str] = ()  # to its bots since the run, if it was played again
+
+    def to_dict(self) -> dict[str, Any]:
+        chip_history = self.course
+        return {
+            **{key: getattr(self, key) for key in ("tournament", "kept", "matches", "changes")},
+            "players": list(map(asdict, self.players)),
+            "hands": [hand.to_dict() for hand in self.hands],
+            "highlights": list(map(asdict, self.highlights)),
+            "course": {
+                "hands": chip_history.hands,
+                "chips": chip_history.chips.tolist(),
+                "equity": np.where(
+                    np.isnan(chip_history.equity), np.array(None), chip_history.equity
+                ).tolist(),
+            },
+        }
+
+
+def seat_names(bots: Sequence[str]) -> list[str]:
+    seats = Counter(bots)
+    return [bot if seats[bot] == 1 else f"{bot} #{player}" for player, bot in enumerate(bots)]
+
+
+def _entrants(names: list[str], entries: Any) -> list[Entrant]:
+    bots = [names[agent] for agent in entries["agent"].tolist()]
+    results = zip(seat_names(bots), bots, entries[["place", "prize"]].tolist(), strict=True)
+    return [Entrant(name, bot, place, prize / 100) for name, bot, (place, prize) in results]
+
+
+def _find_player(players: list[Entrant], wanted: int | str) -> int:
+    """By name or id. A bot with several seats is taken to mean the one that did best."""
+    by_place = sorted(range(len(players)), key=lambda player: -players[player].place)
+    known = {str(player): player for player in by_place}
+    known |= {players[player].bot: player for player in by_place}
+    known |= {players[player].name: player for player in by_place}
+    if str(wanted) not in known:
+        raise InputError(
+            f"player = {brief(wanted)}: is not in this tournament{did_you_mean(wanted, known)}; "
+            f"give a bot's name, or an id from 0 to {len(players) - 1}"
+        )
+    return known[str(wanted)]
+
+
+def _highlights(
+    hands: list[HandSteps],
+    chip_history: ChipHistory,
+    players: list[Entrant],
+    faults: Sequence[Fault],
+    cash: bool,
+) -> list[Highlight]:
+    found = []
+    for index, hand in enumerate(() if cash else hands):
+        later = chip_history.chips[chip_history.hands.index(hand.number) + 1 :]
+        for player, stack in zip(hand.players, hand.finishing_stacks, strict=True):
+            if not stack and not later[:, player].any():
+                found.append(Highlight("elimination", index, player))
+    for index in sorted(range(len(hands)), key=lambda index: -hands[index].pot)[:BIGGEST_POTS]:
+        if any(won := hands[index].winnings):
+            found.append(Highlight("pot", index, hands[index].players[won.index(max(won))]))
+    for fault in faults:
+        seats = (
+            Highlight("fault", index, player, fault.kind)
+            for index, hand in enumerate(hands)
+            if hand.number == fault.hand
+            for player in hand.players
+            if players[player].bot == fault.bot
+        )
+        found += itertools.islice(seats, 1)
+    return list(dict.fromkeys(found))
+
+
+def _whole_rounds(hands: Documents) -> Documents:
+    """The end of a list of hands may start in the middle of a round."""
+    rest = [hand for hand in hands if hand["hand"] != hands[0]["hand"]]
+    return hands if (hands[0]["hand"], hands[0]["table"]) == (1, 1) or not rest else rest
+
+
+@dataclass(frozen=True)
+class TournamentRecord:
+    """A tournament as it was written down."""
+
+    folder: ResultFolder
+    number: int
+    entries: Any
+    hands: Documents
+    faults: Sequence[Fault]
+    file: Path  # to blame, if the hands are wrong
+
+    def retell(
+        self, hand: int | None = None, player: int | str | None = None, most: int | None = None
+    ) -> TournamentReplay:
+        """Only that hand, or that player's hands; and of those, at `most` the last so many."""
+        structure, players = self.folder.structure, _entrants(self.folder.names, self.entries)
+        viewer = None if player is None else _find_player(players, player)
+        with reading(self.file):
+            chip_history = chip_history_of(self.hands, structure, self.entries)
+            chosen = [
+                each
+                for each in self.hands
+                if hand in (None, each["hand"]) and (viewer is None or viewer in player_ids(each))
+            ]
+            hands = [steps_of(each, structure) for each in chosen[-(most or 0) :]]
+        if not hands:
+            whose = "" if viewer is None else f" for {players[viewer].name}"
+            raise InputError(
+                f"hand = {hand}: there is none{whose}; the last of tournament {self.number} "
+                f"is {chip_history.hands[-2]}"
+            )
+        highlights = _highlights(
+            hands, chip_history, players, self.faults, structure.settings.is_cash
+        )
+        cut = len(hands) < len(chosen) or chip_history.hands[0] > 1
+        return TournamentReplay(
+            self.number, structure, players, hands, chip_history, highlights, viewer, cut
+        )
+
+
+def kept_record(
+    folder: ResultFolder, number: int, entries: Any, file: Path, most_bytes: int | None = None
+) -> TournamentRecord:
+    faults = [fault for fault in folder.faults if fault.tournament == number]
+    with reading(file):
+        hands = list(documents(read_end(file, most_bytes)))
+        if any(hand["_tournament"] != number for hand in hands):
+            raise ValueError("it has another tournament's hands")
+        if most_bytes and file.stat().st_size > most_bytes:
+            hands = _whole_rounds(hands)
+        elif sum(len(hand["players"]) for hand in hands) != entries["hands"].sum():
+            raise ValueError("it does not have all the hands that were played")
+    return TournamentRecord(folder, number, entries, hands, faults, file)
+
+
+def replay(
+    result: Source,
+    tournament: int | str | None = None,
+    *,
+    hand: int | str | None = None,
+    player: int | str | None = None,
+    most_hands: int | None = None,
+) -> TournamentReplay:
+    """A tournament's hands, step by step. If they were not kept, the folder's bots play it again
+    from its seed, and `matches` and `changes` say whether it is still the same tournament.
+
+    tournament: by default, the first.
+    hand, player: only the hands with this number, or those of this player (a name or an id).
+    most_hands: only the last so many, for a large field.
+    """
+    folder = ResultFolder(result)
+    number = read_int("tournament", tournament, 0, 2 * MAX_TOURNAMENTS, folder.first)
+    only = read_int("hand", hand, 1, MAX_TOURNAMENTS, 0) or None
+    most = read_int("most_hands", most_hands, 1, MAX_TOURNAMENTS, 0)
+    entries = folder.entries([number])[number]
+    if file := folder.kept_file(number):
+        return kept_record(folder, number, entries, file).retell(only, player, most)
+    from arena.review.rerun import Rerun
+
+    again = Rerun(folder).play(number, entries)
+    hands, faults = list(documents(again.outcome.histories[number])), again.outcome.faults.log
+    record = TournamentRecord(folder, number, again.outcome.rows, hands, faults, folder.file)
+    told = record.retell(only, player, most)
+    return replace(told, kept=False, matches=again.matches, changes=again.changes)

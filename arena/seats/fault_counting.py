@@ -1,0 +1,41 @@
+"""Python bots' seats, with their faults written down."""
+
+import sys
+from collections.abc import Sequence
+
+from arena.bot.view import View
+from arena.config.structure import Structure
+from arena.seats.fault_log import EXCEPTION, ILLEGAL, MAX_LOGGED, Fault, FaultLog
+from arena.seats.fault_messages import exception_text
+from arena.seats.in_process import PythonSeat, PythonSeats
+from arena.seats.lineup.player import Player
+
+
+class FaultCountingSeats(PythonSeats):
+    """`numbers` are the batch's tournaments. The kernel counts up from the first, in ones."""
+
+    def __init__(
+        self, structure: Structure, players: Sequence[Player], stop: bool, numbers: range
+    ) -> None:
+        super().__init__(structure, players, stop)
+        self.numbers, self.fault_log = numbers, FaultLog()
+
+    def number_of(self, kernels_number: int) -> int:
+        return self.numbers[kernels_number - self.numbers.start]
+
+    def note(
+        self, seat: PythonSeat, view: View | None, kind: str, detail: str, stderr: str = ""
+    ) -> None:
+        name = seat.player.name
+        self.fault_log.count(name, kind)
+        if self.fault_log.total(name) <= MAX_LOGGED:
+            hand, seen = (view.hand_number, repr(view)) if view else (None, None)
+            number = self.number_of(seat.tournament)
+            self.fault_log.log.append(Fault(name, kind, number, hand, detail, seen, stderr))
+
+    def _fault(self, seat: PythonSeat, view: View | None, what: str) -> int:
+        code, error = super()._fault(seat, view, what), sys.exception()
+        if not what and error and self.fault_log.total(seat.player.name) < MAX_LOGGED:
+            what = exception_text(error)  # slow, so only for those that are logged
+        self.note(seat, view, EXCEPTION if error else ILLEGAL, what)
+        return code

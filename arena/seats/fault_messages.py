@@ -1,0 +1,53 @@
+"""What a user is told when a bot stops the run."""
+
+import copy
+from typing import Any
+
+import numpy as np
+
+from arena.bot.action import Action
+from arena.bot.card import spell
+from arena.bot.view import View
+from arena.errors import BotError
+from arena.seats.lineup.answers import exception_text as exception_text
+from arena.seats.lineup.player import Player
+from arena.seats.lineup.registry import is_policy
+
+
+def bot_error(player: Player, tournament: int, view: View | None, what: str) -> BotError:
+    hand = f", hand {view.hand_number}" if view else ""
+    lines = [f"the bot {player.name!r} stopped the run in tournament {tournament}{hand}: {what}"]
+    error = BotError("\n".join([*lines, f"It saw {view}"] if view else lines))
+    error.tournament = tournament
+    return error
+
+
+def illegal_text(view: View, code: int) -> str:
+    if view.drawing:
+        legal = f"It must discard at most {view.max_discards} of {spell(view.hole)}."
+    else:
+        call = f"call {view.to_call}" if view.to_call else "check"
+        legal = f"It may fold or {call}, but not raise."
+        if view.can_raise:
+            sizes = f"between {view.min_raise_to} and {view.max_raise_to}"
+            legal = f"It may fold, {call}, or raise to {sizes}."
+    return f"{Action(code)} is not legal. {legal}"
+
+
+def with_traceback(error: Exception, player: Player, view: Any, scratch: Any) -> BaseException:
+    """Compiled code keeps no line numbers. Run the bot again as plain Python, which does."""
+    if is_policy(player.bot):
+        return error.with_traceback(None)
+    bot, size = player.bot, player.seated().copied_words
+    packed = bytearray(scratch[:size].tobytes() or bot.pack(player.params))
+    params = np.frombuffer(packed, bot.params_dtype).view(np.recarray)[0]
+    function = bot.buy_function if view.offer else bot.function
+    try:
+        with np.errstate(all="raise"):
+            function(copy.copy(view), params, scratch[size : size + bot.memory].copy())
+    except Exception as again:
+        if isinstance(again, type(error) | FloatingPointError):
+            return error.with_traceback(again.__traceback__)
+    code = function.__code__
+    error.add_note(f"in {code.co_name} ({code.co_filename}, line {code.co_firstlineno}), compiled")
+    return error.with_traceback(None)

@@ -1,0 +1,1 @@
+"""What the arena and a bot's process say to each other."""

@@ -1,0 +1,140 @@
+"""The process of an isolated Python bot. It loads Numba only if the bot does.
+
+It is sent frames, and answers each but PAYOUTS with one line: a number, or JSON. The arena never
+unpickles anything that comes from here.
+"""
+
+import json
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from copy import deepcopy
+from pathlib import Path
+from struct import Struct
+from typing import Any, NamedTuple
+
+from arena.bot.agent import Agent
+from arena.bot.view import Context, Stream, View
+from arena.errors import InputError
+from arena.seats.lineup.answers import BOT_FAILURES, NotAnAnswer, code_of, exception_text
+from arena.seats.lineup.registry import LoadError, checked_params, find, is_compiled
+
+FRAME = Struct("=BqI")  # what it is, the entry that it is for, and the length of the rest
+LOAD, START, PAYOUTS, ACT, HAND, END = range(6)
+HOOKS = ("buy", "on_hand_end")
+LONGEST_DETAIL = 900  # characters, so that an answer fits the least cap on output
+
+
+class Load(NamedTuple):
+    source: str  # empty if the bot is pickled
+    pickled: bytes
+    params: dict[str, Any]
+    import_folder: str
+    text: str  # of its Python files
+    kernels: dict[str, bytes]
+    probe: bool
+
+
+def _hooks_of(bot: Any) -> list[str]:
+    if is_compiled(bot):
+        return ["buy"] if bot.buy_function else []
+    kind = bot if isinstance(bot, type) else type(bot)
+    return [hook for hook in HOOKS if getattr(kind, hook) is not getattr(Agent, hook)]
+
+
+def _maker(bot: Any, params: dict[str, Any]) -> Callable[[], Agent]:
+    if is_compiled(bot):
+        from arena.seats.isolation.compiled_agent import agent_maker
+
+        return agent_maker(bot, params)
+
+    def make() -> Any:
+        return bot(**params) if isinstance(bot, type) else deepcopy(bot)
+
+    if hasattr(bot, "_codes_for"):  # one instance of a batched bot plays all its seats
+        shared = make()
+        return lambda: shared
+    return make
+
+
+class Host:
+    def __init__(self) -> None:
+        self.make: Callable[[], Agent] = Agent
+        self.agents: dict[int, Agent] = {}
+        self.contexts: dict[int, Context] = {}
+
+    def load(self, load: Load) -> dict[str, Any]:
+        cache = Path(os.environ["ARENA_CACHE"])
+        cache.mkdir(exist_ok=True)
+        for name, code in load.kernels.items():
+            (cache / name).write_bytes(code)
+        if load.import_folder:
+            sys.path.append(load.import_folder)
+        try:
+            bot = find(load.source)[0] if load.source else pickle.loads(load.pickled)
+            params = checked_params(bot, load.params)
+        except LoadError:
+            raise
+        except InputError as error:
+            return {"refused": str(error)}
+        self.make = _maker(bot, params)
+        if load.kernels or is_compiled(bot):
+            from arena.seats.isolation.preload import preload
+
+            preload(load.text, b"".join(path.read_bytes() for path in cache.glob("*.kernel")))
+        # What it had to compile is kept by the arena, for its later processes.
+        new = [path for path in cache.glob("*.kernel") if path.name not in load.kernels]
+        kernels = {path.name: path.read_bytes().hex() for path in new} if load.probe else {}
+        return {"hooks": _hooks_of(bot), "kernels": kernels}
+
+    def act(self, entry: int, data: bytes) -> int:
+        agent, view = self.agents[entry], View(data, self.contexts[entry])
+        return code_of(view, agent.buy(view) if view.offer else agent.act(view))
+
+    def tell(self, kind: int, entry: int, news: Any) -> None:
+        if kind == START:
+            stream, start = news
+            self.contexts[entry] = Context(Stream(stream), start.payouts)
+            self.agents[entry] = Agent()  # whose act() fails, if the real one cannot be made
+            self.agents[entry] = self.make()
+            self.agents[entry].on_tournament_start(start)
+        elif kind == PAYOUTS:
+            self.contexts[entry] = Context(self.contexts[entry].stream, news)
+        elif kind == HAND:
+            self.agents[entry].on_hand_end(news)
+        else:
+            del self.contexts[entry]
+            self.agents.pop(entry).on_tournament_end(news)
+
+    def answer(self, kind: int, entry: int, data: bytes) -> bytes:
+        try:
+            if kind == ACT:
+                return b"%d\n" % self.act(entry, data)
+            if kind != LOAD:
+                self.tell(kind, entry, pickle.loads(data))
+                return b"" if kind == PAYOUTS else b"0\n"
+            reply = self.load(pickle.loads(data))
+        except NotAnAnswer as error:
+            reply = {"fault": "illegal", "detail": str(error)}
+        except BOT_FAILURES as error:
+            plain = kind == LOAD and isinstance(error, InputError)
+            detail = str(error) if plain else exception_text(error)
+            if len(detail) > LONGEST_DETAIL:
+                detail = f"{detail[: LONGEST_DETAIL // 2]}\n...\n{detail[-LONGEST_DETAIL // 2 :]}"
+            fault = "memory" if isinstance(error, MemoryError) else "exception"
+            reply = {"fault": fault, "detail": detail}
+        return json.dumps(reply).encode() + b"\n"
+
+
+def main() -> None:
+    # The bot gets neither pipe: what it prints goes to standard error.
+    frames, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    host = Host()
+    while head := frames.read(FRAME.size):
+        kind, entry, length = FRAME.unpack(head)
+        answers.write(host.answer(kind, entry, frames.read(length)))
+        answers.flush()

@@ -1,0 +1,144 @@
+"""A bubblewrap sandbox: no network, no other processes, and no files but the system's, Python's
+and the bot's own."""
+
+import glob
+import importlib.util
+import os
+import shutil
+import site
+import subprocess
+import sys
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+ROOT = "/bot"  # where the copy of the bot's files is
+SCRATCH = "/tmp"
+SCRATCH_BYTES = 128 * 2**20
+SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
+# Not all of /etc, which holds secrets.
+SETTINGS = ("alternatives", "ld.so.*", "localtime", "java*", "mono", "R", "perl", "python3*")
+OPTIONS = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
+
+
+def _works(*options: str) -> bool:
+    line = ["bwrap", *OPTIONS, "--ro-bind", "/", "/", "--proc", "/proc", *options, "true"]
+    try:
+        return subprocess.run(line, capture_output=True, timeout=30).returncode == 0
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+
+
+@cache
+def why_missing() -> str:
+    """Empty if there is a sandbox."""
+    if not shutil.which("bwrap"):
+        return "bubblewrap is not installed"
+    return "" if _works() else "bubblewrap cannot make a sandbox on this system"
+
+
+@cache
+def warn_once(reason: str) -> None:
+    if reason:
+        print(
+            f"Warning: {reason}, so bots can use the network and read any file that you can, "
+            "the seed and each other's code among them.",
+            file=sys.stderr,
+        )
+
+
+@cache
+def _size_cap() -> list[str]:
+    """Bubblewrap has had this since 0.7."""
+    cap = ["--size", str(SCRATCH_BYTES)]
+    return cap if _works(*cap, "--tmpfs", SCRATCH) else []
+
+
+@cache
+def python_folders() -> list[str]:
+    """The interpreter, its packages, and ours, which an editable install keeps elsewhere."""
+    folders = [sys.prefix, sys.base_prefix, *site.getsitepackages(), site.getusersitepackages()]
+    folders += [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
+    for package in ("arena", "arena_agents", "arena_configs"):
+        spec = importlib.util.find_spec(package)
+        folders += (spec and spec.submodule_search_locations) or []
+    # Each link on the way to the real interpreter.
+    link = sys.executable
+    while os.path.islink(link):
+        link = os.path.normpath(os.path.join(os.path.dirname(link), os.readlink(link)))
+        folders.append(link)
+    return [os.path.abspath(folder) for folder in folders]
+
+
+def is_system(path: Path) -> bool:
+    """Whether every sandbox has it. /usr/src is where containers keep their own work."""
+    places = (*SYSTEM, *python_folders())
+    return any(map(path.is_relative_to, places)) and not path.is_relative_to("/usr/src")
+
+
+def _holds_any(folder: str, paths: Iterable[str]) -> bool:
+    return any(Path(path).is_relative_to(os.path.realpath(folder)) for path in paths)
+
+
+def import_path(private: Iterable[str]) -> list[str]:
+    """PYTHONPATH, less any folder that would show too much."""
+    folders = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    return [os.path.abspath(folder) for folder in folders if not _holds_any(folder, private)]
+
+
+def _installs(programs: Iterable[str], private: Iterable[str]) -> list[str]:
+    """An interpreter outside /usr needs the folder above its `bin` too."""
+    folders = []
+    for found in filter(None, map(shutil.which, programs)):
+        for path in {Path(found).absolute(), Path(found).resolve()}:
+            above = str(path.parent.parent)
+            whole = path.parent.name in ("bin", "shims")
+            too_much = _holds_any(above, [*private, os.path.expanduser("~/.local/share")])
+            folders.append(above if whole and not too_much else str(path))
+    return folders
+
+
+def _mounts(shown: Iterable[str], private: Iterable[str]) -> list[str]:
+    """Outer paths come first, so that a private folder inside a shown one is covered, and a shown
+    one inside that is shown again."""
+    shown = {path for path in shown if os.path.exists(path) and path != "/"}
+    mounts = {path: ["--ro-bind", path, path] for path in shown}
+    for folder in shown:
+        real = os.path.realpath(folder)
+        for path in private:
+            if path.startswith(real + "/"):
+                inside = folder + path.removeprefix(real)
+                cover = ["--ro-bind", os.devnull, inside]
+                if os.path.isdir(path):
+                    cover = [*_size_cap(), "--tmpfs", inside]
+                mounts.setdefault(inside, cover)
+    words: list[str] = []
+    for path in sorted(mounts):
+        outer = [other for other in mounts if path.startswith(other + "/")]
+        if not outer or (path in shown) != (max(outer, key=len) in shown):
+            words += mounts[path]
+    return words
+
+
+@cache
+def _sandbox_args(
+    programs: tuple[str, ...], private: tuple[str, ...], present: tuple[str, ...]
+) -> list[str]:
+    """`present` are the private paths that exist: the result folder does not at first."""
+    settings = [path for name in SETTINGS for path in glob.glob(f"/etc/{name}")]
+    shown = [*SYSTEM, *settings, *python_folders(), *import_path(private)]
+    words = ["bwrap", *OPTIONS, "--proc", "/proc", "--dev", "/dev"]
+    for scratch in (SCRATCH, "/dev/shm"):
+        words += [*_size_cap(), "--tmpfs", scratch]
+    return words + _mounts([*shown, *_installs(programs, private)], present)
+
+
+def enclosing(
+    files: str, working_folder: str, programs: tuple[str, ...], private: tuple[str, ...]
+) -> list[str]:
+    """The words to put before a command. It finds the folder `files` at ROOT."""
+    return [
+        *_sandbox_args(programs, private, tuple(filter(os.path.exists, private))),
+        *("--ro-bind", files, ROOT, "--remount-ro", "/dev", "--remount-ro", "/"),
+        *("--chdir", ROOT + working_folder, "--"),
+    ]

@@ -1,0 +1,1 @@
+"""From specs to a line-up: finding, loading and naming each kind of bot."""

@@ -1,0 +1,102 @@
+"""`BatchedAgent`: a bot that decides for many tables in one call."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from arena.bot.action import Action
+from arena.bot.agent import Agent
+from arena.bot.records import dtype_of, offset_of
+from arena.bot.view import View
+from arena.bot.view_record import Rules, ViewRecord
+from arena.encoding.layout import Layout, check_fit, encode, masked_out, smallest_layout
+from arena.errors import InputError, brief
+
+GAME, SEATS, RULES = (offset_of(ViewRecord, name) for name in ("game", "seats", "rules"))
+
+
+class BatchedAgent(Agent):
+    """A bot that is given arrays of observations and masks, as the environments make them.
+
+    Write `act_batch`. One instance plays all the bot's seats in many tournaments at once, so it
+    should remember nothing from one call to the next.
+    """
+
+    #: The layout that the policy expects. None: the default one for the game being played.
+    layout: Layout | None = None
+
+    def act_batch(self, observations: Any, masks: Any) -> Any:
+        """Decide for each row of `observations` (float32) and `masks` (int8).
+
+        Return an action's number for each row. Or return a weight for every action of each row,
+        such as its probability: one that the mask allows is then drawn from the seat's own random
+        stream, and so the run can be repeated.
+        """
+        raise NotImplementedError(
+            f"{type(self).__name__} must define act_batch(self, observations, masks)"
+        )
+
+    def act(self, view: View) -> Action:
+        return Action(self._codes_for(view._data, [0])[0])
+
+    def _codes_for(self, outbox: bytes, starts: list[int]) -> list[int]:
+        """The code of the action for the view at each start. See `PythonSeats.decide`."""
+        offsets, codes = np.array(starts, np.int64), np.empty(len(starts), np.int64)
+        games = np.frombuffer(outbox, np.int32)[(offsets + GAME) // 4]
+        for game in np.flatnonzero(np.bincount(games)):  # in a mix, each has its own needs
+            rows = games == game
+            codes[rows] = self._decide(outbox, offsets[rows])
+        answers: list[int] = codes.tolist()
+        return answers
+
+    def _layout_for(self, needed: Layout) -> Layout:
+        return needed if self.layout is None else self.layout
+
+    def _decide(self, outbox: bytes, starts: Any) -> Any:
+        first = outbox[starts[0] : starts[0] + RULES + dtype_of(Rules).itemsize]
+        needed = _needed_layout(first[SEATS : SEATS + 8], first[RULES:])
+        layout = self._layout_for(needed)
+        if not isinstance(layout, Layout):
+            raise InputError(f"layout = {brief(layout)}: must be an arena.envs.Layout, or None")
+        check_fit(layout, needed)
+        observations, codes, uniforms = encode(layout, outbox, starts)
+        answer = np.asarray(self.act_batch(observations, (codes != 0).view(np.int8)))
+        if answer.shape == codes.shape and answer.dtype.kind in "biuf":
+            answer = _draw(np.where(codes != 0, answer, 0), uniforms)
+        return _chosen_codes(layout, codes, answer)
+
+
+@lru_cache(maxsize=64)
+def _needed_layout(seats: bytes, rules: bytes) -> Layout:
+    count = int(np.frombuffer(seats, np.int64)[0])
+    return smallest_layout(count, np.frombuffer(rules, dtype_of(Rules)))
+
+
+def _draw(weights: Any, uniforms: Any) -> Any:
+    sums = np.cumsum(weights, axis=1, dtype=np.float64)
+    totals = sums[:, -1]
+    if not ((weights >= 0).all() and np.isfinite(totals).all() and (totals > 0).all()):
+        raise InputError(
+            "act_batch() returned weights that are negative, infinite or NaN, or that are all "
+            "zero for the actions allowed"
+        )
+    return (sums / totals[:, None] > uniforms[:, None]).argmax(axis=1)
+
+
+def _chosen_codes(layout: Layout, codes: Any, actions: Any) -> Any:
+    if actions.shape != codes.shape[:1] or actions.dtype.kind not in "iu":
+        raise InputError(
+            f"act_batch() returned {actions.dtype} of shape {actions.shape}; it must return "
+            f"integers of shape {codes.shape[:1]}, or weights of shape {codes.shape}"
+        )
+    wrong = actions[(actions < 0) | (actions >= layout.actions)]
+    if len(wrong):
+        raise InputError(
+            f"act_batch() returned the action {wrong[0]}; they go from 0 to {layout.actions - 1}"
+        )
+    chosen = codes[np.arange(len(codes)), actions]
+    if not chosen.all():
+        row = chosen.argmin()
+        raise InputError(masked_out(layout, int(actions[row]), codes[row]))
+    return chosen

@@ -1,0 +1,169 @@
+"""A bot's own files: what its sandbox holds, what a cluster is sent, and what resuming checks.
+
+They are found without running the bot. They are its main files, and then whatever those name, in
+their own folder or below it: modules, data files and folders.
+"""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from arena.errors import InputError
+
+MAX_BYTES, MAX_FILES = 512 * 2**20, 20_000
+MAX_SCANNED = 2**20  # bytes of a file in which to look for names
+SOURCES = ("", ".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".pl", ".lua", ".r", ".jl")
+NOT_A_BOTS = ("run.json", "pyvenv.cfg")  # mark a result folder and a virtual environment
+
+_QUOTED = re.compile(r"""(?=["'`]([^"'`\n\0]{1,200})["'`])""")
+_WORD = re.compile(r"[\w./-]{1,200}")
+_IMPORT = re.compile(r"(?:\bfrom +([\w.]+) +)?\bimport +(\([^)]*\)|[\w., ]+)")
+
+
+@dataclass(frozen=True)
+class BotFiles:
+    paths: tuple[str, ...] = ()  # absolute
+    source: str = ""  # of a bot that was given as an object
+    working_folder: str = ""
+    contents: dict[str, bytes] = field(default_factory=dict, compare=False, repr=False)
+    runnable: frozenset[str] = frozenset()
+
+    def loaded(self) -> "BotFiles":
+        """With the files read, once: editing them afterwards does not change a run."""
+        if self.contents or not self.paths:
+            return self
+        try:
+            if len(self.paths) > MAX_FILES or sum(map(os.path.getsize, self.paths)) > MAX_BYTES:
+                raise InputError(
+                    f"{os.path.relpath(self.paths[0])} and the files that it names are too large; "
+                    f"the limit is {MAX_FILES:,} files and {MAX_BYTES // 2**20} MB"
+                )
+            contents = {path: Path(path).read_bytes() for path in self.paths}
+        except OSError as error:
+            raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
+        runnable = frozenset(path for path in self.paths if os.access(path, os.X_OK))
+        return replace(self, contents=contents, runnable=runnable)
+
+    def unpack(self, root: str) -> None:
+        """Each file goes to `root` plus its old path, so relative paths still work."""
+        os.makedirs(root + self.working_folder, exist_ok=True)
+        for path, data in self.contents.items():
+            copy = Path(root + path)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(data)
+            copy.chmod(0o755 if path in self.runnable else 0o644)
+
+    def holds(self, name: str) -> bool:
+        return os.path.normpath(os.path.join(self.working_folder, name)) in self.paths
+
+    def python_text(self) -> str:
+        code = (data for path, data in self.contents.items() if path.endswith(".py"))
+        network = any(path.lower().endswith(".onnx") for path in self.paths)  # it plays as one
+        return "BatchedAgent\n" * network + self.source + b"\n".join(code).decode(errors="replace")
+
+    def digests(self) -> dict[str, str]:
+        digests = {"the source": _digest(self.source.encode())} if self.source else {}
+        room = MAX_BYTES  # a trusted bot may name more data than is worth reading
+        for path in self.paths:
+            try:
+                if path in self.contents:
+                    digest = _digest(self.contents[path])
+                elif (size := os.path.getsize(path)) > room:
+                    digest = f"{size} bytes"
+                else:
+                    room -= size
+                    digest = _digest(Path(path).read_bytes())
+            except OSError:
+                continue
+            digests[os.path.relpath(path, self.working_folder)] = digest
+        return digests
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _names_in(path: Path) -> Iterator[str]:
+    """What a source file may be referring to."""
+    if path.suffix.lower() not in SOURCES or not path.is_file():
+        return
+    try:
+        with path.open("rb") as file:
+            text = file.read(MAX_SCANNED).decode(errors="replace")
+    except OSError:
+        return
+    if "\0" in text:  # a compiled program: only a word with a suffix is likely to be a file
+        yield from (word for word in set(_WORD.findall(text)) if "." in word.strip("."))
+    elif path.suffix == ".py":
+        yield from _QUOTED.findall(text)
+        for package, names in _IMPORT.findall(text):
+            for name in [package] if package.strip(".") else re.findall(r"[\w.]+", names):
+                top = name.strip(".").partition(".")[0]
+                yield from (top, f"{top}.py")
+    else:
+        for name in _QUOTED.findall(text):
+            yield from (name, name + path.suffix)
+        yield from (word.lstrip("/") for word in _WORD.findall(text) if "." in word)
+        if path.suffix.endswith("js"):
+            yield from ("package.json", "node_modules")
+
+
+class _Search:
+    def __init__(self, mains: list[Path], rivals: set[Path]) -> None:
+        self.homes = [main if main.is_dir() else main.parent for main in mains]
+        self.real_homes = [home.resolve() for home in self.homes]
+        self.rivals = rivals - set(mains)
+        self.rivals_homes = {rival.parent for rival in self.rivals}
+        self.stems = {main.stem for main in mains}
+        self.found: dict[Path, None] = {}
+
+    def _is_a_rivals(self, path: Path) -> bool:
+        """`alice.py`, and what is named after it: `alice.npz`, `alice_ranges.json`, `alice/`."""
+        if path in self.rivals or path in self.rivals_homes:
+            return True
+        beside = {rival.stem for rival in self.rivals if rival.parent == path.parent}
+        named = [s for s in beside | self.stems if re.match(rf"{re.escape(s)}($|[._-])", path.name)]
+        return bool(named) and max(named, key=len) not in self.stems
+
+    def _is_barred(self, path: Path) -> bool:
+        if path.name.startswith(".") or path.name == "__pycache__" or path.suffix == ".log":
+            return True
+        return any(os.path.exists(path / mark) for mark in NOT_A_BOTS) or self._is_a_rivals(path)
+
+    def may_have(self, path: Path) -> bool:
+        """A link must not lead to anything that the bot could not have named."""
+        for place, homes in ((path, self.homes), (path.resolve(), self.real_homes)):
+            home = next((home for home in homes if home in place.parents), None)
+            if home is None or any(
+                self._is_barred(step) for step in (place, *place.parents) if home in step.parents
+            ):
+                return False
+        return True
+
+    def add(self, main: Path) -> None:
+        waiting = [main]
+        while waiting and len(self.found) <= MAX_FILES:
+            path = waiting.pop()
+            if path in self.found:
+                continue
+            self.found[path] = None
+            if path.is_dir():
+                named = sorted(path.iterdir()) if os.access(path, os.R_OK) else []
+            else:
+                names = sorted(set(_names_in(path)))
+                places = {path.parent, Path.cwd()}
+                named = [Path(os.path.normpath(p / name)) for name in names for p in sorted(places)]
+            waiting += [p for p in named if os.path.exists(p) and self.may_have(p)]
+
+
+def find_bot_files(mains: Iterable[Path], everybodys: set[Path]) -> BotFiles:
+    """`mains` are a bot's main files or folders, and `everybodys` those of the whole line-up."""
+    mains = list(mains)
+    search = _Search(mains, everybodys)
+    for main in mains:
+        search.add(main)
+    paths = tuple(str(path) for path in search.found if path.is_file())
+    return BotFiles(paths, working_folder=os.getcwd())

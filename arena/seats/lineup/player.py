@@ -1,0 +1,208 @@
+"""A bot with its parameters set, ready to be seated; and the line-up that specs make."""
+
+import copy
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from arena.bot.agent import Agent
+from arena.config.structure import KernelBot, Structure
+from arena.config.values import read_whole
+from arena.errors import InputError, brief
+from arena.seats.lineup.bot_files import BotFiles
+from arena.seats.lineup.compiled import CompiledBot
+from arena.seats.lineup.program import Program
+from arena.seats.lineup.registry import FILE, checked_params, find, is_bot, is_policy, policy_file
+from arena.seats.lineup.spec import COMMAND_PREFIXES, parse_spec, spec_text
+
+BotLike = str | os.PathLike[str] | Mapping[str, Any] | type[Agent] | Agent | CompiledBot
+
+DEFAULT_LINE_UP = ("tag", "rock", "station", "maniac", "pushfold", "random")
+MAX_BOTS = 10_000
+MAX_NAME = 200
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    bot: Any  # a CompiledBot, a subclass of Agent, an Agent to copy, or a Program
+    params: dict[str, Any]
+    stream: int
+    spec: str | None  # None if it was given as an object
+    bot_files: BotFiles = field(default=BotFiles(), compare=False)
+
+    @property
+    def is_compiled(self) -> bool:
+        return isinstance(self.bot, CompiledBot)
+
+    @property
+    def is_python(self) -> bool:
+        return not self.is_compiled and not self.is_process
+
+    @property
+    def is_process(self) -> bool:
+        return isinstance(self.bot, Program)
+
+    @property
+    def is_batched(self) -> bool:
+        return hasattr(self.bot, "_codes_for")
+
+    def defines(self, method: str) -> bool:
+        if self.is_process:
+            return method in self.bot.hooks
+        kind = self.bot if isinstance(self.bot, type) else type(self.bot)
+        return not self.is_compiled and getattr(kind, method) is not getattr(Agent, method)
+
+    def new_agent(self) -> Agent:
+        agent: Agent = (
+            self.bot(**self.params) if isinstance(self.bot, type) else copy.deepcopy(self.bot)
+        )
+        return agent
+
+    def seated(self) -> KernelBot:
+        if not self.is_compiled:
+            return KernelBot(decides_buys=self.defines("buy"), stream=self.stream)
+        bot, (act, buy) = self.bot, self.bot.addresses
+        params = bot.pack(self.params)
+        return KernelBot(act, buy, False, self.stream, bot.trusted, params, bot.memory)
+
+    def check_fit(self, structure: Structure) -> None:
+        """A policy plays only the games that its layout has room for."""
+        if check := getattr(self.bot, "_check_fit", None):
+            try:
+                check(structure, self.params)
+            except InputError as error:
+                raise InputError(f"the bot {self.name!r} cannot play: {error}") from None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process finds a bot's code again by its spec, if it has one."""
+        if self.spec is not None and not self.is_process and not is_policy(self.bot):
+            return _found_again, (self.name, self.spec, self.params, self.stream)
+        return Player, (self.name, self.bot, self.params, self.stream, self.spec)
+
+
+def _found_again(name: str, spec: str, params: dict[str, Any], stream: int) -> Player:
+    return Player(name, find(parse_spec(spec).source)[0], params, stream, spec)
+
+
+def split_given(given: BotLike) -> tuple[Any, dict[str, Any]]:
+    """A spec's first part, or else the bot itself; and its parameters."""
+    params: dict[str, Any] = {}
+    bot: Any = given
+    if isinstance(given, Mapping):
+        params = dict(given)
+        if "bot" not in params:
+            raise InputError(f'the agent {brief(given)} needs a bot, as in {{bot = "tag"}}')
+        bot = params.pop("bot")
+    if isinstance(bot, str | os.PathLike):
+        parsed = parse_spec(os.fspath(bot))
+        return parsed.source, parsed.params | params
+    if not is_bot(bot):
+        raise InputError(f"{brief(bot)} is not a bot; give a spec, an Agent or a compiled bot")
+    return bot, params
+
+
+def named_player(bot: Any, short_name: str, params: dict[str, Any], spec: str | None) -> Player:
+    """A Program's parameters are checked in its own process."""
+    params = dict(params)
+    name = str(params.pop("name", spec_text(short_name, params)))
+    try:
+        if not name.strip() or len(name) > MAX_NAME or not name.isprintable():
+            raise InputError(f"name = {brief(name)}: must be 1 to {MAX_NAME} printable characters")
+        stream = _read_stream(params.pop("stream", 0))
+        checked = params if isinstance(bot, Program) else checked_params(bot, params)
+        return Player(name, bot, checked, stream, spec)
+    except InputError as error:
+        raise InputError(f"{short_name}: {error}") from None
+
+
+def load_player(given: BotLike) -> Player:
+    """From a spec, a bot itself, or a table such as `{"bot": "tag", "open": 0.3}`."""
+    source, params = split_given(given)
+    if isinstance(source, str):
+        return named_player(*find(source), params, spec_text(source, params))
+    return named_player(source, getattr(source, "__name__", type(source).__name__), params, None)
+
+
+def _read_stream(value: Any) -> int:
+    try:
+        return read_whole(value, 0, 2**62)
+    except ValueError as error:
+        raise InputError(f"stream = {brief(value)}: {error}") from None
+
+
+@dataclass(frozen=True)
+class LineUp:
+    players: list[Player]  # each different bot, once
+    order: list[int]  # as they were given, with any repeats
+
+
+def listed(bots: BotLike | Iterable[BotLike]) -> list[Any]:
+    given: list[Any] = (
+        list(bots) if isinstance(bots, Iterable) and not isinstance(bots, str | Mapping) else [bots]
+    )
+    if not 1 <= len(given) <= MAX_BOTS:
+        raise InputError(f"there are {len(given):,} bots; give from 1 to {MAX_BOTS:,}")
+    return given
+
+
+def _main_file(player: Player, source: str) -> str | None:
+    if source.startswith(COMMAND_PREFIXES):
+        return next(iter(player.bot_files.paths), None)
+    return os.path.abspath(source) if FILE.fullmatch(source) or policy_file(source) else None
+
+
+def _longer_names(namesakes: list[Player]) -> list[str]:
+    """With their folders, as `a/bot` and `b/bot`; or if that will not do, their whole specs."""
+    specs = [parse_spec(str(player.spec)) for player in namesakes]
+    files = [_main_file(p, spec.source) for p, spec in zip(namesakes, specs, strict=True)]
+    paths = [Path(file) for file in files if file]
+    if len(paths) == len(files):
+        shared = os.path.commonpath([path.parent for path in paths])
+        names = [
+            f"{path.parent.relative_to(shared).as_posix()}/{p.name}"
+            for path, p in zip(paths, namesakes, strict=True)
+        ]
+        first = dict(zip(names, namesakes, strict=True))
+        if all(_is_same(first[name], p) for name, p in zip(names, namesakes, strict=True)):
+            return names
+    return [str(player.spec) for player in namesakes]
+
+
+def _is_same(a: Player, b: Player) -> bool:
+    return (a.bot, a.params, a.stream) == (b.bot, b.params, b.stream)
+
+
+def _told_apart(players: Sequence[Player]) -> list[Player]:
+    """Only default names are changed."""
+    renamed, by_name = list(players), defaultdict(list)
+    for i, player in enumerate(players):
+        if player.spec is not None and "name" not in parse_spec(player.spec).params:
+            by_name[player.name].append(i)
+    for places in by_name.values():
+        namesakes = [players[i] for i in places]
+        if not all(_is_same(namesakes[0], other) for other in namesakes):
+            for i, name in zip(places, _longer_names(namesakes), strict=True):
+                shown = "".join(c if c.isprintable() else "?" for c in name[-MAX_NAME:])
+                renamed[i] = replace(players[i], name=shown)
+    return renamed
+
+
+def line_up_of(players: Sequence[Player]) -> LineUp:
+    """The same bot given twice holds two seats, and is reported once."""
+    by_name: dict[str, tuple[int, Player]] = {}
+    order = []
+    for player in _told_apart(players):
+        index, first = by_name.setdefault(player.name, (len(by_name), player))
+        if not _is_same(first, player):
+            raise InputError(f"two different bots are called {player.name!r}; give one a ,name=")
+        order.append(index)
+    return LineUp([player for _, player in by_name.values()], order)
+
+
+def load_line_up(bots: BotLike | Iterable[BotLike]) -> LineUp:
+    """Bots that all run in this process."""
+    return line_up_of([load_player(given) for given in listed(bots)])

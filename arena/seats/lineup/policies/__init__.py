@@ -1,0 +1,1 @@
+"""Trained policies as bots: our own `.npz` files, and ONNX networks."""

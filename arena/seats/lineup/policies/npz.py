@@ -1,0 +1,71 @@
+"""A trained policy as a bot. It is only numbers, so it is safe inside the loop."""
+
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+
+from arena.bot.records import dtype_of, new_block
+from arena.config.structure import Structure
+from arena.encoding.network import Network, play_network
+from arena.errors import InputError
+from arena.jit.decorator import prepare
+from arena.seats.lineup.compiled import CompiledBot
+from arena.seats.lineup.policies.file_format import Layer, Training, read_policy
+
+DEFAULTS = {"temperature": 1.0, "any_game": False}
+
+
+class Policy(CompiledBot):
+    def __init__(self, training: Training, layers: list[Layer], name: str, about: str = "") -> None:
+        super().__init__(cast(Any, play_network), 0, DEFAULTS)
+        self.training, self.layers = training, layers
+        self.params_dtype = dtype_of(Network)
+        self.__name__, self.__doc__ = name, about
+
+    def _check_fit(self, structure: Structure, params: Mapping[str, Any]) -> None:
+        self.training.check_fit(structure, params.get("any_game", False))
+
+    def pack(self, params: Mapping[str, Any]) -> bytes:
+        temperature = (DEFAULTS | dict(params))["temperature"]
+        if temperature < 0:
+            raise InputError(f"temperature = {temperature:g}: must be 0 or more")
+        numbers = np.concatenate([part.ravel() for layer in self.layers for part in layer[::-1]])
+        widths = [self.training.layout.size, *(len(biases) for _, biases in self.layers)]
+        block = new_block(Network, 1, numbers=(np.float32, len(numbers)))
+        head, block["numbers"] = block["head"], numbers
+        head["plan"], head["temperature"] = self.training.layout._plan, temperature
+        head["layers"], head["widths"][0, : len(widths)] = len(self.layers), widths
+        return bytes(block.tobytes())
+
+    @cached_property
+    def code(self) -> tuple[Any, Any]:
+        return prepare(play_network), None
+
+    @cached_property
+    def _identity(self) -> tuple[Training, bytes]:
+        return self.training, self.pack({})
+
+    def __eq__(self, other: object) -> bool:
+        """A file that is named twice is one bot."""
+        return isinstance(other, Policy) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Policy, (self.training, self.layers, self.__name__, self.__doc__)
+
+    def __repr__(self) -> str:
+        return f"<policy {self.__name__}>"
+
+
+def load_policy(path: str | os.PathLike[str], description: str = "") -> CompiledBot:
+    """The bot in a `.npz` file from `arena train`, as a package would offer it by an entry point.
+
+    Anywhere else, the file's name will do as a spec.
+    """
+    return Policy(*read_policy(Path(path)), Path(path).stem, description)

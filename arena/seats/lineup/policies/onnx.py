@@ -1,0 +1,154 @@
+"""A network that was trained elsewhere, as a bot. docs/training.md says what its file must hold."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from arena.config.structure import Structure
+from arena.encoding.layout import Layout, layout_for
+from arena.errors import InputError, brief
+from arena.seats.lineup.batched import BatchedAgent
+from arena.seats.lineup.policies.file_format import Training
+from arena.seats.lineup.registry import read_bot_file
+
+LAYOUT_KEY = "poker_arena_layout"
+HOW_TO_SAY = (
+    "store its layout in the file: "
+    f'onnx.helper.set_model_props(model, {{"{LAYOUT_KEY}": json.dumps(env.layout.to_dict())}})'
+)
+SUMS_TO_ONE = 1e-4
+
+
+class Port(NamedTuple):
+    """An input of the network."""
+
+    name: str
+    dtype: Any
+    shape: tuple[int, ...]  # of one row, with the batch's axis if it has one
+
+
+class OnnxPolicy(BatchedAgent):
+    """`load_onnx` makes a subclass for each file."""
+
+    path: Path
+    observation: Port
+    mask: Port | None
+
+    def __init__(self, temperature: float = 1.0) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3  # errors only
+        self.session = onnxruntime.InferenceSession(self.path, options, ["CPUExecutionProvider"])
+        self.temperature = temperature
+
+    @classmethod
+    def _check_fit(cls, structure: Structure, params: Mapping[str, Any]) -> None:
+        temperature = params.get("temperature", 0)
+        if isinstance(temperature, int | float) and not temperature >= 0:
+            raise InputError(f"temperature = {temperature:g}: must be 0 or more")
+        if cls.layout is None and len(structure.variants) > 1:
+            raise InputError(f"to play a mix of games, {HOW_TO_SAY}")
+        layout = cls._layout_for(layout_for(structure))
+        Training(layout, games=()).check_fit(structure)
+        for port, width in ((cls.observation, layout.size), (cls.mask, layout.actions)):
+            if port and port.shape[-1] != width:
+                advice = "choose the --config that it was trained on, or " * (cls.layout is None)
+                raise InputError(
+                    f"its input {brief(port.name)} takes {port.shape[-1]} numbers, and the layout "
+                    f"gives {width}; {advice}{HOW_TO_SAY}"
+                )
+
+    @classmethod
+    def _layout_for(cls, needed: Layout) -> Layout:
+        """If the file does not say, its width tells whether it wants hand strengths."""
+        strong = replace(needed, hand_strength=True)
+        return cls.layout or (strong if cls.observation.shape[-1] == strong.size else needed)
+
+    def act_batch(self, observations: Any, masks: Any) -> Any:
+        """Row by row: a matrix product's last bits depend on how many rows it has."""
+        outputs = np.array([self._think(*row) for row in zip(observations, masks, strict=True)])
+        if outputs.dtype.kind in "iu" and outputs.shape[1] == 1:
+            return outputs[:, 0]
+        if outputs.shape != masks.shape:
+            raise InputError(
+                f"the network gave {outputs.shape[1]} numbers, and there are {masks.shape[1]} "
+                f"actions; {HOW_TO_SAY}"
+            )
+        return _weights(outputs.astype(float), masks != 0, self.temperature)
+
+    def _think(self, observation: Any, mask: Any) -> Any:
+        given = ((self.observation, observation), (self.mask, mask))
+        feed = {
+            port.name: row.astype(port.dtype).reshape(port.shape) for port, row in given if port
+        }
+        return self.session.run(None, feed)[0].ravel()
+
+
+def _weights(outputs: Any, allowed: Any, temperature: float) -> Any:
+    """From logits; or from probabilities, which are told by adding up to 1."""
+    with np.errstate(all="ignore"):
+        shares = (outputs >= 0).all(1) & (abs(outputs.sum(1) - 1) < SUMS_TO_ONE)
+        logits = np.where(allowed, np.where(shares[:, None], np.log(outputs), outputs), -np.inf)
+    best = logits.max(1, keepdims=True)
+    if not np.isfinite(best).all():
+        raise FloatingPointError("the policy's output is NaN or infinite, or allows no action")
+    if temperature == 0:
+        return logits.argmax(1)
+    return np.exp((logits - best) / temperature)
+
+
+def load_onnx(path: Path) -> type[OnnxPolicy]:
+    """Reads the file, but runs nothing of it."""
+    if not (find_spec("onnx") and find_spec("onnxruntime")):
+        raise InputError(f'the bot {path} needs ONNX Runtime: in a clone, pip install ".[onnx]"')
+    digest = hashlib.sha256(read_bot_file(path)).digest()
+    try:
+        return _policy_of(Path(os.path.abspath(path)), digest)
+    except InputError as error:
+        raise InputError(f"cannot use the policy {path}: {error}") from None
+    except Exception as error:  # neither protobuf nor onnx has one type for a bad file
+        raise InputError(
+            f"the policy {path} is damaged, or is not ONNX ({brief(str(error))}); export it again"
+        ) from None
+
+
+@lru_cache(maxsize=1024)
+def _policy_of(path: Path, digest: bytes) -> type[OnnxPolicy]:
+    """A file that is named twice is one bot, unless its `digest` has changed meanwhile."""
+    import onnx
+
+    model = onnx.load(path, format="protobuf", load_external_data=False)
+    onnx.checker.check_model(path)
+    weights = {tensor.name for tensor in model.graph.initializer}
+    ports = [_port(given) for given in model.graph.input if given.name not in weights]
+    if not 1 <= len(ports) <= 2:
+        raise InputError(f"it has {len(ports)} inputs; it must take an observation, and may a mask")
+    observation, mask = [*sorted(ports, key=lambda port: -port.shape[-1]), None][:2]
+    said = {entry.key: entry.value for entry in model.metadata_props}.get(LAYOUT_KEY)
+    layout = Layout.from_dict(json.loads(said)) if said else None
+    fields = {"path": path, "observation": observation, "mask": mask, "layout": layout}
+    return type(path.stem, (OnnxPolicy,), fields)
+
+
+def _port(given: Any) -> Port:
+    import onnx
+
+    tensor = given.type.tensor_type
+    *batch, width = [dimension.dim_value for dimension in tensor.shape.dim] or [0]
+    if batch not in ([], [0], [1]) or not width:
+        raise InputError(
+            f"its input {brief(given.name)} must have the shape (batch, N), with N fixed and a "
+            "batch of 1 or of any size; export it again"
+        )
+    dtype = onnx.helper.tensor_dtype_to_np_dtype(tensor.elem_type)
+    return Port(given.name, dtype, (1, width) if batch else (width,))

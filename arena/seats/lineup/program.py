@@ -1,0 +1,39 @@
+"""A bot that runs in a process of its own, and the ways in which that can go wrong."""
+
+from dataclasses import dataclass, field
+
+from arena.seats.lineup.bot_files import BotFiles
+
+PYTHON, JSON_LINES, ACPC = "python", "cmd", "acpc"
+
+
+@dataclass(frozen=True)
+class Program:
+    protocol: str
+    words: tuple[str, ...] = ()  # the command; or a Python bot's spec, without its parameters
+    pickled: bytes = field(default=b"", repr=False)  # a Python bot that was given as an object
+    bot_files: BotFiles = field(default=BotFiles(), compare=False)
+    import_folder: str = ""  # where its module is, if that is not installed
+    sandbox: bool = False
+    private: tuple[str, ...] = ()  # paths that the sandbox must hide, wherever they are
+    in_place: bool = False  # trusted: it runs among its own files, with our environment
+    # Learnt at its audition.
+    hooks: frozenset[str] = frozenset()  # which of `buy` and `on_hand_end` it wants
+    kernels: dict[str, bytes] = field(default_factory=dict, repr=False)  # its cache of code
+    failure: tuple[str, str] | None = None  # why it cannot start, and its standard error
+
+    def source_under(self, root: str) -> str:
+        """A Python bot's spec, once its files have been unpacked there."""
+        return "".join(root + word if word.startswith("/") else word for word in self.words)
+
+
+class BotFailure(Exception):
+    """A bot's fault. If it is `fatal`, the process cannot be trusted to keep in step."""
+
+    def __init__(self, kind: str, detail: str, fatal: bool = True) -> None:
+        super().__init__(detail)
+        self.kind, self.detail, self.fatal = kind, detail, fatal
+
+
+class Stopped(Exception):
+    """The run is being stopped, so the batch is abandoned."""

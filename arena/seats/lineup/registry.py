@@ -1,0 +1,245 @@
+"""Finding a bot by name: among the installed entry points, in a file, or in a module.
+
+An isolated bot's process uses this too, so nothing here loads Numba.
+"""
+
+import hashlib
+import importlib
+import inspect
+import os
+import re
+import sys
+import traceback
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from arena.bot.agent import Agent
+from arena.errors import InputError, brief, did_you_mean, unknown
+from arena.seats.lineup.bot_files import MAX_BYTES
+from arena.seats.lineup.spec import COMMAND_PREFIXES, convert, kind_of
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+GROUP = "arena.agents"
+FILE = re.compile(r"(.*\.py)(?::(\w+))?", re.DOTALL)
+MODULE = re.compile(r"(\w+(?:\.\w+)*):(\w+)|(\w+(?:\.\w+)+)")
+NPZ, ONNX = ".npz", ".onnx"
+FORMS = "FILE.py, FILE.npz, FILE.onnx, MODULE:NAME, cmd:COMMAND or acpc:COMMAND"
+
+
+class LoadError(InputError):
+    """A bot's own code failed while it was being loaded."""
+
+
+def is_compiled(bot: Any) -> bool:
+    module = sys.modules.get("arena.seats.lineup.compiled")
+    return module is not None and isinstance(bot, module.CompiledBot)
+
+
+def is_policy(bot: Any) -> bool:
+    module = sys.modules.get("arena.seats.lineup.policies.npz")
+    return module is not None and isinstance(bot, module.Policy)
+
+
+def policy_file(source: object) -> str:
+    """The suffix of a network's file, if that is what `source` names."""
+    suffix = os.path.splitext(str(source))[1].lower()
+    return suffix if suffix in (NPZ, ONNX) and not str(source).startswith(COMMAND_PREFIXES) else ""
+
+
+@cache
+def installed() -> dict[str, "EntryPoint"]:
+    from importlib.metadata import entry_points
+
+    return {point.name: point for point in sorted(entry_points(group=GROUP))}
+
+
+def list_agents() -> list[dict[str, Any]]:
+    """The installed bots: each one's name, description and parameters."""
+    rows = []
+    for name in installed():
+        try:
+            bot = find(name)[0]
+        except InputError as error:  # one broken package should not hide the rest
+            rows.append({"name": name, "description": str(error), "params": {}})
+            continue
+        description = inspect.cleandoc(bot.__doc__ or "").partition("\n")[0]
+        rows.append({"name": name, "description": description, "params": defaults_of(bot)})
+    return rows
+
+
+def parameters_of(bot: type) -> dict[str, inspect.Parameter]:
+    parameters = inspect.signature(bot).parameters
+    return {name: p for name, p in parameters.items() if p.kind is not p.VAR_POSITIONAL}
+
+
+def defaults_of(bot: Any) -> dict[str, Any]:
+    if is_compiled(bot):
+        return dict(bot.defaults)
+    parameters = parameters_of(bot) if isinstance(bot, type) else {}
+    return {name: p.default for name, p in parameters.items() if p.default is not p.empty}
+
+
+def is_bot(value: Any) -> bool:
+    if isinstance(value, type):
+        return issubclass(value, Agent) and value.act is not Agent.act
+    return isinstance(value, Agent) or is_compiled(value)
+
+
+def checked_params(bot: Any, params: dict[str, Any]) -> dict[str, Any]:
+    kinds: dict[str, type | None] = {}
+    if is_compiled(bot):
+        plain = (bool, int, float, str)
+        kinds = {k: next(t for t in plain if isinstance(v, t)) for k, v in bot.defaults.items()}
+    elif isinstance(bot, type):
+        for key, parameter in parameters_of(bot).items():
+            if parameter.kind is parameter.VAR_KEYWORD:
+                kinds = dict.fromkeys(params) | kinds
+            elif key not in params and parameter.default is parameter.empty:
+                raise InputError(f"{key} has no default; set it in the spec, as in ,{key}=VALUE")
+            else:
+                kinds[key] = kind_of(parameter)
+    for key in params:
+        if key not in kinds:
+            raise unknown("parameter", key, [*kinds, "name", "stream"])
+    checked = {key: convert(key, value, kinds[key]) for key, value in params.items()}
+    if is_compiled(bot):
+        bot.pack(checked)  # which reads its ranges
+    return checked
+
+
+def locate(source: str) -> tuple[Path | str, str, str]:
+    """Without running anything: a bot's file or module, its name there if given, a short name."""
+    if source.startswith(COMMAND_PREFIXES):
+        raise InputError(f"the bot {brief(source)} is a program: it can play in a run or a league")
+    file, dotted = FILE.fullmatch(source), MODULE.fullmatch(source)
+    if not file and source in installed():
+        return installed()[source].module, installed()[source].attr or "", source
+    if not file and source.lower() in installed():
+        return locate(source.lower())
+    if policy_file(source):
+        return Path(source), "", Path(source).stem
+    if os.path.isdir(source):
+        trained = os.path.join(source, "policy.npz")
+        inside = trained if os.path.exists(trained) else os.path.join(source, "*.py")
+        raise InputError(f"the bot {brief(source)} is a folder; give its files, as in {inside}")
+    prefix = re.match(r"(\w{2,}):", source)
+    if file and (not prefix or os.path.exists(file[1])):
+        return Path(file[1]), file[2] or "", file[2] or Path(file[1]).stem
+    if os.path.exists(source):
+        raise InputError(f"the file {brief(source)} is not a kind of bot; give {FORMS}")
+    if dotted:
+        return dotted[1] or dotted[3], dotted[2] or "", dotted[2] or dotted[3]
+    if prefix:
+        hint = did_you_mean(prefix[0], COMMAND_PREFIXES)
+        raise InputError(
+            f"the bot {brief(source)} has the unknown prefix {prefix[0]!r}{hint}; give {FORMS}"
+        )
+    raise InputError(
+        f"unknown bot {brief(source)}{did_you_mean(source, installed())}; choose from "
+        f"{', '.join(installed())}, or give {FORMS}"
+    )
+
+
+def find(source: str) -> tuple[Any, str]:
+    """The bot that a spec's first part names, and a short name for it."""
+    home, name, short_name = locate(source)
+    if policy_file(source) == NPZ:
+        return importlib.import_module("arena.seats.lineup.policies.npz").load_policy(
+            home
+        ), short_name
+    if policy_file(source) == ONNX:
+        return importlib.import_module("arena.seats.lineup.policies.onnx").load_onnx(
+            home
+        ), short_name
+    module = _load_file(home) if isinstance(home, Path) else _import(home)
+    return _pick(module, name, source), short_name
+
+
+def _pick(module: ModuleType, name: str, source: str) -> Any:
+    bots = {key: value for key, value in vars(module).items() if is_bot(value)}
+    if name:
+        if name not in vars(module):
+            raise unknown(f"bot in {source.rpartition(':')[0]}:", name, bots)
+        if name not in bots:
+            raise InputError(f"{source} must be an Agent with act(), or an @arena.compiled bot")
+        return bots[name]
+    own = {
+        key: bot
+        for key, bot in bots.items()
+        if bot.__module__ == module.__name__ and not isinstance(bot, Agent) and key[0] != "_"
+    }
+    if len(set(map(id, own.values()))) == 1:
+        return next(iter(own.values()))
+    if own:
+        raise InputError(f"{source} has several bots ({', '.join(own)}); write {source}:NAME")
+    raise InputError(f"{source} has no bot: define an Agent with act(), or an @arena.compiled bot")
+
+
+def _failure(what: str, error: BaseException) -> InputError:
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.name == "<module>"]
+    place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
+    reason = " ".join(f"{type(error).__name__}: {error}".split())
+    return LoadError(f"cannot load {what}: {reason}{place}")
+
+
+def _import(module: str) -> ModuleType:
+    if os.getcwd() not in sys.path:  # last, so that a user's files never shadow a library
+        sys.path.append(os.getcwd())
+    try:
+        return importlib.import_module(module)
+    except (Exception, SystemExit) as error:
+        raise _failure(module, error) from None
+
+
+def read_bot_file(path: Path, most_bytes: int = MAX_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(min(os.fstat(file.fileno()).st_size, most_bytes) + 1)
+    except ValueError:
+        raise InputError(f"the bot {brief(str(path))} is not a file's name") from None
+    except OSError as error:
+        nearby = [str(path.with_name(file.name)) for file in path.parent.glob(f"*{path.suffix}")]
+        hint = did_you_mean(str(path), nearby) if isinstance(error, FileNotFoundError) else ""
+        raise InputError(f"cannot read the bot {path}: {error.strerror}{hint}") from None
+    if len(data) > most_bytes:
+        raise InputError(f"the bot {path} is too large; the limit is {most_bytes // 2**20} MB")
+    return data
+
+
+_bot_folders: list[str] = []  # that we have put on the import path
+
+
+def _import_from(folder: str) -> None:
+    """After the libraries, but before other bots' folders: two bots may each have a `util.py`."""
+    if folder in sys.path and folder not in _bot_folders:
+        return
+    others = [other for other in _bot_folders if other != folder]
+    _bot_folders[:] = [folder, *others]
+    sys.path[:] = [*(place for place in sys.path if place not in _bot_folders), *_bot_folders]
+    for top in {name.removesuffix(".py") for name in os.listdir(folder)} & sys.modules.keys():
+        file = Path(getattr(sys.modules[top], "__file__", None) or "")
+        if str((file.parent if file.stem == "__init__" else file).parent) in others:
+            for name in [name for name in sys.modules if name.partition(".")[0] == top]:
+                del sys.modules[name]
+
+
+def _load_file(path: Path) -> ModuleType:
+    source = read_bot_file(path)
+    # The name is unique to the file and its text: `agents.py` or `random.py` clashes with nothing,
+    # and a file edited between two runs in one process is read again.
+    path = path.resolve()
+    name = f"_bot_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}"
+    if name not in sys.modules:
+        _import_from(str(path.parent))
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = str(path)
+        try:
+            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+        except (Exception, SystemExit) as error:
+            del sys.modules[name]
+            raise _failure(path.name, error) from None
+    return sys.modules[name]

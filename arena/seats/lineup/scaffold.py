@@ -1,0 +1,56 @@
+"""`arena new-bot`: a working bot to start from."""
+
+import os
+import shlex
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.errors import InputError, brief, unknown
+
+
+class Kind(NamedTuple):
+    template: str
+    spec: str
+    build: str = ""
+
+
+KINDS = {
+    "python": Kind("agent.py", "{file}"),
+    "python-cmd": Kind("bot.py", "cmd:python3 {quoted}"),
+    "javascript": Kind("bot.js", "cmd:node {quoted}"),
+    "c": Kind("bot.c", "cmd:{program}", "cc -O2 -o {program} {quoted}"),
+}
+BY_SUFFIX = {"": "python", ".py": "python", ".js": "javascript", ".c": "c"}
+ALIASES = {"py": "python", "js": "javascript", "node": "javascript"}
+
+
+class StarterBot(NamedTuple):
+    file: str
+    spec: str
+    build: str  # the command that compiles it, if it needs one
+
+
+def new_bot(file: str | os.PathLike[str], language: str | None = None) -> StarterBot:
+    """The language is by default the one that the file's suffix says. No file is overwritten."""
+    path = Path(file)
+    if not path.name or path.suffix not in BY_SUFFIX:
+        raise InputError(f"file = {brief(str(file))}: must end in .py, .js or .c")
+    language = BY_SUFFIX[path.suffix] if language is None else language.lower()
+    kind = KINDS.get(ALIASES.get(language, language))
+    if kind is None:
+        raise unknown("language", language, KINDS)
+    suffix = Path(kind.template).suffix
+    if path.suffix not in ("", suffix):
+        raise InputError(f"file = {brief(str(file))}: must end in {suffix} for {language}")
+    path = path.with_name(path.stem + suffix)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as new:
+            new.write((files("arena.seats.lineup") / "templates" / kind.template).read_bytes())
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}; give a new name") from None
+    here = os.path.join(".", path)  # so that it is never taken for an option, or sought on PATH
+    words = {"file": here if str(path).startswith("-") else path, "quoted": shlex.quote(here)}
+    words["program"] = shlex.quote(here.removesuffix(suffix))
+    return StarterBot(str(path), kind.spec.format(**words), kind.build.format(**words))

@@ -1,0 +1,1 @@
+"""Intervals, sequential tests, luck adjustment and rankings. Nothing here plays."""

@@ -1,0 +1,72 @@
+"""Intervals for a ratio such as ROI, where each sample is one tournament."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from arena.statistics.student import student
+
+CONFIDENCE = 0.95
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float | None  # None with fewer than two samples
+    high: float | None
+
+
+def exact_sum(a: Any) -> int:
+    """Whole-number sums do not depend on how the samples were batched."""
+    if len(a) and int(abs(a).max()) * len(a) >= 2**63:
+        a = a.astype(object)
+    return int(a.sum())
+
+
+def exact_dot(a: Any, b: Any) -> int:
+    if len(a) and int(abs(a).max()) * int(abs(b).max()) * len(a) >= 2**63:
+        a, b = a.astype(object), b.astype(object)
+    return int(a @ b)
+
+
+@dataclass
+class Ratio:
+    """Running sums for sum(top) / sum(bottom), both in whole numbers."""
+
+    count: int = 0
+    top: int = 0
+    bottom: int = 0
+    top_top: int = 0
+    top_bottom: int = 0
+    bottom_bottom: int = 0
+
+    def add(self, tops: Any, bottoms: Any) -> None:
+        self.count += len(tops)
+        self.top += exact_sum(tops)
+        self.bottom += exact_sum(bottoms)
+        self.top_top += exact_dot(tops, tops)
+        self.top_bottom += exact_dot(tops, bottoms)
+        self.bottom_bottom += exact_dot(bottoms, bottoms)
+
+    def estimate(self, bounds: tuple[float, float] | None = None) -> Estimate:
+        """Student's interval, by the delta method. `bounds` are the least and most of one sample.
+
+        A few samples can all miss a rare outcome, and look far steadier than they are. So with
+        bounds, the interval always reaches as far as one that went unseen could move the mean.
+        """
+        value, n = self.top / self.bottom, self.count
+        if n < 2:
+            return Estimate(value, None, None)
+        spread = (
+            self.top_top * self.bottom**2
+            - 2 * self.top_bottom * self.top * self.bottom
+            + self.bottom_bottom * self.top**2
+        ) / self.bottom**4
+        tail = (1 - CONFIDENCE) / 2
+        error = student(n - 1, 1 - tail) * math.sqrt(spread * n / (n - 1))
+        if bounds is None:
+            return Estimate(value, value - error, value + error)
+        least, most = min(bounds[0], value), max(bounds[1], value)
+        unseen = 1 - tail ** (1 / n)
+        low = value - max(error, unseen * (value - least))
+        high = value + max(error, unseen * (most - value))
+        return Estimate(value, max(low, least), high)

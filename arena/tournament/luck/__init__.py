@@ -1,0 +1,1 @@
+"""Measuring the luck of the cards during play, for `--adjust`."""

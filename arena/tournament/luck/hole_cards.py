@@ -1,0 +1,243 @@
+"""The luck of the starting cards.
+
+Until a player first decides, its cards have swayed nothing, so they count as dealt only then. By
+that time the bets before it, and the cards behind those bets, say what is at stake.
+"""
+
+import math
+
+from arena.bot import action
+from arena.bot.records import Record, size_of
+from arena.bot.view_record import HOLDEM
+from arena.cards.matchups import matchup_equity
+from arena.cards.preflop import holdem_equity, holdem_percentile
+from arena.cards.starting import starting_percentile
+from arena.cards.streams import random_cards
+from arena.engine.state import NOBODY, Hand, cards_of, has
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import count_bits, scratch, zero_bytes
+from arena.tournament.batch import Batch
+from arena.tournament.luck.terms import (
+    HOLE_KINDS,
+    HOLE_RNG,
+    HOLE_SPOTS,
+    HOLES,
+    ONLOOKER,
+    PLAYER,
+    RIVAL,
+    Range,
+    chips_dealt_in,
+    luck_at,
+    one_rng,
+    seat_floats,
+    seed_rng,
+    value_pot,
+)
+from arena.tournament.state import Setup, Table, Tournament, entries_of
+
+FIRST_IN, FIRST_IN_SHORT, FACING_A_BET, FACING_ALL_IN = range(HOLE_SPOTS)
+TYPICAL_PLAYS = (0.7, 0.9, 0.6, 0.4)  # by spot: the share of hands played, times root table size
+TYPICAL_RAISES = 0.5  # of those
+SHORT, COMMITTED = 12, 3  # a stack of this many big blinds, or bets to call, is as good as all in
+GOOD, PREMIUM, CALLING_RANGE = 0.3, 0.1, 0.35  # shares of hands
+EQUITY_SLOPE = 0.35  # outside hold'em: the best hand's edge over the worst
+MIN_SAMPLES, MAX_SAMPLES = 24, 160
+OVERALL_STEP, SPOT_STEP, SETTLING_HANDS = 0.4, 0.6, 4  # how fast a read moves
+
+
+class Share(Record):
+    """The chance that a hand is in some range and wins a showdown, and that it is in and loses."""
+
+    wins: float
+    loses: float
+
+
+class Matchup(Record):
+    rival_cards: int  # 0 if the rival has not looked at them
+    rival_percentile: float
+    play_width: float
+    raise_width: float
+    # By range: for the real cards, less the mean over others.
+    any: Share
+    good: Share
+    premium: Share
+    played: Share
+    raised: Share
+
+
+MATCHUP_BYTES = size_of(Matchup)
+one_matchup = scratch(Matchup, 1)
+
+
+@kernel
+def is_holdem(hand: Hand) -> bool:
+    return hand.game == HOLDEM and hand.rules.wild == 0
+
+
+@kernel
+def percentile(hand: Hand, cards: int) -> float:
+    return holdem_percentile(cards) if is_holdem(hand) else starting_percentile(hand.rules, cards)
+
+
+@kernel
+def chance_in(width: float, rank: float) -> float:
+    """That a hand of some percentile is in a range whose width is only roughly known."""
+    return 1 / (1 + (rank / width) ** 4)
+
+
+@kernel
+def width_of(hand: Hand, read: Range, spot: int) -> float:
+    usual = TYPICAL_PLAYS[spot] / math.sqrt(count_bits(hand.dealt))
+    return usual * math.exp(read.overall + read.by_spot[spot])
+
+
+@kernel
+def revise(read: Range, spot: int, surprise: float) -> None:
+    read.overall += OVERALL_STEP * surprise
+    read.by_spot[spot] += SPOT_STEP * surprise
+
+
+@kernel
+def main_rival(table: Table) -> int:
+    """Whoever has bet most; and among equals, the best hand of those that have been looked at."""
+    hand, rival, best = table.hand, NOBODY, -1.0
+    for seat in range(hand.seats):
+        if seat != hand.seat and has(hand.live, seat):
+            score = float(hand.bets[seat])
+            if has(table.spoke, seat):
+                score += 2 - percentile(hand, cards_of(hand, seat))
+            if score > best:
+                rival, best = seat, score
+    return rival
+
+
+@kernel
+def spot_of(facing: bool, bet: int, stack: int) -> int:
+    if facing:
+        return FACING_ALL_IN if COMMITTED * bet >= stack else FACING_A_BET
+    return FIRST_IN_SHORT if SHORT * bet >= stack else FIRST_IN
+
+
+@kernel
+def add_share(share: Share, chance: float, equity: float) -> None:
+    share.wins += chance * equity
+    share.loses += chance * (1 - equity)
+
+
+@kernel
+def add_holding(hand: Hand, matchup: Matchup, cards: int, weight: float) -> None:
+    rank = percentile(hand, cards)
+    if not is_holdem(hand):
+        equity = 0.5 + EQUITY_SLOPE * (matchup.rival_percentile - rank)
+    elif matchup.rival_cards:
+        equity = matchup_equity(cards, matchup.rival_cards)
+    else:
+        equity = holdem_equity(cards, CALLING_RANGE)
+    add_share(matchup.any, weight, equity)
+    add_share(matchup.good, weight * max(1 - rank / GOOD, 0.0), equity)
+    add_share(matchup.premium, weight * max(1 - rank / PREMIUM, 0.0), equity)
+    add_share(matchup.played, weight * chance_in(matchup.play_width, rank), equity)
+    add_share(matchup.raised, weight * chance_in(matchup.raise_width, rank), equity)
+
+
+@kernel(separate=True)
+def weigh_holding(table: Table, matchup: Matchup, stake: float) -> None:
+    """Compare the cards of the seat to act with others that nobody is known to hold."""
+    hand, rng, stub = table.hand, one_rng()[0], table.hand.rules.deck & ~table.hand.board
+    for seat in range(hand.seats):
+        stub &= ~(cards_of(hand, seat) if has(table.spoke, seat) else hand.up_cards[seat])
+    extra = int(3 * MAX_SAMPLES * stake / chips_dealt_in(hand))
+    samples = min(MIN_SAMPLES + extra, MAX_SAMPLES)
+    seed_rng(rng, hand, HOLE_RNG)
+    add_holding(hand, matchup, cards_of(hand, hand.seat), 1.0)
+    for _ in range(samples):
+        down = random_cards(rng, stub, count_bits(hand.hole[hand.seat]))
+        add_holding(hand, matchup, down | hand.up_cards[hand.seat], -1 / samples)
+
+
+@kernel
+def gain(share: Share, win: float, loss: float) -> float:
+    return share.wins * win + share.loses * loss
+
+
+@kernel
+def credit_matchup(
+    setup: Setup,
+    batch: Batch,
+    tournament: Tournament,
+    table: Table,
+    matchup: Matchup,
+    rival: int,
+    weight: float,
+) -> None:
+    """Against a fold: playing a pot of a likely size, playing for stacks, and stealing the pot."""
+    hand, player, facing = table.hand, table.hand.seat, has(table.spoke, rival)
+    most = min(hand.stacks[player] + hand.bets[player], hand.stacks[rival] + hand.bets[rival])
+    bet = max(hand.bet, hand.big_blind)
+    spot = spot_of(facing, hand.bets[rival] if facing else bet, most)
+    deep = spot == FIRST_IN or spot == FACING_A_BET
+    stake = min(most, math.sqrt(float(bet) * most)) if deep else most
+    reads = luck_at(setup, batch, tournament, hand, rival)
+    calls = width_of(hand, reads.plays, FACING_ALL_IN)
+    if facing:
+        matchup.rival_cards = cards_of(hand, rival)
+        rank = matchup.rival_percentile = percentile(hand, matchup.rival_cards)
+        calls = chance_in(calls, rank)
+        raises = chance_in(TYPICAL_RAISES * width_of(hand, reads.raises, FACING_A_BET), rank)
+    else:
+        matchup.rival_percentile = GOOD
+        calls, raises = min(calls, 1.0), count_bits(hand.to_act) / hand.seats
+    weigh_holding(table, matchup, stake)
+    folds, steals, wins, loses = seat_floats(), seat_floats(), seat_floats(), seat_floats()
+    doubles, busts = seat_floats(), seat_floats()
+    value_pot(setup, tournament, table, rival, player, hand.bets[player], folds)
+    value_pot(setup, tournament, table, player, rival, min(hand.bets[rival], most), steals)
+    value_pot(setup, tournament, table, player, rival, stake, wins)
+    value_pot(setup, tournament, table, rival, player, stake, loses)
+    value_pot(setup, tournament, table, player, rival, most, doubles)
+    value_pot(setup, tournament, table, rival, player, most, busts)
+    for seat in range(hand.seats):
+        if has(table.occupied, seat):
+            role = PLAYER if seat == player else RIVAL if seat == rival else ONLOOKER
+            first = HOLES + (role * HOLE_SPOTS + spot) * HOLE_KINDS
+            terms, fold = luck_at(setup, batch, tournament, hand, seat).terms[first:], folds[seat]
+            win, loss = weight * (wins[seat] - fold), weight * (loses[seat] - fold)
+            double, bust = weight * (doubles[seat] - fold), weight * (busts[seat] - fold)
+            steal = weight * (steals[seat] - fold)
+            terms[0] += gain(matchup.any, win, loss)
+            terms[1] += gain(matchup.played, win, loss)
+            terms[2] += gain(matchup.played, steal, steal)
+            terms[3] += gain(matchup.played, double, bust) * raises
+            terms[4] += gain(matchup.raised, win, loss)
+            terms[5] += gain(matchup.good, win, loss)
+            terms[6] += gain(matchup.premium, win, loss)
+            terms[7] += gain(matchup.premium, double, bust) * calls
+
+
+@kernel(separate=True)
+def credit_hole_cards(
+    setup: Setup, batch: Batch, tournament: Tournament, table: Table, code: int
+) -> None:
+    """At a seat's first decision. Its action, `code`, goes only into the reads for later hands."""
+    hand, seat, main = table.hand, table.hand.seat, main_rival(table)
+    luck, bet = luck_at(setup, batch, tournament, hand, seat), max(hand.bet, hand.big_blind)
+    stack = min(hand.starting_stacks[seat], hand.starting_stacks[main])
+    spot = spot_of(hand.aggressor != NOBODY, bet, stack)
+    raise_width = TYPICAL_RAISES * width_of(hand, luck.raises, spot)
+    play_width = width_of(hand, luck.plays, spot) if hand.to_call else raise_width
+    rivals, matchup = hand.live & table.spoke | 1 << main, one_matchup()[0]
+    for rival in range(hand.seats):
+        if has(rivals, rival):
+            zero_bytes(matchup, MATCHUP_BYTES)
+            matchup.play_width, matchup.raise_width = play_width, raise_width
+            weight = 1.0 if rival == main else hand.bets[rival] / (2 * bet)
+            weight /= math.sqrt(count_bits(rivals))
+            credit_matchup(setup, batch, tournament, table, matchup, rival, weight)
+    rank = percentile(hand, cards_of(hand, seat))
+    hands = entries_of(tournament)[hand.players[seat]].first_street_hands
+    step, played = 1 / math.sqrt(1 + hands / SETTLING_HANDS), code != action.FOLD
+    if hand.to_call:
+        revise(luck.plays, spot, step * (played - chance_in(play_width, rank)))
+    if hand.can_raise:
+        raised = played and code != action.CALL
+        revise(luck.raises, spot, step * (raised - chance_in(raise_width, rank)))

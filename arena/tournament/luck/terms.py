@@ -1,0 +1,159 @@
+"""The terms in which an entry's luck is measured, and what they all need. See docs/luck.md.
+
+Each term is a sum over cards dealt: some value with the cards that came, less its mean over those
+that might have come. That has a mean of zero however crude the value, on one condition: nothing
+else that goes into the value may depend on those cards.
+"""
+
+from typing import Annotated
+
+from arena.bot.records import Array, Record
+from arena.bot.view_record import MAX_SEATS, Rng
+from arena.cards.streams import philox
+from arena.engine.state import Hand, has
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import part, scratch, span_reader
+from arena.tournament.batch import Batch
+from arena.tournament.field_equity import curve_equity
+from arena.tournament.icm import icm_at_one_table
+from arena.tournament.state import Setup, Table, Tournament, entries_of, prizes_of
+
+# All-ins. The first is their luck in equity, and the others bend it to what a bot makes of chips.
+ALL_IN, CHIPS, MIDDLING_STACK, SHORT_STACK, SURVIVAL, HIGH_BLINDS, LOOSE_LEFT, BOLD_LEFT = range(8)
+# The pot as it stands when cards come, with betting still to follow.
+FLOP, TURN, LATER_STREET, FLOP_BEHIND, TURN_BEHIND, LOOSE_POT, OTHERS_POT = range(8, 15)
+# Hitting the board: by role, then by kind. Hole cards: by role, spot and kind.
+ROLES, HIT_KINDS, HOLE_SPOTS, HOLE_KINDS = 3, 10, 4, 8
+PLAYER, RIVAL, ONLOOKER = range(ROLES)
+HITS = OTHERS_POT + 1
+HOLES = HITS + ROLES * HIT_KINDS
+# All of the above for a whole hand, weighed by how things stood before it.
+BY_STACK = HOLES + ROLES * HOLE_SPOTS * HOLE_KINDS
+BY_BLINDS, OF_THE_LOOSE, OF_THE_BOLD, JACKPOT, DETAILS = range(BY_STACK + 1, BY_STACK + 6)
+
+# It matters who has the chips, so each bot of a small line-up has terms in the others' luck: a set
+# for before the bubble, and one for from then on.
+ITS_CHIPS, ITS_SURVIVAL, ITS_LUCK, ITS_LUCK_BY_STACK, LUCK_AGAINST_IT, RIVAL_KINDS = range(6)
+RIVAL_TERMS, MAX_RIVALS = 2 * RIVAL_KINDS, 8
+
+TYPICAL_VPIP, TYPICAL_PFR, TYPICAL_HANDS = 0.4, 0.25, 2  # what a player counts as before it is seen
+STREET_RNG, HOLE_RNG, HIT_RNG, RNG_USES = range(4)
+
+
+class Range(Record):
+    """A read on how widely a player does something, as the logarithm of a multiple of the usual."""
+
+    overall: float
+    by_spot: Annotated[Array[float], HOLE_SPOTS]
+
+
+class Luck(Record):
+    """An entry's luck, in cents, and the reads on it."""
+
+    terms: Annotated[Array[float], DETAILS]
+    rivals: Annotated[Array[float], MAX_RIVALS * RIVAL_TERMS]
+    total: float  # of the terms, weighted, before this hand
+    plays: Range
+    raises: Range
+
+
+luck_of = span_reader(Batch, "luck", Luck)
+seat_floats = scratch(float, MAX_SEATS)
+seat_ints = scratch(int, MAX_SEATS)
+one_rng = scratch(Rng, 1)
+
+
+@kernel
+def luck_at(setup: Setup, batch: Batch, tournament: Tournament, hand: Hand, seat: int) -> Luck:
+    return luck_of(batch)[(tournament.number - batch.first) * setup.entrants + hand.players[seat]]
+
+
+@kernel
+def rival_term(setup: Setup, tournament: Tournament, hand: Hand, seat: int) -> int:
+    """Where the terms for the bot in a seat start."""
+    late = tournament.players_left <= setup.paid_places + 1
+    return RIVAL_TERMS * entries_of(tournament)[hand.players[seat]].agent + RIVAL_KINDS * late
+
+
+@kernel
+def seed_rng(rng: Rng, hand: Hand, use: int) -> None:
+    """Key the sampling by deal, table, hand and move. The deck counts its blocks up from zero, so
+    the negative ones are free."""
+    deck, block = hand.deck, -1 - use - RNG_USES * hand.moves
+    rng.state = philox(deck.key, deck.deal, deck.table, deck.hand, block)[0]
+
+
+@kernel
+def chips_dealt_in(hand: Hand) -> int:
+    chips = 0
+    for seat in range(hand.seats):
+        chips += hand.starting_stacks[seat]
+    return chips
+
+
+@kernel
+def looseness(tournament: Tournament, hand: Hand, seat: int) -> float:
+    """How much more often than is usual a player has paid to play, in its earlier hands."""
+    entry = entries_of(tournament)[hand.players[seat]]
+    hands = entry.first_street_hands
+    return (entry.vpip_hands - TYPICAL_VPIP * hands) / (hands + TYPICAL_HANDS)
+
+
+@kernel
+def boldness(tournament: Tournament, hand: Hand, seat: int) -> float:
+    """Likewise, how much more often it has raised."""
+    entry = entries_of(tournament)[hand.players[seat]]
+    hands = entry.first_street_hands
+    return (entry.pfr_hands - TYPICAL_PFR * hands) / (hands + TYPICAL_HANDS)
+
+
+@kernel(separate=True)
+def value_seats(
+    setup: Setup, tournament: Tournament, table: Table, stacks: Array[float], values: Array[float]
+) -> None:
+    """What each seat would be worth, in cents, if the hand left it with these stacks.
+
+    The other tables count as they stood before this round, for they may be at any point in it.
+    """
+    seats = table.hand.seats
+    if setup.cash or tournament.tables_left > 1:
+        for seat in range(seats):
+            chips = stacks[seat]
+            values[seat] = 100 * (chips if setup.cash else curve_equity(tournament.field, chips))
+    else:
+        packed, prizes, equities, players = seat_floats(), seat_floats(), seat_floats(), 0
+        for seat in range(seats):
+            if has(table.occupied, seat):
+                packed[players] = stacks[seat]
+                players += 1
+        paid = min(players, setup.paid_places)
+        for place in range(paid):
+            prizes[place] = prizes_of(tournament)[place]
+        icm_at_one_table(part(packed, 0, players), part(prizes, 0, paid), equities)
+        for seat in range(seats - 1, -1, -1):
+            players -= has(table.occupied, seat)
+            values[seat] = equities[players] if has(table.occupied, seat) else 0.0
+    if setup.bounty:  # those still to be won go with the chips
+        bounties = setup.bounty * tournament.players_left
+        for seat in range(seats):
+            values[seat] += bounties * stacks[seat] / tournament.field.chips
+
+
+@kernel(separate=True)
+def value_pot(
+    setup: Setup,
+    tournament: Tournament,
+    table: Table,
+    winner: int,
+    loser: int,
+    stake: float,
+    values: Array[float],
+) -> None:
+    """Value the seats as if the loser made its bet up to `stake`, and the winner took the pot."""
+    hand, stacks = table.hand, seat_floats()
+    for seat in range(hand.seats):
+        stacks[seat] = hand.stacks[seat]
+    lost = stake - hand.bets[loser]
+    stacks[loser] -= lost
+    stacks[winner] += hand.pot + lost
+    value_seats(setup, tournament, table, stacks, values)

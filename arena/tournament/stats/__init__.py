@@ -1,0 +1,1 @@
+"""Counting during play: tracker statistics, and where equity was won and lost."""
