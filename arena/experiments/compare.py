@@ -32,10 +32,10 @@ from arena.statistics.sequential import (
     verdict,
 )
 from arena.statistics.tracker import BUCKETS
+from arena.statistics.units import unit_of
 
 MAX_CHALLENGERS = 100
 DEFAULT_ENTRIES = 6_000_000  # the budget: a million sit-and-gos
-DEFAULT_MARGINS = {"roi": 0.01, "bb/100": 1.0}
 
 
 @dataclass(frozen=True)
@@ -188,9 +188,7 @@ def compare(
     budget = read_int("tournaments", tournaments, 1, MAX_TOURNAMENTS, usual)
     if budget < least:
         raise InputError(f"tournaments = {budget}: too few for an interval; give {least} or more")
-    margin = _read_margin(
-        margin, DEFAULT_MARGINS["bb/100" if structure.settings.is_cash else "roi"]
-    )
+    margin = _read_margin(margin, unit_of(structure.settings.format).default_margin)
     line_up = paired_line_up(bots, field or structure.settings.agents or FIELD, run_options)
     job = Job(structure, line_up, read_seed(seed), True, 0, adjust=adjust, ledger=True)
     experiment, names = PairedExperiment(job, len(bots), budget, run_options), job.names

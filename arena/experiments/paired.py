@@ -13,7 +13,6 @@ import numpy as np
 from tqdm import tqdm
 
 from arena.cards.streams import key_for
-from arena.config.structure import Structure
 from arena.errors import BotError
 from arena.experiments.round_robin import SEATING, shuffles
 from arena.jobs.interrupts import uninterrupted
@@ -27,6 +26,7 @@ from arena.jobs.workers.batches import play
 from arena.seats.isolation.load import load_entrants
 from arena.seats.lineup.player import DEFAULT_LINE_UP, BotLike, LineUp
 from arena.statistics.sequential import MIN_SAMPLES
+from arena.statistics.units import unit_of
 
 MAX_BLOCK_ROWS = 50_000
 FIELD = DEFAULT_LINE_UP[:5]  # one seat is for the bot on trial
@@ -97,13 +97,6 @@ def paired_line_up(
     return LineUp(players, [*range(len(bots)), *(len(bots) + i for i in others.order)])
 
 
-def unit_of(structure: Structure) -> tuple[str, float]:
-    """What results are measured in, and its size in cents."""
-    if structure.settings.is_cash:
-        return "bb/100", structure.schedule.stakes[0][0].big_blind * structure.settings.hands
-    return "roi", structure.cost
-
-
 class PairedExperiment:
     def __init__(self, job: Job, bots: int, budget: int, run_options: RunOptions) -> None:
         self.job, self.bots, self.budget, self.run_options = (
@@ -113,7 +106,8 @@ class PairedExperiment:
             run_options,
         )
         self.tally = Tally(job.structure, job.names)
-        self.unit, self.unit_cents = unit_of(job.structure)
+        unit = unit_of(job.structure.settings.format)
+        self.unit, self.unit_cents = unit.key, unit.entry_cents(job.structure)
         self.deals = 0
         self.status = "finished"
         self.store: Store | None = None

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.jobs.results.store import write_atomically
+from arena.statistics.units import UNITS
 
 MAX_IN_LEGEND = 12
 
@@ -19,7 +20,8 @@ def plot_sweep(points: Sequence[Any], unit: str, folder: Path) -> Path:
     lines = defaultdict(list)
     for point in points:
         lines[", ".join(f"{k}={v}" for k, v in point.params.items() if k != across)].append(point)
-    scale, label = (100, "ROI, in points") if unit == "roi" else (1, "bb/100")
+    name = UNITS[unit].label
+    scale, label = (100, f"{name}, in points") if UNITS[unit].is_percentage else (1, name)
     numeric = all(type(point.params[across]) in (int, float) for point in points)
     picture = io.BytesIO()
     with matplotlib.rc_context({"text.parse_math": False}):  # a user's values are only text

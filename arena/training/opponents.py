@@ -15,6 +15,7 @@ from arena.seats.isolation.limits import Limits
 from arena.seats.isolation.load import load_entrants
 from arena.seats.lineup.player import LineUp, Player
 from arena.seats.lineup.policies.npz import load_policy
+from arena.statistics.units import unit_of
 from arena.training.result import Evaluation
 
 BEGINNING, INTERVAL, TEST, FINAL_TEST = range(4)  # what a random stream is for
@@ -64,7 +65,5 @@ def evaluate(
     job = Job(structure, line_up, seed, stop_on_fault=True, keep_below=0)
     run_options = RunOptions(workers, scheduler=None, out=False, resume=False, progress=False)
     found = run_job(job, range(tournaments), Tally(structure, job.names), {}, run_options).agents[0]
-    figures: Any = (found.roi, found.roi_low, found.roi_high)
-    if structure.settings.is_cash:
-        figures = (found.bb_per_100, found.bb_per_100_low, found.bb_per_100_high)
+    figures: Any = unit_of(structure.settings.format).score(found)
     return Evaluation(rival.name, tournaments, *figures)

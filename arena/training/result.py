@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-UNITS = {"roi": ("ROI", "+.1%"), "bb_per_100": ("bb/100", "+.1f")}  # a name, and a format
+from arena.statistics.units import UNITS
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,10 @@ def break_even(result: TrainResult) -> float:
 
 
 def latest_news(result: TrainResult) -> str:
-    point, (unit, form) = result.curve[-1], UNITS[result.unit]
+    point, unit = result.curve[-1], UNITS[result.unit]
+    form = unit.form()
     found = ", ".join(
         f"{e.value:{form}} ({e.low:{form}} to {e.high:{form}}) against {e.opponent}"
         for e in point.evaluations
     )
-    return f"{point.steps:>13,} steps, {point.seconds:5.0f} s: {unit} {found}"
+    return f"{point.steps:>13,} steps, {point.seconds:5.0f} s: {unit.label} {found}"

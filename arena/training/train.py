@@ -20,6 +20,7 @@ from arena.jobs.results.result import Interrupted
 from arena.jobs.workers.batches import available_cores
 from arena.seats.lineup.player import BotLike, LineUp, listed, load_player
 from arena.seats.lineup.policies.npz import Policy, load_policy
+from arena.statistics.units import unit_of
 from arena.training import folder as folders
 from arena.training.hyperparameters import Hyperparameters, read_hyperparameters
 from arena.training.opponents import DEFAULT_OPPONENTS, load_rivals, specs_of
@@ -113,7 +114,7 @@ def plan_training(
         steps=0,
         total_steps=hyperparameters.steps,
         seconds=0.0,
-        unit="bb_per_100" if structure.settings.is_cash else "roi",
+        unit=unit_of(structure.settings.format).fields[0],
         curve=[],
         target=rivals.players[0].name if kind == "exploit" else None,
     )

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from arena.config.structure import Structure
+from arena.statistics.units import unit_of
 
 Matrix = list[list[float | None]]
 
@@ -29,14 +30,13 @@ class HeadToHead:
     """
 
     def __init__(self, structure: Structure, bots: int, reach: int | None = None) -> None:
-        self.bots, self.is_cash, size = bots, structure.settings.is_cash, structure.entrants
+        self.bots, self.unit, size = bots, unit_of(structure.settings.format), structure.entrants
         self.shifts = [i for i in range(1, size) if min(i, size - i) <= (reach or size)]
-        # Cents a hand are chips a hundred hands.
-        self.unit = structure.schedule.stakes[0][0].big_blind if self.is_cash else 1
+        self.stake_cents = self.unit.stake_cents(structure)
         self.count, self.ahead, self.net, self.stake = np.zeros((4, bots, bots))  # of the row
 
     def net_and_stake(self, rows: Any) -> tuple[Any, Any]:
-        stake = rows["hands" if self.is_cash else "paid"]
+        stake = rows[self.unit.stake]
         return (rows["prize"] - rows["paid"]).astype(float), stake.astype(float)
 
     def add(self, agents: Any, rows: Any) -> None:
@@ -50,7 +50,7 @@ class HeadToHead:
                 np.add.at(totals.ravel(), pairs, values.ravel())
 
     def edges(self) -> Any:
-        scores = _divided(self.net, self.stake * self.unit)
+        scores = _divided(self.net, self.stake * self.stake_cents)
         np.fill_diagonal(scores, np.nan)
         return scores - scores.T
 

@@ -11,15 +11,13 @@ from typing import Any
 from arena.jobs.results.result import AgentResult, RunResult
 from arena.jobs.results.store import FORMAT_VERSION, write_atomically
 from arena.seats.fault_log import KINDS
+from arena.statistics.units import ROI, unit_of
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 COLUMNS = (
     *("rank", "name", "roi", "roi_low", "roi_high", "clear_of_next", "rating", "run_off_rank"),
     *("entries", "prize", "paid", "itm", "wins", "faults", "sat_out_from"),
 )
-CASH_COLUMNS = ("bb_per_100", "bb_per_100_low", "bb_per_100_high")
-ADJUSTED_COLUMNS = ("adjusted_roi", "adjusted_low", "adjusted_high", "variance_cut")
-ADJUSTED_CASH_COLUMNS = ("adjusted_bb_per_100", "adjusted_bb_low", "adjusted_bb_high")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,10 +64,10 @@ def _write_csv(path: Path, rows: Iterable[Iterable[Any]]) -> None:
 
 def publish(result: LeagueResult, folder: Path) -> None:
     """These files hold the seed only once the league is over."""
-    cash = result.settings["format"] == "cash"
-    columns = COLUMNS + CASH_COLUMNS * cash
+    unit = unit_of(result.settings["format"])
+    columns = dict.fromkeys(COLUMNS + unit.fields)  # ROI is given whatever the unit, but only once
     if any(bot.adjusted_roi is not None for bot in result.agents):
-        columns += ADJUSTED_COLUMNS + ADJUSTED_CASH_COLUMNS * cash
+        columns |= dict.fromkeys((*ROI.adjusted_fields, "variance_cut", *unit.adjusted_fields))
     rows = [
         [*(getattr(bot, key) for key in columns), *(bot.faults_by_kind.get(k, 0) for k in KINDS)]
         for bot in result.standings

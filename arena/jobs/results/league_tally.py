@@ -20,8 +20,9 @@ class LeagueTally(Tally):
 
     def __init__(self, structure: Structure, names: list[str]) -> None:
         super().__init__(structure, names, set_size=structure.entrants)
-        bots, self.is_cash = len(names), structure.settings.is_cash
+        bots = len(names)
         self.meetings = HeadToHead(structure, bots)
+        self.stakes = np.zeros(bots)
         # Over sets: the products of each bot's net and stake with each other's.
         self.products = np.zeros((2 * bots, 2 * bots))
 
@@ -31,6 +32,7 @@ class LeagueTally(Tally):
         agents = rows["agent"].copy()
         self.meetings.add(agents, rows)
         net, stake = self.meetings.net_and_stake(rows)
+        self.stakes += np.bincount(agents.ravel(), stake.ravel(), len(self.bots))
         step = SETS_AT_ONCE * self.set_size
         for start in range(0, outcome.count, step):
             self._add_products(*(column[start : start + step] for column in (agents, net, stake)))
@@ -46,18 +48,12 @@ class LeagueTally(Tally):
         by_set.sum_duplicates()
         self.products += (by_set.T @ by_set).toarray()
 
-    def _estimate(self, agent: AgentResult) -> tuple[Any, ...]:
-        if self.is_cash:
-            return agent.bb_per_100, agent.bb_per_100_low, agent.bb_per_100_high
-        return agent.roi, agent.roi_low, agent.roi_high
-
     def _covariance(self, scores: Any, half_widths: Any, samples: Any) -> Any:
         """Of the scores, by the delta method; but no bot's is narrower than its own interval, which
         allows for outcomes too rare to have been seen."""
-        stakes = [(bot.winnings if self.is_cash else bot.returns).bottom for bot in self.bots]
         freedom = np.maximum(samples, 2)
-        scale = np.sqrt(freedom / (freedom - 1)) / np.maximum(np.array(stakes, float), 1)
-        weights = np.hstack([np.diag(scale / self.meetings.unit), np.diag(-scores * scale)])
+        scale = np.sqrt(freedom / (freedom - 1)) / np.maximum(self.stakes, 1)
+        weights = np.hstack([np.diag(scale / self.meetings.stake_cents), np.diag(-scores * scale)])
         covariance = weights @ self.products @ weights.T
         stated = (half_widths / standings.margin_in_errors(freedom)) ** 2
         np.fill_diagonal(covariance, np.maximum(covariance.diagonal(), stated))
@@ -65,7 +61,7 @@ class LeagueTally(Tally):
 
     def standings(self, agents: list[AgentResult]) -> tuple[list[Standing], dict[str, Any]]:
         """Best first, with the head-to-head matrices in that order."""
-        scores, lows, highs = np.array(list(map(self._estimate, agents)), float).T
+        scores, lows, highs = np.array(list(map(self.meetings.unit.score, agents)), float).T
         order = np.argsort(-scores, kind="stable").tolist()  # any that has not played comes last
         scores, half_widths = np.nan_to_num([scores, (highs - lows) / 2])
         samples = np.array([bot.returns.count for bot in self.bots])

@@ -16,6 +16,7 @@ from arena.statistics.intervals import Estimate, Ratio, exact_sum
 from arena.statistics.luck import adjusted, variance_cut
 from arena.statistics.luck_sums import LuckSums
 from arena.statistics.tracker import stats_of
+from arena.statistics.units import BB_PER_100, ROI
 from arena.tournament.batch import EQUITY_UNITS
 
 FINGERPRINTED = ("tournament", "seat", "agent", "place", "prize", "paid", "hands", "decisions")
@@ -150,8 +151,7 @@ class Tally:
         return float(least), float(min(with_a_win, usual[:seats].mean() + bounties / seats))
 
     def _win_rate(self, winnings: Ratio) -> list[float | None]:
-        """Cents a hand are chips a hundred hands."""
-        return _shifted(winnings.estimate(), 1 / self.structure.schedule.stakes[0][0].big_blind, 0)
+        return _shifted(winnings.estimate(), 1 / BB_PER_100.stake_cents(self.structure), 0)
 
     def _adjusted(self, index: int) -> dict[str, Any]:
         """The fields of an `AgentResult` that leave out its luck, if that was measured."""
@@ -160,11 +160,10 @@ class Tally:
             return {}
         returns, winnings = adjusted(folds, self.structure.cost)
         roi = _shifted(returns.estimate(self._return_bounds(bot)), 1, -1)
-        figures = dict(zip(("adjusted_roi", "adjusted_low", "adjusted_high"), roi, strict=True))
+        figures = dict(zip(ROI.adjusted_fields, roi, strict=True))
         if not (self.structure.settings.is_cash and winnings.bottom):
             return figures | {"variance_cut": variance_cut(bot.returns, returns)}
-        keys = ("adjusted_bb_per_100", "adjusted_bb_low", "adjusted_bb_high")
-        figures |= zip(keys, self._win_rate(winnings), strict=True)
+        figures |= zip(BB_PER_100.adjusted_fields, self._win_rate(winnings), strict=True)
         return figures | {"variance_cut": variance_cut(bot.winnings, winnings)}
 
     def _agent(self, index: int) -> AgentResult:

@@ -6,11 +6,16 @@ from itertools import pairwise
 from rich.text import Text
 
 from arena.reporting.terminal.output import estimate, print_table, say
-from arena.training.result import UNITS, Evaluation, TrainResult, break_even
+from arena.statistics.units import UNITS
+from arena.training.result import Evaluation, TrainResult, break_even
 
 
 def print_training(result: TrainResult) -> None:
-    folder, (unit, form) = shlex.quote(result.out), UNITS[result.unit]
+    folder, unit, form = (
+        shlex.quote(result.out),
+        UNITS[result.unit].label,
+        UNITS[result.unit].form(),
+    )
     say(f"Trained for {result.steps:,} steps in {result.seconds:,.0f} s on {result.device}")
     if result.result:
         say(_verdict(result, result.result), style="bold")
@@ -39,7 +44,7 @@ def _config_flags(result: TrainResult) -> str:
 
 
 def _verdict(result: TrainResult, found: Evaluation) -> str:
-    unit, form = UNITS[result.unit]
+    unit, form = UNITS[result.unit].label, UNITS[result.unit].form()
     figure = (
         f"Against a table of {found.opponent}, the response has {unit} "
         f"{found.value:{form}} ({found.low:{form}} to {found.high:{form}}) over "
