@@ -22,13 +22,16 @@ def strength(view: CompiledView, memory: Any) -> float:
 
 
 def draw_equity(view: CompiledView) -> float:
-    """An out is worth about 2% a card. Count on two cards only if there is no more to pay."""
+    """Estimate the chance of hitting a draw.
+
+    An out is worth about 2% a card. Count on two cards only if there is no more to pay.
+    """
     all_in = view.to_call >= view.stack and view.street == 1
     return helpers.outs(view) * (0.04 if all_in else 0.0215)
 
 
 def column(kind: int) -> int:
-    """Without a branch on what somebody else did. A bring-in counts as a check."""
+    """Return the column in which a kind of move is counted. A bring-in counts as a check."""
     raised = (kind == helpers.BET) | (kind == helpers.RAISED)
     return CHECKS + (kind == helpers.CALLED) + 2 * raised - (kind == helpers.FOLDED)
 
@@ -69,7 +72,7 @@ def betting_range(memory: Any, seat: int) -> float:
 
 
 def fold_rate(memory: Any, seat: int) -> float:
-    """Of the bets that it does not raise."""
+    """How often a seat folds to a bet that it does not raise."""
     first, later = ROWS + ROW * seat + FIRST, ROWS + ROW * seat + LATER
     folds = memory[first + FOLDS] + memory[later + FOLDS]
     return rate(folds, folds + memory[first + CALLS] + memory[later + CALLS], 0.65)

@@ -75,13 +75,13 @@ def describe(view: CompiledView, out: Any) -> None:
     out[15], out[16] = posted / view.big_blind, min(antes / view.big_blind, 3)
     out[17] = 10 * (risk / (risk + reward) - 0.4)
     out[18] = depth(view, 8 * view.big_blind * risk / (antes + matched + posted + 1))
-    out[19], out[20] = strain(factors[0]), strain(factors[1])
-    out[21], out[22] = strain(other_factors[0]), strain(other_factors[1])
+    out[19], out[20] = icm_pressure(factors[0]), icm_pressure(factors[1])
+    out[21], out[22] = icm_pressure(other_factors[0]), icm_pressure(other_factors[1])
     out[23] = 10 * (risk * factors[0] / (risk * factors[0] + reward) - 0.5)
     out[24] = min((antes + matched + posted) / view.big_blind, 4) - 2 if pusher < 0 else 0
     out[25] = 4 / min(view.players_left, 9)  # it was fitted to single tables
 
 
-def strain(bubble_factor: float) -> float:
-    """0 when chips are money, and nearly 4 when it is hardly worth calling with anything."""
+def icm_pressure(bubble_factor: float) -> float:
+    """Rate the pressure of ICM, from 0 when chips are money to nearly 4 on the worst bubble."""
     return 4 - 4 / max(bubble_factor, 1)

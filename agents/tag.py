@@ -46,7 +46,7 @@ def is_cheap_speculation(view: CompiledView) -> bool:
 
 
 def open_pot(view: CompiledView, params: Any) -> Action:
-    """Nobody has raised."""
+    """Act on the first street when nobody has raised."""
     percentile, behind = helpers.preflop_percentile(view), helpers.players_behind(view)
     limpers = helpers.opponents(view) - behind
     heads_up = view.history_length == 0 and behind == 1
@@ -60,7 +60,10 @@ def open_pot(view: CompiledView, params: Any) -> Action:
 
 
 def face_raise(view: CompiledView, params: Any, memory: Any) -> Action:
-    """The raiser's range is what it has been seen to raise, and narrower with each re-raise."""
+    """Act on the first street against a raise.
+
+    The raiser's range is what it has been seen to raise, and narrower with each re-raise.
+    """
     width = raising_range(memory, view.aggressor)
     if view.raises > 2:
         width *= max(width, 0.35)
@@ -93,7 +96,7 @@ def first_round(view: CompiledView, params: Any, memory: Any) -> Action:
 
 
 def lead(view: CompiledView, params: Any, memory: Any, hand: float) -> Action:
-    """Nobody has bet on this street."""
+    """Act on a later street when nobody has bet."""
     rivals, bluffable = helpers.opponents(view), can_be_bluffed(view, memory)
     aggressor_to_come = view.aggressor not in (-1, view.seat) and helpers.players_behind(view) > 0
     if hand >= 0.9 and aggressor_to_come and helpers.roll(view) < params.check_raise:
@@ -109,7 +112,10 @@ def lead(view: CompiledView, params: Any, memory: Any, hand: float) -> Action:
 
 
 def face_bet(view: CompiledView, params: Any, memory: Any, hand: float) -> Action:
-    """Take the bettor to hold the best hands, as many of them as it has been seen to bet."""
+    """Act on a later street against a bet.
+
+    Take the bettor to hold the best hands, as many of them as it has been seen to bet.
+    """
     width = min(betting_range(memory, view.aggressor) + 0.2, 1.0) * 0.6 ** max(view.raises - 1, 0)
     equity = max(1 - (1 - hand) / width, 0.25 * hand)
     if not helpers.is_holdem(view) and view.street < view.rules.street_count - 1:

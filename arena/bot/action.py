@@ -15,7 +15,7 @@ HUGE = 1 << 59  # more than any stack; amounts are clipped to plus or minus this
 
 
 class ActionType(type):
-    """Lets the compiler recognise `Action`, so that compiled bots can use it too."""
+    """The metaclass by which the compiler recognises `Action` in a compiled bot."""
 
 
 class Action(metaclass=ActionType):
@@ -32,6 +32,7 @@ class Action(metaclass=ActionType):
 
     @staticmethod
     def fold() -> "Action":
+        """Give up the hand."""
         return _FOLD
 
     @staticmethod

@@ -1,4 +1,4 @@
-"""The base class of Python bots, and what its hooks are told."""
+"""The base class of Python bots, and the arguments of its hooks."""
 
 from dataclasses import dataclass
 
@@ -9,6 +9,8 @@ from arena.bot.view import Move, View
 
 @dataclass(frozen=True, slots=True)
 class TournamentStart:
+    """What `Agent.on_tournament_start` receives."""
+
     player: int  # your id, as in `View.players`
     entrants: int
     stack: int
@@ -33,6 +35,8 @@ class HandEnd:
 
 @dataclass(frozen=True, slots=True)
 class TournamentEnd:
+    """What `Agent.on_tournament_end` receives: your place, and your prize in money."""
+
     place: int
     prize: float
 
@@ -45,6 +49,7 @@ class Agent:
     """
 
     def act(self, view: View) -> Action:
+        """Return your action in the spot that the view shows."""
         raise NotImplementedError(f"{type(self).__name__} must define act(self, view)")
 
     def buy(self, view: View) -> bool | None:

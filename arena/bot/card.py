@@ -59,7 +59,7 @@ _BY_NAME = {repr(card).lower(): card for card in BY_INDEX.values()}
 
 
 def split_cards(text: str) -> list[str]:
-    """The names in `AsKd` or `[As Kd]`, not yet checked."""
+    """Split `AsKd` or `[As Kd]` into the names of its cards, without checking them."""
     return re.findall(r"10.|..?", re.sub(r"[\s,\[\]]", "", text.translate(SUIT_SYMBOLS)))
 
 
@@ -83,4 +83,5 @@ def cards_in(mask: int) -> tuple[Card, ...]:
 
 
 def spell(cards: Iterable[Card]) -> str:
+    """Write cards without spaces, as in `AsKd`."""
     return "".join(map(repr, cards))

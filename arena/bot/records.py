@@ -73,6 +73,7 @@ dtype_of: Callable[[Any], np.dtype[Any]] = cache(_dtype_of)
 
 
 def offset_of(kind: type[Record], field: str) -> int:
+    """Return the position of a field, in bytes from the start of its record."""
     fields = dtype_of(kind).fields
     assert fields is not None
     return int(fields[field][1])
@@ -87,7 +88,11 @@ def size_of(kind: type[Record]) -> int:
 
 @cache
 def _with_attributes(dtype: np.dtype[Any]) -> np.dtype[Any]:
-    """Numba knows a dtype that it has met by its identity. It is slow to learn a new one."""
+    """Return a dtype whose fields can be read as attributes.
+
+    The result is cached because Numba recognises a dtype by its identity, and is slow to learn a
+    new one.
+    """
     return np.dtype((np.record, dtype))
 
 

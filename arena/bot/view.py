@@ -25,7 +25,10 @@ class Move(NamedTuple):
 
 
 class Stream:
-    """One player's random numbers in one tournament. Making a generator is slow, so it waits."""
+    """One player's random numbers in one tournament.
+
+    Making a generator is slow, so it is made when the bot first uses it.
+    """
 
     def __init__(self, seed: int) -> None:
         self.seed = seed
@@ -131,10 +134,12 @@ class View:
 
     @property
     def game(self) -> str:
+        """The game being played, such as `holdem`. In a mix, it is the game of this hand."""
         return GAMES[int(_read_game(self._data)[0])]
 
     @property
     def betting(self) -> str:
+        """The betting structure: no-limit, pot-limit, fixed-limit or spread-limit."""
         return BETTING[self._data[_BETTING]]
 
     @property
@@ -144,6 +149,7 @@ class View:
 
     @property
     def max_discards(self) -> int:
+        """The most cards that you may throw away in one draw."""
         return self._data[_MAX_DISCARDS]
 
     @property

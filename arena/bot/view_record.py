@@ -51,6 +51,8 @@ Masks = Annotated[Array[int], MAX_SEATS]
 
 
 class Street(Record):
+    """One street of a game: the cards that it deals, and how its betting starts."""
+
     down: Int8  # cards dealt to each player
     up: Int8
     board: Int8
@@ -86,6 +88,8 @@ class Rules(Record):
 
 
 class Stakes(Record):
+    """The forced bets and bet sizes of one blind level, in chips."""
+
     ante: int
     small_blind: int
     big_blind: int  # the minimum bet, in games without blinds
@@ -96,6 +100,8 @@ class Stakes(Record):
 
 
 class MoveRecord(Record):
+    """One decision in a hand's history. `Move` is the same thing for Python bots."""
+
     amount: int
     street: Int8
     seat: Int8

@@ -50,6 +50,7 @@ def four_card_draw(naturals: int, wilds: int) -> int:
 
 @kernel
 def keep_for_high(rules: Rules, cards: int) -> int:
+    """Return the cards to keep when the best high hand wins."""
     wild, naturals = cards & rules.wild, cards & ~rules.wild
     category = category_of(rank_cards(rules.ranking, rules.wild, cards))
     if category >= STRAIGHT and category != FOUR_OF_A_KIND:
@@ -75,7 +76,10 @@ def cards_up_to(cards: int, rank: int, ace_low: bool) -> int:
 
 @kernel
 def keep_for_low(ranking: int, cards: int, draws_left: int) -> int:
-    """Stand on a made low that is good enough. Otherwise draw to an eight or better."""
+    """Return the cards to keep in lowball.
+
+    Stand on a made low that is good enough. Otherwise draw to an eight or better.
+    """
     ace_low = ace_is_low(ranking)
     unpaired = one_of_each(cards, ALL_RANKS)
     good_enough = (EIGHT if draws_left > 1 else TEN) - ace_low
@@ -90,6 +94,7 @@ def keep_for_low(ranking: int, cards: int, draws_left: int) -> int:
 
 @kernel
 def keep_for_badugi(cards: int, draws_left: int) -> int:
+    """Return the cards to keep in badugi."""
     playing = best_badugi(cards)
     if count_bits(playing) == 4:
         high = ranks_held(aces_low(playing))[0] >> (QUEEN + 1)
@@ -99,6 +104,7 @@ def keep_for_badugi(cards: int, draws_left: int) -> int:
 
 @kernel
 def draws_after(rules: Rules, street: int) -> int:
+    """Count the draws that come after a street."""
     count = 0
     for later in range(street + 1, rules.street_count):
         count += rules.streets[later].draw

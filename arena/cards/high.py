@@ -40,6 +40,7 @@ ACE = 1 << 12
 
 @kernel
 def value_of(category: int, main: int, kickers: int) -> int:
+    """Pack a hand's category, main ranks and kickers into one comparable number."""
     return category << CATEGORY_SHIFT | main << RANK_BITS | kickers
 
 
@@ -81,6 +82,7 @@ def top(ranks: int) -> int:
 
 @kernel
 def top_few(ranks: int, count: int) -> int:
+    """Return the highest `count` ranks of a mask."""
     for _ in range(2):  # seven cards need no more, and so no branch
         ranks &= ranks - (count_bits(ranks) > count)
     while count_bits(ranks) > count:
@@ -126,6 +128,7 @@ def rank_by_pairs(cards: int) -> int:
 
 @kernel
 def rank_high(cards: int) -> int:
+    """Return the value of the best ordinary high hand in the cards."""
     value = rank_by_pairs(cards)
     straight = straight_top(ranks_held(cards)[0])
     value = max(value, value_of(STRAIGHT, straight, 0) if straight else 0)

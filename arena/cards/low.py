@@ -49,7 +49,10 @@ def next_subset(subset: int, cards: int, size: int) -> int:
 
 @kernel
 def rank_ace_to_five(cards: int) -> int:
-    """Aces are low, pairs are bad, and straights and flushes do not count."""
+    """Return the value of the best ace-to-five low.
+
+    Aces are low, pairs are bad, and straights and flushes do not count.
+    """
     cards = aces_low(cards)
     ranks = ranks_held(cards)[0]
     if count_bits(ranks) >= 5:
@@ -66,14 +69,17 @@ def rank_ace_to_five(cards: int) -> int:
 
 @kernel
 def rank_eight_or_better(cards: int) -> int:
-    """Ace to five, but it takes five different ranks of eight or below."""
+    """Return the value of the best low of five different ranks, eight or below; or NO_LOW."""
     ranks = ranks_held(aces_low(cards))[0] & EIGHT_AND_BELOW
     return LOW_CEILING - lowest_five(ranks) if count_bits(ranks) >= 5 else NO_LOW
 
 
 @kernel
 def rank_deuce_to_seven(cards: int) -> int:
-    """The worst high hand wins. The ace is only high, so A-5-4-3-2 is no straight."""
+    """Return the value of the best deuce-to-seven low.
+
+    The worst high hand wins. The ace is only high, so A-5-4-3-2 is no straight.
+    """
     worst = LOW_CEILING
     five = next_subset(0, cards, min(5, count_bits(cards)))
     while five:
@@ -87,8 +93,11 @@ def rank_deuce_to_seven(cards: int) -> int:
 
 @kernel
 def badugi_ranks(cards: int) -> tuple[int, int]:
-    """Take at most one card from each suit, all of different ranks: as many as can be, and then
-    the lowest. Gives the hand's value and its cards, for `cards` with the aces moved low."""
+    """Return the value and the cards of the best badugi. The aces must have been moved low.
+
+    A badugi takes at most one card from each suit, all of different ranks. More cards beat fewer,
+    and then the lowest wins.
+    """
     best, playing = 0, 0
     clubs = suit_ranks(cards, 0) | NO_CARD
     while clubs:
@@ -113,7 +122,7 @@ def badugi_ranks(cards: int) -> tuple[int, int]:
 
 @kernel
 def best_badugi(cards: int) -> int:
-    """The cards that play."""
+    """Return the cards that play in the best badugi."""
     playing = badugi_ranks(aces_low(cards))[1]
     return (playing & ~EVERY_SUIT) >> 1 | (playing & EVERY_SUIT) << 12
 

@@ -10,7 +10,7 @@ SUITED_EDGE = 0.03
 
 @kernel
 def better_hand_equity(high: int, low: int, other_high: int, other_low: int) -> float:
-    """For the pair, or else the higher cards, of two hands with different ranks."""
+    """Return the equity of the stronger of two hands: the pair, or else the higher cards."""
     if high == low:
         if other_high == other_low:
             return OVERPAIR
@@ -26,7 +26,7 @@ def better_hand_equity(high: int, low: int, other_high: int, other_low: int) -> 
 
 @kernel
 def matchup_equity(hole: int, other: int) -> float:
-    """Roughly, the share of an all-in pot that `hole` wins."""
+    """Estimate the share of an all-in pot that `hole` wins against `other`."""
     row, column = divmod(chart_cell(hole), 13)
     other_row, other_column = divmod(chart_cell(other), 13)
     high, low = max(row, column), min(row, column)

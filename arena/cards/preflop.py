@@ -36,6 +36,7 @@ def chart_cell(hole: int) -> int:
 
 @kernel
 def holdem_percentile(hole: int) -> float:
+    """Return the share of hold'em hands that are as good as this one or better."""
     percentile: float = PERCENTILES[chart_cell(hole)]
     return percentile
 

@@ -22,7 +22,10 @@ _CARD = f"(?i)(10|[{RANKS}X])[{SUITS}]"
 
 @cache
 def preflop_table() -> list[list[str]]:
-    """A header, then the 169 hands, best first. `scripts/preflop_table.py` says how it is made."""
+    """Read the table of the 169 starting hands: a header, and then the best hand first.
+
+    `scripts/preflop_table.py` makes it.
+    """
     with Path(__file__).with_name("preflop.csv").open(newline="", encoding="ascii") as file:
         return list(csv.reader(file))
 
@@ -78,7 +81,10 @@ def _tidy(text: str) -> str:
 
 
 def _check_connectors(text: str, hands: set[int]) -> None:
-    """To some `76s+` is one hand, and to others all the suited connectors from there up."""
+    """Refuse a term such as `76s+` where its two usual meanings differ.
+
+    To some `76s+` is one hand, and to others all the suited connectors from there up.
+    """
     found = re.fullmatch(rf"({_CLASS})\+", _tidy(text))
     if found and abs(RANKS.index(found[2]) - RANKS.index(found[3])) == 1:
         hand, suited = found[2] + found[3], found[4].lower()
@@ -104,7 +110,10 @@ def _term(text: str) -> set[int]:
 
 
 def _terms(text: str) -> list[str]:
-    """Spaces part terms as commas do, but not the cards of `As Kd`, nor the ends of `22 - 66`."""
+    """Split a range into its terms.
+
+    Spaces part terms as commas do, but not the cards of `As Kd`, nor the ends of `22 - 66`.
+    """
     terms: list[str] = []
     for piece in re.split("[,;]", text.strip().strip("[]")):
         words = re.sub(r" (?=[-\u2013+%])|(?<=[-\u2013]) ", "", " ".join(piece.split())).split()

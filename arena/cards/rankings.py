@@ -76,10 +76,10 @@ def list_subsets(cards: int, size: int, subsets: Array[int]) -> int:
 
 @kernel
 def rank_exactly(rules: Rules, ranking: int, hole: int, board: int) -> int:
-    """As in Omaha: exactly `use_hole` cards from the hand, and the rest from the board.
+    """Rank a hand that must use exactly `use_hole` of its own cards, as in Omaha.
 
-    Some hole cards can do no better than they would with the whole board to choose from. Trying
-    the most promising ones first spares most of the sixty hands.
+    No choice of hole cards can do better than it would with the whole board to choose from. Trying
+    the most promising choices first therefore spares most of the sixty hands.
     """
     own, bounds, shared = subsets_scratch(), subsets_scratch(), subsets_scratch()
     own_count = list_subsets(hole, min(rules.use_hole, count_bits(hole)), own)

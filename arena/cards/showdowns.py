@@ -35,6 +35,7 @@ def pot_share(high: int, low: int, player: int) -> float:
 def count_showdown(
     rules: Rules, hands: Array[int], board: int, weight: float, totals: Array[float]
 ) -> None:
+    """Add one showdown to each player's `totals`."""
     high = best_hands(rules, rules.ranking, hands, board)
     low = best_hands(rules, rules.low_ranking, hands, board) if rules.low_ranking else 0
     for player in range(len(hands)):
@@ -98,8 +99,11 @@ def count_sampled_deals(
     rng: Rng,
     totals: Array[float],
 ) -> int:
-    """Player i holds one of `choices[starts[i] : starts[i + 1]]`. A try in which two players
-    hold the same card is dropped whole, which keeps the odds right. Gives the number kept."""
+    """Add random showdowns to `totals`, and return how many were added.
+
+    Player i holds one of `choices[starts[i] : starts[i + 1]]`. A try in which two players hold the
+    same card is dropped whole, which keeps the odds right.
+    """
     players, kept = len(starts) - 1, 0
     hands = seat_ints()[:players]
     for _ in range(tries):

@@ -24,7 +24,7 @@ CALIBRATION_HANDS = 8000
 
 @kernel
 def score_for_flop(rules: Rules, cards: int) -> int:
-    """The best two cards as a hold'em hand, and a little for how well the other pairs work."""
+    """Score a flop game's hand by its best two cards, and a little by its other pairs."""
     best, total, count = 0.0, 0.0, 0
     two = next_subset(0, cards, min(2, count_bits(cards)))
     while two:
@@ -36,7 +36,10 @@ def score_for_flop(rules: Rules, cards: int) -> int:
 
 @kernel
 def score_for_high(rules: Rules, cards: int) -> int:
-    """Pairs and better by rank. Cards that all draw to a flush or a straight rate a middle pair."""
+    """Score a starting hand in a high game without a board.
+
+    Pairs and better by rank. Cards that all draw to a flush or a straight rate a middle pair.
+    """
     value = rank_cards(rules.ranking, rules.wild, cards)
     category = category_of(value)
     ranks = ranks_held(cards)[0]
@@ -54,7 +57,7 @@ def score_for_high(rules: Rules, cards: int) -> int:
 
 @kernel
 def score_for_low(ranking: int, cards: int) -> int:
-    """Each different low rank counts, the lower the more."""
+    """Score a starting hand for low. Each different low rank counts, the lower the more."""
     ranks = ranks_held(aces_low(cards) if ace_is_low(ranking) else cards)[0]
     score = 0
     for _ in range(5):

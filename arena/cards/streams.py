@@ -1,4 +1,4 @@
-"""Random numbers: Philox for everything that decides a result, and cheap dice for sampling."""
+"""Random numbers: Philox for whatever decides a result, and a cheaper stream for sampling."""
 
 import hashlib
 
@@ -28,7 +28,7 @@ class Key(Record):
 
 
 def key_for(seed: int, purpose: str) -> tuple[int, int]:
-    """A 128-bit key. The key for one purpose says nothing of the seed, nor of another's."""
+    """Derive a 128-bit key for one purpose. It reveals neither the seed nor any other key."""
     digest = hashlib.sha256(f"{purpose}:{seed}".encode()).digest()
     return int.from_bytes(digest[:8], "little"), int.from_bytes(digest[8:16], "little")
 
@@ -64,12 +64,14 @@ def mix(word: U64) -> U64:
 
 @kernel
 def random_word(rng: Rng) -> U64:
+    """Return the next 64 random bits of a stream."""
     rng.state += RNG_STEP
     return mix(rng.state)
 
 
 @kernel
 def random_fraction(rng: Rng) -> float:
+    """Return a random number from 0 up to, but not including, 1."""
     return scale(random_word(rng), 1 << 53) / (1 << 53)
 
 

@@ -29,7 +29,10 @@ ORDER_SHIFT = 30  # a category's place in this game's order goes above the ordin
 
 @kernel
 def in_order(value: int, short: bool, trips_high: bool) -> int:
-    """In a short deck a flush beats a full house, and in some houses trips beat a straight."""
+    """Put a hand's category in its place in this game's order of hands.
+
+    In a short deck a flush beats a full house, and in some houses trips beat a straight.
+    """
     place = category_of(value)
     if short and (place == FLUSH or place == FULL_HOUSE):
         place = FLUSH + FULL_HOUSE - place
@@ -61,7 +64,10 @@ def reachable(cards: int, size: int, wilds: int) -> int:
 
 @kernel
 def wild_rank_by_pairs(cards: int, wilds: int) -> int:
-    """Wild cards do the most good all on one rank, so two pair never comes of them."""
+    """Rank a hand with wild cards, leaving out straights and flushes.
+
+    Wild cards do the most good all on one rank, so two pair never comes of them.
+    """
     if wilds == 0:
         return rank_by_pairs(cards)
     ranks, pairs, _, _ = ranks_held(cards)

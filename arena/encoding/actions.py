@@ -17,7 +17,10 @@ spare_hand = scratch(Hand, 1)
 
 @kernel(separate=True)
 def must_bring_in(view: ViewRecord) -> bool:
-    """For the first to speak in stud. It is not so if the low card is all in for the ante."""
+    """Say whether the first player to speak in stud is forced to bring in.
+
+    For the first to speak in stud. It is not so if the low card is all in for the ante.
+    """
     hand = spare_hand()[0]
     copy_bytes(view_in(hand), view, HISTORY_OFFSET)
     return bring_in_seat(hand) == view.seat
@@ -25,7 +28,10 @@ def must_bring_in(view: ViewRecord) -> bool:
 
 @kernel(inline=True)
 def may_fold(view: ViewRecord) -> bool:
-    """A fold is no choice when a check is free, nor when it would post the bring-in."""
+    """Say whether folding is offered.
+
+    A fold is no choice when a check is free, nor when it would post the bring-in.
+    """
     if view.rules.streets[0].first == BRING_IN and view.history_length == view.street == 0:
         return view.to_call > 0 and not must_bring_in(view)
     return view.to_call > 0
@@ -33,14 +39,20 @@ def may_fold(view: ViewRecord) -> bool:
 
 @kernel
 def raise_if(allowed: bool, total: int) -> int:
-    """Or else NO_ACTION, which is 0. A branch on this would often be guessed wrong."""
+    """Return the code of a raise if it is allowed, or else NO_ACTION, which is 0.
+
+    It multiplies, because a branch on this would often be mispredicted.
+    """
     return allowed * (action.RAISE_TO | total)
 
 
 @kernel(inline=True)
 def list_raises(plan: Plan, view: ViewRecord, codes: Array[int]) -> None:
-    """Each size must be above the one before it. A raise that puts every opponent all in is the
-    same as the largest, for the rest would only come back. With no raise, both limits are 0."""
+    """Fill in the code of each size of raise.
+
+    Each size must be above the one before it. A raise that puts every opponent all in is the same
+    as the largest, for the rest would only come back. With no raise, both limits are 0.
+    """
     codes[FIRST_BET_SIZE + plan.bet_size_count] = raise_if(view.can_raise, view.max_raise_to)
     ceiling, last = min(view.max_raise_to, helpers.effective_stack(view)), view.min_raise_to
     codes[MIN_RAISE] = raise_if(last < ceiling, last)
@@ -53,7 +65,7 @@ def list_raises(plan: Plan, view: ViewRecord, codes: Array[int]) -> None:
 
 @kernel(separate=True)
 def list_discards(view: ViewRecord, codes: Array[int]) -> None:
-    """Bit i of a discard's number throws `View.hole[i]`."""
+    """Fill in the code of each discard. Bit i of a discard's number throws `View.hole[i]`."""
     codes[0], cards = action.DISCARD, view.hole
     for i in range(count_bits(cards)):
         card = top_card(cards)

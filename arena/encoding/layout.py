@@ -57,7 +57,7 @@ def _read_bet_sizes(given: Any) -> tuple[float, ...]:
 
 
 class Encoded(NamedTuple):
-    """A row for each view."""
+    """Views as a network reads them, with a row for each view."""
 
     observations: Any
     codes: Any  # of each action; NO_ACTION where it is masked out
@@ -130,7 +130,7 @@ class Layout:
 
     @cached_property
     def action_names(self) -> tuple[str, ...]:
-        """By number. `discard 0 2` throws `view.hole[0]` and `view.hole[2]`."""
+        """The name of each action, by number. `discard 0 2` throws `view.hole[0]` and `[2]`."""
         names = ["fold", "call", "min raise", *(f"{size:g} pot" for size in self.bet_sizes)]
         names.append("max raise")
         for choice in range(1 << self.draw_cards if self.draw_cards else 0):
@@ -197,7 +197,7 @@ def layout_for(structure: Structure) -> Layout:
 def check_fit(
     layout: Layout, needed: Layout, advice: str = "Layout.of(config) gives one that fits"
 ) -> None:
-    """The kernel trusts that there is room for all that a game shows."""
+    """Refuse a layout that has no room for all that a game shows, as the kernel does not check."""
     for key in ("seats", "up_cards", "draw_cards"):
         has, needs = getattr(layout, key), getattr(needed, key)
         if has < needs:
@@ -205,7 +205,7 @@ def check_fit(
 
 
 def encode(layout: Layout, data: bytes, starts: Any) -> Encoded:
-    """The views that start at these offsets in `data`. The layout must fit them."""
+    """Encode the views that start at these offsets in `data`. The layout must fit them."""
     count = len(starts)
     observations = np.empty((count, layout.size), np.float32)
     codes, uniforms = np.empty((count, layout.actions), np.int64), np.empty(count)

@@ -38,7 +38,7 @@ spare_codes, spare_weights = scratch(int, MAX_ACTIONS), scratch(float, MAX_ACTIO
 
 @kernel(vectors=True)
 def pass_layer(numbers: Array[Float32], inputs: Array[Float32], outputs: Array[Float32]) -> None:
-    """Most inputs are zero, and their rows are skipped."""
+    """Compute one dense layer. Most inputs are zero, and their rows of weights are skipped."""
     width, active, count = len(outputs), spare_places(), 0
     for i in range(len(inputs)):
         active[count] = i
@@ -88,7 +88,10 @@ def forward(network: Network, values: Array[Float32], spare: Array[Float32]) -> 
 
 @kernel(separate=True)
 def play_network(view: ViewRecord, network: Network, memory: Array[float]) -> int:
-    """It is called as a compiled bot is. The plan must fit the view's game."""
+    """Choose a network's action. The loop calls it as it calls a compiled bot.
+
+    The network's plan must fit the view's game.
+    """
     plan, values = network.plan, spare_layer()
     codes = part(spare_codes(), 0, plan.actions)
     observe(plan, view, UNKNOWN, values)

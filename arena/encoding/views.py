@@ -26,8 +26,10 @@ def encode_views(
     codes: Array[int],
     uniforms: Array[float],
 ) -> None:
-    """For the view at each start in `data`: its observation, the code of each action, and a random
-    number from the seat's own stream."""
+    """Fill in each view's observation, the code of each action, and one random number.
+
+    The views begin at `starts` in `data`. The random number comes from the seat's own stream.
+    """
     view = spare_view()[0]
     for i in range(len(starts)):
         source = part(data, starts[i], HISTORY_OFFSET)

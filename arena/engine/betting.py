@@ -23,7 +23,7 @@ from arena.engine.state import (
     has,
     next_seat,
     only_if,
-    remember,
+    record_move,
     report,
     several,
     wager,
@@ -56,12 +56,16 @@ def somebody_can_call_a_raise(hand: Hand, seat: int) -> bool:
 
 @kernel
 def is_full_raise(hand: Hand, growth: int) -> bool:
-    """It takes a whole step to reopen the betting, or half of one in fixed limit (TDA 49)."""
+    """Say whether a raise by `growth` reopens the betting.
+
+    It takes a whole step to reopen the betting, or half of one in fixed limit (TDA 49).
+    """
     return (2 * growth if hand.rules.betting == FIXED_LIMIT else growth) >= hand.raise_step
 
 
 @kernel
 def may_raise(hand: Hand, seat: int) -> bool:
+    """Say whether the betting rules let a seat bet or raise now."""
     if hand.bets[seat] + hand.stacks[seat] <= hand.bet or (hand.bring_in_unpaid and hand.raises):
         return False
     if has(hand.acted, seat) and not is_full_raise(hand, hand.bet - hand.faced[seat]):
@@ -73,7 +77,11 @@ def may_raise(hand: Hand, seat: int) -> bool:
 
 @kernel
 def pot_limit(hand: Hand, seat: int) -> int:
-    """The bet, plus the pot after calling. At first, short blinds count in full (TDA 56)."""
+    """Return the most that a seat may raise to in pot limit.
+
+    That is the bet plus the pot after calling. On the first street, short blinds count in full (TDA
+    56).
+    """
     pot = hand.pot
     if hand.street == 0:
         pot += hand.blinds_missing
@@ -102,6 +110,7 @@ def raise_limits(hand: Hand, seat: int) -> tuple[int, int]:
 
 @kernel(inline=True)
 def give_turn(hand: Hand, seat: int) -> None:
+    """Make it a seat's turn, and work out what it may do."""
     hand.seat = seat
     hand.to_call = min(hand.bet - hand.bets[seat], hand.stacks[seat])
     least, most = raise_limits(hand, seat) if may_raise(hand, seat) else (0, 0)
@@ -112,7 +121,10 @@ def give_turn(hand: Hand, seat: int) -> None:
 
 @kernel
 def last_player_must_act(hand: Hand) -> bool:
-    """With everybody else all in or out, a player speaks only to match a bigger bet."""
+    """Say whether the only player with chips left has a decision to make.
+
+    With everybody else all in or out, a player speaks only to match a bigger bet.
+    """
     seat = lowest_bit(hand.active)
     deepest = deepest_opponent(hand, seat)
     if hand.bets[seat] < deepest:
@@ -150,6 +162,7 @@ def fold(hand: Hand, seat: int) -> int:
 
 @kernel
 def raise_to(hand: Hand, seat: int, total: int) -> int:
+    """Bet or raise to a legal total. Returns the kind of move."""
     kind = RAISED if hand.raise_base else BET
     wager(hand, seat, total - hand.bets[seat])
     growth = total - hand.raise_base
@@ -184,7 +197,10 @@ def legal_total(hand: Hand, seat: int, total: int) -> int:
 
 @kernel(inline=True)
 def bet(hand: Hand, code: int) -> int:
-    """Take the action of the seat whose turn it is. Gives its kind: ILLEGAL changes nothing."""
+    """Apply a betting action for the seat whose turn it is.
+
+    Returns the kind of move. If that is ILLEGAL, nothing has changed.
+    """
     seat, amount = hand.seat, 0
     if code == action.ALL_IN:
         code = action.RAISE_TO | hand.max_raise_to if hand.can_raise else action.CALL
@@ -208,7 +224,7 @@ def bet(hand: Hand, code: int) -> int:
     hand.acted |= 1 << seat
     hand.to_act &= ~(1 << seat)
     hand.bring_in_due = NOBODY
-    remember(hand, kind, seat, amount)
+    record_move(hand, kind, seat, amount)
     report(hand, kind, seat, amount)
     pass_turn(hand, seat)
     return kind
@@ -216,7 +232,7 @@ def bet(hand: Hand, code: int) -> int:
 
 @kernel
 def return_uncalled(hand: Hand) -> None:
-    """The part of the biggest bet that nobody matched goes back (TDA 16-B)."""
+    """End a round of bets, and give back the part that nobody matched (TDA 16-B)."""
     leader, highest, second = 0, 0, 0
     for seat in range(hand.seats):
         chips = hand.bets[seat]

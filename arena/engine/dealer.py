@@ -24,6 +24,7 @@ CARDS_PER_WORD = 5  # 29 of a word's 64 bits: no deal is favoured by more than a
 
 @kernel
 def put_back(deck: Deck, cards: int) -> None:
+    """Add cards to the stub."""
     while cards:
         deck.cards[deck.left] = lowest_bit(cards)
         deck.left += 1
@@ -82,6 +83,7 @@ def give_cards(hand: Hand, seat: int, down: int, up: int) -> None:
 
 @kernel
 def turn_over(hand: Hand, card: int) -> None:
+    """Add a card to the board."""
     hand.board_order[count_bits(hand.board)] = card
     hand.board |= 1 << card
     report(hand, DEALT_BOARD, 0, 1 << card)
@@ -89,8 +91,11 @@ def turn_over(hand: Hand, card: int) -> None:
 
 @kernel
 def deal_starting_cards(hand: Hand) -> None:
-    """Empty seats get cards too, and the whole board is set aside now. So a seat's cards and the
-    board are the same whoever is still in the tournament, and whatever anybody does."""
+    """Shuffle, and deal the first street.
+
+    Empty seats get cards too, and the whole board is set aside now. So a seat's cards and the board
+    are the same whoever is still in the tournament, and whatever anybody does.
+    """
     deck, street = hand.deck, hand.rules.streets[0]
     fresh_deck(deck, hand.rules.deck)
     spare = 0
@@ -107,8 +112,11 @@ def deal_starting_cards(hand: Hand) -> None:
 
 @kernel
 def deal_replacements(hand: Hand) -> None:
-    """When the stub runs dry, mix in the muck, but not this round's discards (TDA RP-25). If
-    that is still too few, add this round's earlier discards: never the drawer's own."""
+    """Deal the cards that replace this round's discards.
+
+    When the stub runs dry, mix in the muck, but not this round's discards (TDA RP-25). If that is
+    still too few, add this round's earlier discards: never the drawer's own.
+    """
     deck, earlier = hand.deck, 0
     seat = hand.button
     for _ in range(count_bits(hand.live)):
@@ -126,7 +134,7 @@ def deal_replacements(hand: Hand) -> None:
 
 @kernel(separate=True)
 def deal_later_cards(hand: Hand) -> None:
-    """Cards to the players after the first street."""
+    """Deal the players their cards on a street after the first."""
     deck, street = hand.deck, hand.rules.streets[hand.street]
     if street.draw:
         deal_replacements(hand)

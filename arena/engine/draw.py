@@ -2,7 +2,7 @@
 
 from arena.bot import action
 from arena.bot.view_record import DREW, ILLEGAL
-from arena.engine.state import DEALING, DRAWING, Hand, next_seat, remember, report
+from arena.engine.state import DEALING, DRAWING, Hand, next_seat, record_move, report
 from arena.jit.decorator import kernel
 from arena.jit.intrinsics import count_bits
 
@@ -27,7 +27,7 @@ def discard(hand: Hand, cards: int, unseen: int) -> int:
     hand.hole[seat] ^= cards
     hand.discards[seat] = cards
     hand.drawn[seat] = hand.owed[seat] = count
-    remember(hand, DREW, seat, count)
+    record_move(hand, DREW, seat, count)
     report(hand, DREW, seat, cards)
     hand.to_act &= ~(1 << seat)
     if hand.to_act:

@@ -29,7 +29,7 @@ def post_antes(hand: Hand) -> None:
 
 @kernel
 def post_dues(hand: Hand) -> None:
-    """Whoever folded out of a carried pot pays the difference to be dealt in."""
+    """Collect what those who folded out of a carried pot must pay to be dealt in."""
     for seat in range(hand.seats):
         if hand.dues[seat] and has(hand.dealt, seat):
             report(hand, DUES, seat, hand.dues[seat])
@@ -39,7 +39,10 @@ def post_dues(hand: Hand) -> None:
 
 @kernel
 def post_blinds(hand: Hand) -> None:
-    """A short blind is posted as far as it goes, but the others must still call all of it."""
+    """Post the blinds and any straddle.
+
+    A short blind is posted as far as it goes, but the others must still call all of it.
+    """
     hand.blinds_missing, seats = hand.dead_blind, seats_owing(hand.blinds)
     while seats:
         seat = lowest_bit(seats)
@@ -53,6 +56,7 @@ def post_blinds(hand: Hand) -> None:
 
 @kernel
 def post_forced_bets(hand: Hand) -> None:
+    """Post the antes, the blinds and any dues, in the order that the rules give."""
     hand.pot = hand.dead = hand.carried
     if hand.carried:
         post_dues(hand)

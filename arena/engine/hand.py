@@ -1,4 +1,4 @@
-"""The course of a hand, street by street."""
+"""Playing a hand from street to street."""
 
 from arena.bot.view_record import (
     AFTER_BLINDS,
@@ -36,7 +36,7 @@ STUB_RESERVE = 2  # a burn card, and the last card, which is never dealt (TDA RP
 
 @kernel
 def start_hand(hand: Hand) -> None:
-    """Begin, once the rules, stakes, stacks, button, `dealt` and the forced bets due are set."""
+    """Start a hand. The rules, stakes, stacks, button, `dealt` and forced bets must be set."""
     copy_bytes(hand.starting_stacks, hand.stacks, SEAT_BYTES)
     for by_seat in (hand.bets, hand.committed, hand.won, hand.hole, hand.up_cards, hand.shown):
         zero_bytes(by_seat, SEAT_BYTES)
@@ -89,6 +89,7 @@ def first_to_act(hand: Hand) -> int:
 
 @kernel
 def start_betting(hand: Hand, first: int) -> None:
+    """Open this street's betting at the seat `first`, or skip it if there is none."""
     rules = hand.rules
     street = rules.streets[hand.street]
     hand.phase, hand.to_act, hand.acted = BETTING, hand.active, 0
@@ -113,6 +114,7 @@ def start_betting(hand: Hand, first: int) -> None:
 
 @kernel
 def end_round(hand: Hand) -> None:
+    """After a round of betting, go on to the next street, the showdown or a carried pot."""
     if hand.bet:
         return_uncalled(hand)
     if several(hand.live) and pot_is_carried(hand):
@@ -145,5 +147,8 @@ def proceed(hand: Hand) -> None:
 
 @kernel(inline=True)
 def act(hand: Hand, code: int) -> int:
-    """Take an action for the seat whose turn it is. Gives its kind: ILLEGAL changes nothing."""
+    """Apply an action for the seat whose turn it is.
+
+    Returns the kind of move. If that is ILLEGAL, nothing has changed.
+    """
     return bet(hand, code) if hand.phase == BETTING else draw(hand, code)

@@ -11,6 +11,7 @@ NO_CEILING = 1 << 62
 
 @kernel
 def holds_openers(hand: Hand, cards: int) -> bool:
+    """Say whether these cards are good enough to open the pot."""
     value = rank_any_game(hand.rules, hand.rules.ranking, cards, 0)
     category = category_of(value)
     return category > ONE_PAIR or (
@@ -73,7 +74,7 @@ def pot_is_carried(hand: Hand) -> bool:
 
 @kernel
 def carry_pot(hand: Hand) -> None:
-    """Nobody wins. Those who folded owe what it would have cost them to stay."""
+    """Carry the pot to the next hand. Those who folded owe what staying would have cost."""
     most = 0
     for seat in range(hand.seats):
         most = max(most, hand.committed[seat])

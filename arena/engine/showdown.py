@@ -68,7 +68,10 @@ def best_of(hand: Hand, contenders: int, low: bool) -> int:
 
 @kernel
 def share(hand: Hand, chips: int, winners: int, ranking: int) -> None:
-    """Odd chips go one each, from the left of the button or, in stud, by high card (TDA 21)."""
+    """Split chips among the winners of a pot.
+
+    Odd chips go one each, from the left of the button or, in stud, by high card (TDA 21).
+    """
     if not several(winners):
         hand.won[lowest_bit(winners)] += chips
         return
@@ -85,7 +88,10 @@ def share(hand: Hand, chips: int, winners: int, ranking: int) -> None:
 
 @kernel
 def award_pot(hand: Hand, chips: int, contenders: int) -> None:
-    """The high half takes the odd chip, and all of a pot in which no low qualifies."""
+    """Award one pot to the best of its contenders.
+
+    The high half takes the odd chip, and all of a pot in which no low qualifies.
+    """
     rules = hand.rules
     low_winners = best_of(hand, contenders, True) if rules.low_ranking else 0
     low_half = chips // 2 if low_winners else 0

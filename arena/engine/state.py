@@ -159,6 +159,7 @@ def next_seat(seats: int, after: int) -> int:
 
 @kernel
 def has(seats: int, seat: int) -> bool:
+    """Say whether a set of seats holds this one."""
     return seats >> seat & 1 != 0
 
 
@@ -171,6 +172,7 @@ def only_if(seats: int, seat: int, value: int) -> int:
 
 @kernel
 def several(seats: int) -> bool:
+    """Say whether a set of seats holds more than one."""
     return seats & (seats - 1) != 0
 
 
@@ -181,6 +183,7 @@ def cards_of(hand: Hand, seat: int) -> int:
 
 @kernel
 def report(hand: Hand, kind: int, seat: int, amount: int) -> None:
+    """Add an event to the hand's buffer, if the hand is being recorded."""
     if hand.recording:
         event = hand.events[hand.event_count]
         event.kind, event.street, event.seat, event.amount = kind, hand.street, seat, amount
@@ -188,7 +191,7 @@ def report(hand: Hand, kind: int, seat: int, amount: int) -> None:
 
 
 @kernel
-def remember(hand: Hand, kind: int, seat: int, amount: int) -> None:
+def record_move(hand: Hand, kind: int, seat: int, amount: int) -> None:
     """Add a move to the public history."""
     if hand.history_length == MAX_HISTORY:
         hand.history_length = MAX_HISTORY // 2
@@ -202,7 +205,7 @@ def remember(hand: Hand, kind: int, seat: int, amount: int) -> None:
 
 @kernel
 def take_chips(hand: Hand, seat: int, wanted: int) -> int:
-    """Move chips from a stack to the pot, as many as it has. Gives the number moved."""
+    """Move chips from a stack to the pot, as many as it has. Returns the number moved."""
     chips = min(wanted, hand.stacks[seat])
     hand.stacks[seat] -= chips
     hand.pot += chips
@@ -212,6 +215,7 @@ def take_chips(hand: Hand, seat: int, wanted: int) -> int:
 
 @kernel
 def wager(hand: Hand, seat: int, wanted: int) -> int:
+    """Put a seat's chips into the pot as a bet, as far as its stack goes. Returns the amount."""
     chips = take_chips(hand, seat, wanted)
     hand.bets[seat] += chips
     hand.committed[seat] += chips

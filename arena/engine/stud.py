@@ -9,7 +9,10 @@ from arena.jit.intrinsics import count_bits
 
 @kernel(separate=True)
 def bring_in_seat(hand: Hand) -> int:
-    """The lowest door card, or the highest in a low game. Suits break ties (RR Stud 1)."""
+    """Return the seat that must bring in.
+
+    The lowest door card, or the highest in a low game. Suits break ties (RR Stud 1).
+    """
     ranking = hand.rules.ranking
     worst, worst_order = 0, -1000
     for seat in range(hand.seats):
@@ -23,7 +26,10 @@ def bring_in_seat(hand: Hand) -> int:
 
 @kernel(separate=True)
 def best_board_seat(hand: Hand) -> int:
-    """The best hand showing. Of equal ones, that whose top card has the higher suit (TDA RP-10)."""
+    """Return the seat that opens a later street of stud.
+
+    The best hand showing. Of equal ones, that whose top card has the higher suit (TDA RP-10).
+    """
     ranking = hand.rules.ranking
     best, best_order = 0, -1
     for seat in range(hand.seats):

@@ -15,11 +15,13 @@ MOVE_BYTES = dtype_of(MoveRecord).itemsize
 
 @kernel(inline=True)
 def view_for(hand: Hand, seat: int, stream: np.uint64) -> ViewRecord:
-    """What is public, with the seat's own cards and random stream. It is a part of the hand
-    itself, so whoever might write to it must be given a copy."""
+    """Return a seat's view: all that is public, with its own cards and random stream.
+
+    The view is a part of the hand itself, so a bot that might write to it must be given a copy.
+    """
     view = view_in(hand)
     view.hole, view.stack = hand.hole[seat], hand.stacks[seat]
-    # New dice for each decision: what a bot rolled before does not shift what it rolls now.
+    # Each decision gets a new stream, so what a bot drew before does not shift what it draws now.
     view.seat_rng.state = mix(stream + np.uint64(hand.hand_number << 32 | hand.moves))
     return view
 

@@ -13,6 +13,7 @@ from arena.tournament.button import between
 
 @helper
 def is_no_limit(view: ViewRecord) -> bool:
+    """Whether the betting is no-limit."""
     return view.rules.betting == NO_LIMIT
 
 
@@ -24,8 +25,10 @@ def opponents(view: ViewRecord) -> int:
 
 @helper
 def position(view: ViewRecord) -> int:
-    """Of the players dealt in, how many act after you once the first round is over: 0 on the
-    button, 1 in the cutoff, and the most in the small blind."""
+    """How many players act after you on later streets: 0 on the button, 1 in the cutoff.
+
+    It counts all who were dealt in, so the small blind has the largest number.
+    """
     first = next_seat(view.dealt, view.button)
     return count_bits(view.dealt & between(view.seat, first))
 
@@ -67,6 +70,7 @@ def pot_odds(view: ViewRecord) -> float:
 
 @helper
 def check_or_fold(view: ViewRecord) -> Action:
+    """Check if that is free, and otherwise fold."""
     return Action.fold() if view.to_call else Action.call()
 
 

@@ -72,8 +72,8 @@ def bubble_factors(view: ViewRecord, seat: int) -> tuple[float, float]:
 
 @helper
 def bubble_factor(view: ViewRecord, seat: int) -> float:
-    """All in against this seat, the equity that you stand to lose over what you stand to win.
+    """The equity that an all-in against this seat risks, over the equity that it can win.
 
-    It is 1 when chips are money, and 2 or more on a bubble. Exact at the final table.
+    It is 1 when chips are money, and 2 or more on a bubble. It is exact at the final table.
     """
     return bubble_factors(view, seat)[0]

@@ -47,7 +47,10 @@ def play_draws(rules: Rules, rng: Rng, cards: int, fixed: int, stub: int, draws:
 
 @kernel(separate=True)
 def imagine_drawer(view: ViewRecord, seat: int, stub: int) -> int:
-    """An opponent's final hand. The fewer cards it last took, the better it is likely to be."""
+    """Sample an opponent's final hand in a draw game.
+
+    An opponent's final hand. The fewer cards it last took, the better it is likely to be.
+    """
     rules, showing = view.rules, view.up_cards[seat]
     tries = 1
     if view.street and not view.drawing:  # with three draws, taking one card is nothing special
@@ -107,7 +110,7 @@ def sampled_equity(view: ViewRecord, samples: int = 200) -> float:
 
 @kernel(separate=True)
 def sampled_strength(view: ViewRecord) -> float:
-    """Equity heads-up: against the last aggressor, or else against each opponent in turn."""
+    """Sample your heads-up equity against the last aggressor, or else each opponent in turn."""
     rivals, stub = view.live & ~(1 << view.seat), unseen_cards(view)
     if view.aggressor >= 0 and has(rivals, view.aggressor):
         rivals = 1 << view.aggressor
@@ -135,7 +138,7 @@ def board_threats(board: int) -> tuple[float, float, int]:
 
 @kernel
 def pair_strength(hole: int, board: int) -> float:
-    """Trips and below, by what the hole cards add to the board."""
+    """Estimate the strength of trips or worse, by what the hole cards add to the board."""
     own, pocket, _, _ = ranks_held(hole)
     shared = ranks_held(board)[0]
     _, pairs, trips, _ = ranks_held(hole | board)
@@ -157,6 +160,7 @@ def pair_strength(hole: int, board: int) -> float:
 
 @kernel(separate=True)
 def holdem_strength(hole: int, board: int) -> float:
+    """Estimate a made hold'em hand's equity against one random hand."""
     value = rank_high(hole | board)
     category = category_of(value)
     flush, straight, suit = board_threats(board)
@@ -176,8 +180,11 @@ def holdem_strength(hole: int, board: int) -> float:
 
 @helper
 def hand_strength(view: ViewRecord) -> float:
-    """Roughly your equity against one random hand. After the flop in hold'em it is a fast rule of
-    thumb for the made hand (top pair is about 0.8), and in other games a small sample."""
+    """Roughly your equity against one random hand.
+
+    After the flop in hold'em it is a fast rule of thumb for the made hand (top pair is about 0.8).
+    In other games it is a small sample.
+    """
     if not is_holdem(view):
         return sampled_strength(view)
     return holdem_strength(view.hole, view.board) if view.board else holdem_equity(view.hole, 1.0)

@@ -21,6 +21,7 @@ STAGE_COUNT, DEPTH_COUNT, POSITION_COUNT = len(STAGES), len(DEPTHS), len(POSITIO
 
 @kernel
 def stage_of(setup: Setup, hand: Hand) -> int:
+    """Return the tournament's stage, as an index of STAGES."""
     left, paid = hand.players_left, setup.paid_places
     if setup.cash:
         return CASH_GAME
@@ -35,7 +36,7 @@ def stage_of(setup: Setup, hand: Hand) -> int:
 
 @kernel
 def depth_of(hand: Hand, seat: int) -> int:
-    """By the effective stack: chips that no rival can match are not in play."""
+    """Return the bucket of a seat's effective stack, as an index of DEPTHS."""
     deepest = 0
     for other in range(hand.seats):
         if other != seat and has(hand.dealt, other):
@@ -48,7 +49,10 @@ def depth_of(hand: Hand, seat: int) -> int:
 
 @kernel
 def position_of(table: Table, seat: int) -> int:
-    """Heads-up the small blind is the button. In stud the cards decide who speaks first."""
+    """Return a seat's position, as an index of POSITIONS.
+
+    Heads-up the small blind is the button. In stud the cards decide who speaks first.
+    """
     hand = table.hand
     if hand.rules.streets[0].first == BRING_IN:
         return STUD

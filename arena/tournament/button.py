@@ -36,8 +36,11 @@ def place_blinds(table: Table, button: int) -> None:
 
 @kernel
 def move_dead_button(table: Table) -> None:
-    """The big blind moves on one player. The small blind and button follow it, even onto empty
-    seats (TDA 34). A newcomer between those two sits out a hand (TDA 11)."""
+    """Move the blinds and the button by the dead-button rule.
+
+    The big blind moves on one player. The small blind and button follow it, even onto empty seats
+    (TDA 34). A newcomer between those two sits out a hand (TDA 11).
+    """
     hand = table.hand
     hand.button, table.small_blind = table.small_blind, table.big_blind
     table.big_blind = next_seat(table.occupied, table.big_blind)
@@ -50,6 +53,7 @@ def move_dead_button(table: Table) -> None:
 
 @kernel
 def move_button(table: Table, moving: bool) -> None:
+    """Move the button and the blinds for the next hand, and decide who is dealt in."""
     hand, last_big_blind = table.hand, table.big_blind
     hand.dealt = table.occupied
     if table.fresh:
@@ -67,6 +71,7 @@ def move_button(table: Table, moving: bool) -> None:
 
 @kernel
 def set_forced_bets(table: Table, game: Game) -> None:
+    """Set the ante and the blind that each seat owes for the next hand."""
     hand = table.hand
     zero_bytes(hand.blinds, SEAT_BYTES)
     zero_bytes(hand.antes, SEAT_BYTES)

@@ -11,7 +11,9 @@ WORTH_BUYING = 10  # big blinds
 
 @kernel(separate=True)
 def pay_bounties(setup: Setup, tournament: Tournament, table: Table, broke: int) -> None:
-    """A bounty goes to whoever won the pot with the victim's last chips, or its high half.
+    """Pay the bounties on the players who went broke in this hand.
+
+    A bounty goes to whoever won the pot with the victim's last chips, or its high half.
 
     Tied winners share it, with spare cents from the left of the button.
     """
@@ -44,13 +46,14 @@ def next_offer(setup: Setup, table: Table) -> tuple[int, int]:
 
 @kernel
 def worth_buying(setup: Setup, table: Table, offer: int) -> bool:
-    """The house's answer, for a bot that has none of its own."""
+    """Decide whether to take a rebuy or an add-on, for a bot that does not decide itself."""
     chips = setup.add_on_chips if offer == ADD_ON else setup.stack
     return chips >= WORTH_BUYING * table.hand.big_blind
 
 
 @kernel(separate=True)
 def settle_offer(setup: Setup, tournament: Tournament, table: Table, taken: bool) -> None:
+    """Apply a player's answer to the offer of a rebuy, a re-entry or an add-on."""
     seat, offer = next_offer(setup, table)
     entry = entries_of(tournament)[table.hand.players[seat]]
     if offer != ADD_ON:
@@ -76,7 +79,7 @@ def settle_offer(setup: Setup, tournament: Tournament, table: Table, taken: bool
 
 @kernel
 def restore_stacks(setup: Setup, tournament: Tournament, table: Table) -> None:
-    """In a cash game a chip is one unit of money: top up the short, and cash out any excess."""
+    """Top up a cash game's short stacks, and cash out any excess. A chip is a unit of money."""
     hand = table.hand
     for seat in range(hand.seats):
         if has(table.occupied, seat):

@@ -43,7 +43,7 @@ def curve_equity(field: Field, stack: float) -> float:
 
 @kernel
 def list_stacks(tournament: Tournament) -> int:
-    """Put the stacks of those still in at the start of the work space. Gives their number."""
+    """Put the stacks of those still in at the start of the work space. Returns their number."""
     stacks, count = work_of(tournament), 0
     for number in range(tournament.tables_left):
         hand = tables_of(tournament)[number].hand
@@ -55,7 +55,7 @@ def list_stacks(tournament: Tournament) -> int:
 
 @kernel(vectors=True)
 def double_draws(missed: Array[float]) -> tuple[float, float]:
-    """Go from d draws to 2d. Gives the players expected to have come up after 2d, and after 3d."""
+    """Go from d draws to 2d. Returns the players expected to be up after 2d, and after 3d."""
     at_double, at_treble = 0.0, 0.0
     for i in range(len(missed)):
         twice = missed[i] * missed[i]

@@ -20,7 +20,7 @@ subset_scratch = scratch(float, 1 << MAX_SEATS)
 
 @kernel
 def pay_the_broke(stacks: Array[float], prizes: Array[float], equities: Array[float]) -> int:
-    """Start `equities`. Gives the number of players who have chips."""
+    """Give players without chips the last prizes, and the others 0. Returns the others' count."""
     players, alive = len(stacks), 0
     for stack in stacks:
         alive += stack > 0
@@ -40,7 +40,7 @@ def next_with_as_many_bits(subset: int) -> int:
 
 @kernel(inline=True)
 def chance_on_top(placed: int, stacks: Array[float], per_chip: Array[float]) -> float:
-    """That these players take the top places. Any of them may be the last to do so."""
+    """Return the chance that these players take the top places, in any order."""
     chance, players = 0.0, placed
     while players:
         last = lowest_bit(players)
@@ -60,8 +60,11 @@ def chips_of(players: int, stacks: Array[float]) -> float:
 
 @kernel(separate=True)
 def icm_at_one_table(stacks: Array[float], prizes: Array[float], equities: Array[float]) -> None:
-    """For each set of players that may take the places above a prize, smallest sets first, share
-    that prize among the others by their chips."""
+    """Work out exact ICM equities for up to ten players.
+
+    For each set of players that may take the places above a prize, smallest sets first, share that
+    prize among the others by their chips.
+    """
     places = min(len(prizes), pay_the_broke(stacks, prizes, equities))
     everybody = (1 << len(stacks)) - 1
     per_chip = subset_scratch()  # the set's chance, divided by the chips that the others hold
@@ -117,8 +120,11 @@ def expected_prizes(
 
 @kernel(separate=True, allocates=True, vectors=True)
 def icm_of_a_field(stacks: Array[float], prizes: Array[float], equities: Array[float]) -> None:
-    """Give each player a clock that rings at a rate of their stack: the order of ringing has
-    ICM's odds. Integrate over the time at which a player's clock rings, by the trapezoid rule."""
+    """Work out ICM equities for a field of any size, by numerical integration.
+
+    Give each player a clock that rings at a rate of their stack: the order of ringing has ICM's
+    odds. Integrate over the time at which a player's clock rings, by the trapezoid rule.
+    """
     alive = pay_the_broke(stacks, prizes, equities)
     who = np.empty(alive, np.int64)
     total, count = 0.0, 0

@@ -20,7 +20,10 @@ NUDGE = 1 + 2e-15  # so that 65% of 6000 is not rounded down from 3899.999...
 
 @kernel
 def set_prizes(setup: Setup, tournament: Tournament) -> None:
-    """Round each share of the pool down. The spare cents go one each to the top places."""
+    """Turn the prize pool into a prize for each place.
+
+    Round each share of the pool down. The spare cents go one each to the top places.
+    """
     prizes, shares = prizes_of(tournament), shares_of(setup)
     spare, paying = tournament.pool, 0
     for place in range(setup.paid_places):
@@ -41,7 +44,10 @@ def prize_for(setup: Setup, tournament: Tournament, place: int) -> int:
 
 @kernel
 def sort_by_standing(tournament: Tournament, players: Array[int]) -> None:
-    """Best first, then by id. A Shell sort: it needs no memory, and suits two players or 10,000."""
+    """Sort players best first, and then by id.
+
+    It is a Shell sort, which needs no memory and suits two players or 10,000.
+    """
     entries = entries_of(tournament)
     gap = 1
     while 3 * gap < len(players):
@@ -119,7 +125,10 @@ def make_deal(setup: Setup, tournament: Tournament) -> None:
 
 @kernel
 def place_survivors(setup: Setup, tournament: Tournament) -> None:
-    """Play is over. The players left are placed by chips, but a satellite's winners all tie."""
+    """Place and pay the players who are left when play ends.
+
+    They are placed by chips, except that a satellite's winners all tie.
+    """
     entries, won = entries_of(tournament), tournament.players_left <= setup.stop_at
     for player in range(setup.entrants):
         if entries[player].place == 0:

@@ -1,4 +1,4 @@
-"""A tournament's course. In each round, every table plays one hand."""
+"""Playing a tournament in rounds. In each round, every table plays one hand."""
 
 from arena.bot.records import offset_of, size_of
 from arena.bot.view_record import CURVE_POINTS, MAX_SEATS, VIEW_PAYOUTS, Field, Rules, Stakes
@@ -66,6 +66,7 @@ def register(setup: Setup, tournament: Tournament, player: int) -> None:
 
 @kernel
 def draw_pool(setup: Setup, tournament: Tournament) -> None:
+    """Set the prize pool, which in a spin is drawn at random."""
     tiers, tier = tiers_of(setup), 0
     word = philox(tournament.card_key, tournament.deal, SPIN_STREAM, 0, 0)[0]
     uniform = scale(word, 1 << 53) / (1 << 53)
@@ -164,6 +165,7 @@ def report_new_hand(tournament: Tournament, hand: Hand) -> None:
 
 @kernel
 def deal_in(setup: Setup, tournament: Tournament, table: Table) -> None:
+    """Move a table's button, and start its next hand."""
     hand, game = table.hand, games_of(setup)[tournament.game]
     hand.hand_number = hand.deck.hand = tournament.hand_number
     hand.hands_to_next_level = tournament.level_hands_left
@@ -201,6 +203,7 @@ def buying_ends(setup: Setup, tournament: Tournament) -> bool:
 
 @kernel
 def start_round(setup: Setup, tournament: Tournament) -> None:
+    """Begin a round: change game if a mix is due to, and list the tables that must play."""
     tournament.state = PLAYING
     tournament.hand_number += 1
     if len(games_of(setup)) > 1 and tournament.game_hands_left == 0:
@@ -219,8 +222,11 @@ def start_round(setup: Setup, tournament: Tournament) -> None:
 
 @kernel
 def start_table(setup: Setup, tournament: Tournament, table: Table) -> None:
-    """Start a table's part in the round. Each waits until it is played, so that a large field is
-    read from memory once for both."""
+    """Start a table's hand for this round.
+
+    A table starts only when it is about to be played, so that a large field is read from memory
+    once and not twice.
+    """
     table.round = tournament.hand_number
     add_on = tournament.buying and setup.add_on_chips > 0 and buying_ends(setup, tournament)
     table.add_on_offers = table.occupied if add_on else 0
@@ -236,7 +242,7 @@ def start_table(setup: Setup, tournament: Tournament, table: Table) -> None:
 
 @kernel
 def close_hand(setup: Setup, tournament: Tournament, table: Table) -> None:
-    """Book a finished hand: who played it, the bounties that it won, and who may buy back in."""
+    """Record a finished hand: who played it, the bounties won, and who may buy back in."""
     hand, entries = table.hand, entries_of(tournament)
     table.playing = False
     tournament.hands += 1
@@ -266,7 +272,7 @@ def close_hand(setup: Setup, tournament: Tournament, table: Table) -> None:
 
 @kernel
 def clear_table(setup: Setup, tournament: Tournament, table: Table) -> int:
-    """Send away those who are out. Gives the chips at the table."""
+    """Remove the players who are out from a table. Returns the chips left at it."""
     hand, chips, seats = table.hand, table.hand.carried, table.occupied
     while seats:
         seat = lowest_bit(seats)
@@ -284,8 +290,11 @@ def clear_table(setup: Setup, tournament: Tournament, table: Table) -> int:
 
 @kernel
 def eliminate(setup: Setup, tournament: Tournament) -> None:
-    """The bigger stack at the start of the hand places higher. With a prize at stake, a
-    big-blind ante is taken off first (TDA 22)."""
+    """Give their places to the players who went out in this round.
+
+    The bigger stack at the start of the hand places higher. With a prize at stake, a big-blind ante
+    is taken off first (TDA 22).
+    """
     if tournament.players_left - tournament.out_count < setup.paid_places:
         tournament.buying = False  # once a prize is paid, the pool cannot change
         for i in range(tournament.out_count):
@@ -296,6 +305,7 @@ def eliminate(setup: Setup, tournament: Tournament) -> None:
 
 @kernel
 def run_clock(setup: Setup, tournament: Tournament) -> None:
+    """Count a round towards the next blind level, game and the end of the rebuy period."""
     if tournament.buying and buying_ends(setup, tournament):
         tournament.buying = False
     tournament.game_hands_left -= 1
@@ -308,6 +318,7 @@ def run_clock(setup: Setup, tournament: Tournament) -> None:
 
 @kernel
 def finish_round(setup: Setup, tournament: Tournament) -> None:
+    """End a round: eliminate players, and then finish the tournament or balance the tables."""
     chips = 0
     for number in range(tournament.tables_left):
         chips += clear_table(setup, tournament, tables_of(tournament)[number])

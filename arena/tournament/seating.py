@@ -55,7 +55,7 @@ def sit(tournament: Tournament, player: int, number: int, seat: int) -> None:
 
 @kernel
 def stand(table: Table, seat: int) -> int:
-    """Empty a seat. Gives the player who had it."""
+    """Empty a seat. Returns the player who had it."""
     player = table.hand.players[seat]
     table.occupied &= ~(1 << seat)
     table.reentered &= ~(1 << seat)
@@ -71,7 +71,7 @@ def leave_table(tournament: Tournament, table: Table, seat: int) -> None:
 
 @kernel
 def share_carried_pot(tournament: Tournament, table: Table) -> None:
-    """A pot that is being carried cannot move to another table: its players share it equally."""
+    """Share a carried pot equally among a table's players, as it cannot move with them."""
     hand = table.hand
     for seat in range(hand.seats):
         if hand.carried and has(table.occupied, seat):
@@ -95,7 +95,7 @@ def vacant(table: Table) -> int:
 
 @kernel
 def seat_at_random(tournament: Tournament, number: int) -> None:
-    """Any of the players on the move takes any of a table's empty seats (TDA 11)."""
+    """Put one of the players on the move in one of a table's empty seats, at random (TDA 11)."""
     moving, seats = moving_of(tournament), vacant(tables_of(tournament)[number])
     choices = count_bits(seats)
     chosen, skipped = divmod(draw_number(tournament, tournament.moving_count * choices), choices)
@@ -108,8 +108,11 @@ def seat_at_random(tournament: Tournament, number: int) -> None:
 
 @kernel(separate=True)
 def seat_reentries(tournament: Tournament) -> None:
-    """Once the tables are balanced, a re-entry draws a table. If that is shorter than the one
-    it busted at, it takes any empty seat there. Otherwise it keeps its seat."""
+    """Draw seats for the players who have re-entered.
+
+    Once the tables are balanced, a re-entry draws a table. If that is shorter than the one it
+    busted at, it takes any empty seat there. Otherwise it keeps its seat.
+    """
     tables = tables_of(tournament)
     for number in range(tournament.tables_left):
         table = tables[number]
@@ -126,8 +129,11 @@ def seat_reentries(tournament: Tournament) -> None:
 
 @kernel
 def move_player(tournament: Tournament, source: Table, number: int) -> None:
-    """Whoever is due the big blind takes the seat that will have it soonest (TDA 12). Stud has
-    no blinds, but the same seats go round, so there the move is by seat."""
+    """Move one player from a full table to a short one.
+
+    Whoever is due the big blind takes the seat that will have it soonest (TDA 12). Stud has no
+    blinds, but the same seats go round, so there the move is by seat.
+    """
     table = tables_of(tournament)[number]
     player = stand(source, next_seat(source.occupied, source.big_blind))
     sit(tournament, player, number, next_seat(vacant(table), table.big_blind))
@@ -151,7 +157,10 @@ def fill_tables(tournament: Tournament, tables: Array[Table], size: int, keep: i
 
 @kernel(separate=True)
 def balance_tables(setup: Setup, tournament: Tournament) -> None:
-    """Use as few tables as will do, within one player of each other. The last breaks first."""
+    """Break and balance tables, to use as few as will do.
+
+    They end within one player of each other. The last table breaks first.
+    """
     players, tables = tournament.players_left, tables_of(tournament)
     while (tournament.tables_left - 1) * setup.seats >= players:
         tournament.tables_left -= 1

@@ -37,6 +37,8 @@ class Game(Record):
 
 
 class Bot(Record):
+    """A bot of the line-up, as the loop calls it."""
+
     address: int  # of its compiled code; 0: it sits outside the kernel
     buy_address: int
     decides_buys: bool
@@ -55,6 +57,8 @@ class Tier(Record):
 
 
 class Setup(Record):
+    """The fixed part of a job's tournaments: their structure, prizes and line-up."""
+
     seats: int
     entrants: int
     stack: int
@@ -118,6 +122,8 @@ class Result(Record):
 
 
 class Entry(Result):
+    """One player's state during a tournament."""
+
     stack: int  # between hands
     table: int
     stream: np.uint64
@@ -127,6 +133,8 @@ class Entry(Result):
 
 
 class Table(Record):
+    """One table: who sits there, where its blinds are, and the hand in play."""
+
     occupied: int
     small_blind: int  # seats; the small blind's may be empty
     big_blind: int
@@ -153,6 +161,8 @@ IDLE, READY, PLAYING, FINISHED = range(4)
 
 
 class Tournament(Record):
+    """The changing part of a tournament: its clock, its field and its tables."""
+
     state: int
     number: int
     deal: int  # tournaments with the same key and deal get the same cards

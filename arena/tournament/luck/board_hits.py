@@ -18,7 +18,7 @@ from arena.tournament.luck.terms import (
     ONLOOKER,
     PLAYER,
     RIVAL,
-    boldness,
+    aggression,
     looseness,
     luck_at,
     one_rng,
@@ -34,13 +34,13 @@ TOP_PAIR, SECOND_PAIR, LOW_PAIR, FLUSH_DRAW, ACE_HIGH = 0.8, 0.55, 0.4, 0.3, 0.1
 
 
 class Duel(Record):
-    """Of a player against a rival: these on the real board, less their means over other boards."""
+    """One player against one rival: each measure on the real board, less its mean over others."""
 
-    grip: float
+    stickiness: float
     # The rest count only boards on which the player is ahead.
-    ahead: float  # its grip
+    ahead: float  # its stickiness
     well_ahead: float  # that, squared
-    paid_off: float  # the product of the two grips
+    paid_off: float  # the product of both players' stickiness
     cooler: float  # that, squared
 
 
@@ -50,8 +50,8 @@ all_duels = scratch(Duel, DUELS)
 
 
 @kernel
-def grip(hand: Hand, hole: int, board: int, value: int, board_value: int) -> float:
-    """By what the hole cards add to the board."""
+def stickiness(hand: Hand, hole: int, board: int, value: int, board_value: int) -> float:
+    """Rate how hard a hand is to fold, from 0 to 1, by what its hole cards add to the board."""
     gain, own = category_of(value) - category_of(board_value), ranks_held(hole)[0]
     if gain > 1:
         return 1.0
@@ -68,18 +68,18 @@ def grip(hand: Hand, hole: int, board: int, value: int, board_value: int) -> flo
 
 @kernel(separate=True)
 def add_board(hand: Hand, board: int, weight: float, duels: Array[Duel]) -> None:
-    rules, grips, values = hand.rules, seat_floats(), seat_ints()
+    rules, stickinesses, values = hand.rules, seat_floats(), seat_ints()
     board_value = rank_cards(rules.ranking, rules.wild, board)
     for seat in range(hand.seats):
         if has(hand.active, seat):
             values[seat] = rank_hand(rules, rules.ranking, hand.hole[seat], board)
-            grips[seat] = grip(hand, hand.hole[seat], board, values[seat], board_value)
+            stickinesses[seat] = stickiness(hand, hand.hole[seat], board, values[seat], board_value)
     for seat in range(hand.seats):
         for rival in range(hand.seats if has(hand.active, seat) else 0):
             if rival != seat and has(hand.active, rival):
-                duel, own = duels[seat * MAX_SEATS + rival], grips[seat]
-                ahead, both = weight * (values[seat] > values[rival]), own * grips[rival]
-                duel.grip += weight * own
+                duel, own = duels[seat * MAX_SEATS + rival], stickinesses[seat]
+                ahead, both = weight * (values[seat] > values[rival]), own * stickinesses[rival]
+                duel.stickiness += weight * own
                 duel.ahead += ahead * own
                 duel.well_ahead += ahead * own * own
                 duel.paid_off += ahead * both
@@ -96,7 +96,10 @@ def credit_duel(
     rival: int,
     duel: Duel,
 ) -> None:
-    """At stake are the pot, some more bets, and the whole of the shorter stack."""
+    """Add the luck of one player's hand against one rival's to everybody's terms.
+
+    At stake are the pot, some more bets, and the whole of the shorter stack.
+    """
     hand = table.hand
     wins, loses, wins_bets, wins_stack = seat_floats(), seat_floats(), seat_floats(), seat_floats()
     behind = min(hand.stacks[player], hand.stacks[rival])
@@ -111,10 +114,10 @@ def credit_duel(
             role = PLAYER if seat == player else RIVAL if seat == rival else ONLOOKER
             terms = luck_at(setup, batch, tournament, hand, seat).terms[HITS + role * HIT_KINDS :]
             bets, stack = wins_bets[seat] - wins[seat], wins_stack[seat] - wins[seat]
-            terms[0] += duel.grip * (wins[seat] - loses[seat]) / (count_bits(hand.active) - 1)
+            terms[0] += duel.stickiness * (wins[seat] - loses[seat]) / (count_bits(hand.active) - 1)
             terms[1] += duel.ahead * bets
             terms[2] += duel.ahead * bets * looseness(tournament, hand, rival)
-            terms[3] += duel.ahead * bets * boldness(tournament, hand, rival)
+            terms[3] += duel.ahead * bets * aggression(tournament, hand, rival)
             terms[4] += duel.well_ahead * stack
             terms[5] += duel.paid_off * bets
             terms[6] += duel.paid_off * bets * last_street
@@ -133,7 +136,7 @@ def credit_hits(
     stub: int,
     samples: int,
 ) -> None:
-    """For the cards that have just been added to `old_board`, out of `stub`."""
+    """Add the luck of hitting the cards that have just been added to `old_board` from `stub`."""
     hand, rng, duels = table.hand, one_rng()[0], all_duels()
     if hand.phase == OVER or not is_high(hand.rules.ranking):
         return

@@ -1,5 +1,7 @@
-"""A whole hand's luck, weighed by how things stood before it: the same equity is worth more to
-some bots than to others, and it matters who else has the chips."""
+"""The luck of a whole hand, weighted by the stacks before it.
+
+The same equity is worth more to some bots than to others, and it matters who else has the chips.
+"""
 
 import math
 
@@ -10,7 +12,7 @@ from arena.tournament.luck import terms as term
 from arena.tournament.luck.streets import SHALLOW
 from arena.tournament.luck.terms import (
     MAX_RIVALS,
-    boldness,
+    aggression,
     chips_dealt_in,
     looseness,
     luck_at,
@@ -31,7 +33,7 @@ def mean_pool(setup: Setup) -> float:
 
 @kernel(separate=True)
 def credit_hand(setup: Setup, batch: Batch, tournament: Tournament, table: Table) -> None:
-    """When a hand is over, but before it is booked: the reads must not yet know of it."""
+    """Add a finished hand's luck terms. Call it before `close_hand` updates the reads."""
     hand, lucks, chips = table.hand, seat_floats(), chips_dealt_in(table.hand)
     for seat in range(hand.seats):
         if has(table.occupied, seat):
@@ -53,7 +55,7 @@ def credit_hand(setup: Setup, batch: Batch, tournament: Tournament, table: Table
             if other != seat and has(table.occupied, other):
                 theirs = lucks[other] * math.sqrt(share) * (1 - share)
                 luck.terms[term.OF_THE_LOOSE] += theirs * looseness(tournament, hand, other)
-                luck.terms[term.OF_THE_BOLD] += theirs * boldness(tournament, hand, other)
+                luck.terms[term.OF_THE_AGGRESSIVE] += theirs * aggression(tournament, hand, other)
                 if len(bots_of(setup)) <= MAX_RIVALS:
                     rival = luck.rivals[rival_term(setup, tournament, hand, other) :]
                     its_share = hand.starting_stacks[other] / chips

@@ -81,7 +81,7 @@ def percentile(hand: Hand, cards: int) -> float:
 
 @kernel
 def chance_in(width: float, rank: float) -> float:
-    """That a hand of some percentile is in a range whose width is only roughly known."""
+    """Return the chance that a hand of some percentile is in a range of roughly this width."""
     return 1 / (1 + (rank / width) ** 4)
 
 
@@ -99,7 +99,7 @@ def revise(read: Range, spot: int, surprise: float) -> None:
 
 @kernel
 def main_rival(table: Table) -> int:
-    """Whoever has bet most; and among equals, the best hand of those that have been looked at."""
+    """Return the opponent who has bet most. Among equals, it is the best hand that has acted."""
     hand, rival, best = table.hand, NOBODY, -1.0
     for seat in range(hand.seats):
         if seat != hand.seat and has(hand.live, seat):
@@ -170,7 +170,11 @@ def credit_matchup(
     rival: int,
     weight: float,
 ) -> None:
-    """Against a fold: playing a pot of a likely size, playing for stacks, and stealing the pot."""
+    """Add the luck of the hole cards against one rival to everybody's terms.
+
+    Three outcomes are set against a fold: playing a pot of a likely size, playing for stacks, and
+    stealing the pot.
+    """
     hand, player, facing = table.hand, table.hand.seat, has(table.spoke, rival)
     most = min(hand.stacks[player] + hand.bets[player], hand.stacks[rival] + hand.bets[rival])
     bet = max(hand.bet, hand.big_blind)
@@ -218,7 +222,10 @@ def credit_matchup(
 def credit_hole_cards(
     setup: Setup, batch: Batch, tournament: Tournament, table: Table, code: int
 ) -> None:
-    """At a seat's first decision. Its action, `code`, goes only into the reads for later hands."""
+    """Add the luck of a seat's hole cards, at its first decision.
+
+    Its action, `code`, goes only into the reads for later hands.
+    """
     hand, seat, main = table.hand, table.hand.seat, main_rival(table)
     luck, bet = luck_at(setup, batch, tournament, hand, seat), max(hand.bet, hand.big_blind)
     stack = min(hand.starting_stacks[seat], hand.starting_stacks[main])

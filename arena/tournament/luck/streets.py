@@ -17,7 +17,7 @@ from arena.tournament.luck.board_hits import credit_hits
 from arena.tournament.luck.terms import (
     MAX_RIVALS,
     STREET_RNG,
-    boldness,
+    aggression,
     chips_dealt_in,
     looseness,
     luck_at,
@@ -60,7 +60,10 @@ def unseen_cards(hand: Hand) -> int:
 
 @kernel
 def add_ending(endings: Array[float], count: int, hand: Hand, weight: float) -> int:
-    """Runouts that share out the pot alike are one ending, so that it is valued only once."""
+    """Add one runout's stacks to the list of endings. Returns the list's new length.
+
+    Runouts that share out the pot alike are one ending, so that it is valued only once.
+    """
     for number in range(count):
         ending, same = part(endings, number * ENDING, ENDING), True
         for seat in range(hand.seats):
@@ -79,7 +82,7 @@ def add_ending(endings: Array[float], count: int, hand: Hand, weight: float) -> 
 def run_out(
     hand: Hand, rng: Rng, runouts: int, sign: float, endings: Array[float], count: int
 ) -> int:
-    """Check a hand down at random, many times. Gives the new number of endings."""
+    """Check a hand down at random, many times. Returns the new number of endings."""
     rules, board, stub, holes = hand.rules, hand.board, unseen_cards(hand), seat_ints()
     copy_bytes(holes, hand.hole, SEAT_BYTES)
     runouts = runouts if cards_to_come(hand) else 1
@@ -105,6 +108,7 @@ def run_out(
 def credit_all_in(
     setup: Setup, batch: Batch, tournament: Tournament, table: Table, ending: Array[float]
 ) -> None:
+    """Add one ending of an all-in to everybody's luck terms."""
     hand, values, chips = table.hand, seat_floats(), tournament.field.chips
     value_seats(setup, tournament, table, ending, values)
     money = 0.0 if setup.cash else ending[WEIGHT] * tournament.pool
@@ -124,7 +128,7 @@ def credit_all_in(
         for other in range(hand.seats):
             if other != seat and has(table.occupied, other) and ending[other] > 0:
                 terms[term.LOOSE_LEFT] += value * looseness(tournament, hand, other)
-                terms[term.BOLD_LEFT] += value * boldness(tournament, hand, other)
+                terms[term.AGGRESSIVE_LEFT] += value * aggression(tournament, hand, other)
                 if len(bots_of(setup)) <= MAX_RIVALS:
                     rival = luck.rivals[rival_term(setup, tournament, hand, other) :]
                     rival[term.ITS_CHIPS] += value * ending[other] / chips
@@ -140,8 +144,11 @@ def credit_pot(
     hand: Hand,
     ending: Array[float],
 ) -> None:
-    """With chips behind the pot may yet grow, and the more so against loose players. `hand` is
-    from before the cards, for the table's own may have been settled by them."""
+    """Add one ending of a pot with betting still to come to everybody's luck terms.
+
+    With chips behind the pot may yet grow, and the more so against loose players. `hand` is from
+    before the cards, for the table's own may have been settled by them.
+    """
     values = seat_floats()
     value_seats(setup, tournament, table, ending, values)
     street = min(hand.street, term.LATER_STREET - term.FLOP)
@@ -163,8 +170,11 @@ def credit_pot(
 
 @kernel
 def hide_cards(table: Table, hand: Hand) -> None:
-    """The cards of one who is all in without a decision have swayed nothing: they count as still
-    to come. This round's discards cannot come."""
+    """Mark which cards count as still to come.
+
+    The cards of a player who is all in without a decision have affected nothing, so they do. This
+    round's discards cannot come again.
+    """
     for seat in range(hand.seats):
         if hand.street == 0 and not has(table.spoke, seat):
             hand.hole[seat] = 0

@@ -19,7 +19,9 @@ from arena.tournament.icm import icm_at_one_table
 from arena.tournament.state import Setup, Table, Tournament, entries_of, prizes_of
 
 # All-ins. The first is their luck in equity, and the others bend it to what a bot makes of chips.
-ALL_IN, CHIPS, MIDDLING_STACK, SHORT_STACK, SURVIVAL, HIGH_BLINDS, LOOSE_LEFT, BOLD_LEFT = range(8)
+ALL_IN, CHIPS, MIDDLING_STACK, SHORT_STACK, SURVIVAL, HIGH_BLINDS, LOOSE_LEFT, AGGRESSIVE_LEFT = (
+    range(8)
+)
 # The pot as it stands when cards come, with betting still to follow.
 FLOP, TURN, LATER_STREET, FLOP_BEHIND, TURN_BEHIND, LOOSE_POT, OTHERS_POT = range(8, 15)
 # Hitting the board: by role, then by kind. Hole cards: by role, spot and kind.
@@ -29,7 +31,7 @@ HITS = OTHERS_POT + 1
 HOLES = HITS + ROLES * HIT_KINDS
 # All of the above for a whole hand, weighed by how things stood before it.
 BY_STACK = HOLES + ROLES * HOLE_SPOTS * HOLE_KINDS
-BY_BLINDS, OF_THE_LOOSE, OF_THE_BOLD, JACKPOT, DETAILS = range(BY_STACK + 1, BY_STACK + 6)
+BY_BLINDS, OF_THE_LOOSE, OF_THE_AGGRESSIVE, JACKPOT, DETAILS = range(BY_STACK + 1, BY_STACK + 6)
 
 # It matters who has the chips, so each bot of a small line-up has terms in the others' luck: a set
 # for before the bubble, and one for from then on.
@@ -77,8 +79,11 @@ def rival_term(setup: Setup, tournament: Tournament, hand: Hand, seat: int) -> i
 
 @kernel
 def seed_rng(rng: Rng, hand: Hand, use: int) -> None:
-    """Key the sampling by deal, table, hand and move. The deck counts its blocks up from zero, so
-    the negative ones are free."""
+    """Seed the stream that samples other deals.
+
+    Key the sampling by deal, table, hand and move. The deck counts its blocks up from zero, so the
+    negative ones are free.
+    """
     deck, block = hand.deck, -1 - use - RNG_USES * hand.moves
     rng.state = philox(deck.key, deck.deal, deck.table, deck.hand, block)[0]
 
@@ -100,8 +105,8 @@ def looseness(tournament: Tournament, hand: Hand, seat: int) -> float:
 
 
 @kernel
-def boldness(tournament: Tournament, hand: Hand, seat: int) -> float:
-    """Likewise, how much more often it has raised."""
+def aggression(tournament: Tournament, hand: Hand, seat: int) -> float:
+    """How much more often than is usual a player has raised, in its earlier hands."""
     entry = entries_of(tournament)[hand.players[seat]]
     hands = entry.first_street_hands
     return (entry.pfr_hands - TYPICAL_PFR * hands) / (hands + TYPICAL_HANDS)

@@ -16,7 +16,10 @@ def account_of(setup: Setup, batch: Batch, tournament: Tournament, player: int) 
 
 @kernel(separate=True)
 def note_spots(setup: Setup, batch: Batch, tournament: Tournament, table: Table) -> None:
-    """A player who sits a round out keeps the spot of its last hand."""
+    """Record the stage, depth and position in which each player played this hand.
+
+    A player who sits a round out keeps the spot of its last hand.
+    """
     hand = table.hand
     for seat in range(hand.seats):
         if has(hand.dealt, seat):
@@ -27,7 +30,10 @@ def note_spots(setup: Setup, batch: Batch, tournament: Tournament, table: Table)
 
 @kernel(separate=True)
 def post_accounts(setup: Setup, batch: Batch, tournament: Tournament) -> None:
-    """Book the round that has just ended; or before the first, open the accounts."""
+    """Credit the last round's change in equity to each player's spot.
+
+    Before the first round, it only sets the opening balances.
+    """
     value_entries(setup, tournament)
     for player in range(setup.entrants):
         account = account_of(setup, batch, tournament, player)
