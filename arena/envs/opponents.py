@@ -18,6 +18,7 @@ from arena.seats.driver import EVENTS, ROOMY_VIEW, Driver
 from arena.seats.fault_log import FaultLog
 from arena.seats.isolation.limits import Limits
 from arena.seats.isolation.process_seats import ProcessSeats
+from arena.seats.kernel_setup import new_tournaments
 from arena.seats.lineup.player import DEFAULT_LINE_UP, BotLike, LineUp, Player, listed, load_line_up
 from arena.tournament.batch import Batch, Logged, Waiting
 from arena.tournament.state import FINISHED, Result
@@ -82,7 +83,7 @@ class EnvDriver(Driver):
         super().__init__(
             structure, places, seed=0, first=0, count=1, stop_on_fault=True, python=seats
         )
-        self.slots = structure.new_tournaments(self.setup_block, count)
+        self.slots = new_tournaments(structure, self.setup_block, count)
         self.setup["record_below"] = EVERY_TOURNAMENT if self.python.watching else 0
 
     def _new_batch(self, count: int, tables: int) -> Any:

@@ -17,6 +17,7 @@ from arena.history.events import HandLog, PlayedHand
 from arena.jit.decorator import prepare
 from arena.seats.fault_messages import bot_error, exception_text, illegal_text, with_traceback
 from arena.seats.in_process import PythonSeats
+from arena.seats.kernel_setup import new_setup, new_tournaments
 from arena.seats.lineup.player import LineUp
 from arena.tournament.batch import DONE, FAULT, Account, Batch, Logged, Waiting
 from arena.tournament.loop import advance, step_tournament
@@ -65,9 +66,9 @@ class Driver:
         outside = any(not player.is_compiled for player in self.players)
         recording = first + count if self.python.watching else record_below
         seated = [player.seated() for player in self.players]
-        self.setup_block = structure.new_setup(seated, line_up.order, stop_on_fault, recording)
+        self.setup_block = new_setup(structure, seated, line_up.order, stop_on_fault, recording)
         slots = min(count, -(-tables_at_once // structure.tables)) if outside else 1
-        self.slots = structure.new_tournaments(self.setup_block, slots)
+        self.slots = new_tournaments(structure, self.setup_block, slots)
         self.block = self._new_batch(count, slots * structure.tables if outside else 0)
         self.setups, self.batches = self.setup_block["head"], self.block["head"]
         self.setup, self.batch = self.setups[0], self.batches[0]

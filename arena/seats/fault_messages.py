@@ -10,8 +10,8 @@ from arena.bot.card import spell
 from arena.bot.view import View
 from arena.errors import BotError
 from arena.seats.lineup.answers import exception_text as exception_text
+from arena.seats.lineup.kinds import is_policy
 from arena.seats.lineup.player import Player
-from arena.seats.lineup.registry import is_policy
 
 
 def bot_error(player: Player, tournament: int, view: View | None, what: str) -> BotError:

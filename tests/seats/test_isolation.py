@@ -232,6 +232,28 @@ def test_a_bot_gets_what_it_names_but_nothing_of_its_rivals_or_the_results():
     assert sorted(bot_files.digests()) == ["bots/alice.py", "bots/shared.json", "bots/util.py"]
 
 
+@pytest.mark.parametrize(
+    ("source", "found"),
+    [
+        ("import os, \\\n    util as u", ["util.py"]),
+        ("def f():\n    from tools.cards import (\n        rank,\n    )", ["tools/cards.py"]),
+        ("from . import util", ["util.py"]),
+        ("open('data' '.csv'), b'util.py'", ["data.csv", "util.py"]),
+        ("open(f\"{folder('data.csv')}\"), '\\d', '\\0', ''", ["data.csv"]),
+        ("# import util, and read 'data.csv'\n'Do not import tools'", []),
+        ("import util\nprint 'for Python 2', open('data.csv')", ["data.csv", "util.py"]),
+        pytest.param(f"import util\nTABLE = '{'x' * 2**20}'", ["util.py"], id="long"),
+    ],
+)
+def test_the_files_that_python_source_names(source, found, recwarn):
+    for name in ("util.py", "data.csv", "tools/cards.py"):
+        write(name, "")
+    Path("main.py").write_text(source)
+    main = Path("main.py").absolute()
+    assert set(find_bot_files([main], {main}).digests()) == {"main.py", *found}
+    assert not recwarn.list
+
+
 def test_without_bubblewrap_we_say_so_once(command):
     words = ("league", bot("a.py", PLAYS_BY_CHANCE), "tag", *SHORT_WORDS, "--tournaments", 8)
     done = command(*words, "--workers", 2, env={**os.environ, "PATH": os.getcwd()})

@@ -8,11 +8,12 @@ from arena import Action, View
 from arena.bot.card import cards_in, mask_of
 from arena.bot.view import Context, Stream
 from arena.bot.view_record import ILLEGAL
-from arena.config.structure import KernelBot, load_structure
+from arena.config.structure import load_structure
 from arena.engine.hand import act, proceed, start_betting
 from arena.engine.state import OVER
 from arena.engine.view import view_for, view_size
 from arena.seats.driver import Driver
+from arena.seats.kernel_setup import KernelBot, new_setup, new_tournaments
 from arena.seats.lineup.player import load_line_up
 from arena.tournament.loop import begin, step_tournament
 from arena.tournament.rounds import (
@@ -32,8 +33,8 @@ class Table:
 
     def __init__(self, config="sng6", *, stacks, seed=0, **settings):
         structure = load_structure(config, {"seats": len(stacks), "payouts": [100], **settings})
-        self.setup_block = structure.new_setup([KernelBot()], [0], True, 0)
-        self.block = structure.new_tournaments(self.setup_block, 1)
+        self.setup_block = new_setup(structure, [KernelBot()], [0], True, 0)
+        self.block = new_tournaments(structure, self.setup_block, 1)
         self.setup, self.tournament = self.setup_block["head"][0], self.block["head"][0]
         self.tournament["deal"] = seed
         open_tournament(self.setup, self.tournament)

@@ -17,7 +17,8 @@ from typing import Any, NamedTuple
 
 from arena.errors import InputError, brief, did_you_mean, unknown
 from arena.seats.isolation import sandbox as sandboxes
-from arena.seats.lineup.bot_files import BotFiles, find_bot_files
+from arena.seats.lineup.bot_files import BotFiles, find_bot_files, read_bot_file
+from arena.seats.lineup.kinds import is_compiled, is_policy
 from arena.seats.lineup.player import (
     BotLike,
     LineUp,
@@ -29,15 +30,7 @@ from arena.seats.lineup.player import (
     split_given,
 )
 from arena.seats.lineup.program import ACPC, PYTHON, Program
-from arena.seats.lineup.registry import (
-    NPZ,
-    find,
-    is_compiled,
-    is_policy,
-    locate,
-    policy_file,
-    read_bot_file,
-)
+from arena.seats.lineup.registry import NPZ, find, locate, policy_file
 from arena.seats.lineup.spec import COMMAND_PREFIXES, parse_spec, spec_text
 
 HOUSE = "arena_agents"

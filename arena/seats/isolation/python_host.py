@@ -18,7 +18,8 @@ from arena.bot.agent import Agent
 from arena.bot.view import Context, Stream, View
 from arena.errors import InputError
 from arena.seats.lineup.answers import BOT_FAILURES, NotAnAnswer, code_of, exception_text
-from arena.seats.lineup.registry import LoadError, checked_params, find, is_compiled
+from arena.seats.lineup.kinds import is_compiled
+from arena.seats.lineup.registry import LoadError, checked_params, find
 
 FRAME = Struct("=BqI")  # what it is, the entry that it is for, and the length of the rest
 LOAD, START, PAYOUTS, ACT, HAND, END = range(6)

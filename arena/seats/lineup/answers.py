@@ -4,13 +4,14 @@ import traceback
 from pathlib import Path
 from typing import Any
 
+import arena
 from arena.bot import action
 from arena.bot.view import View
 from arena.errors import brief
 
 BOT_FAILURES = (Exception, SystemExit)
 ANSWERS_TO_OFFERS = {True: action.CALL, False: action.FOLD, None: action.ALL_IN}
-OUR_FOLDER = str(Path(__file__).parents[2])
+OUR_FOLDER = str(Path(arena.__file__).parent)
 
 
 class NotAnAnswer(Exception):

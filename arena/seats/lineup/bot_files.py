@@ -4,23 +4,25 @@ They are found without running the bot. They are its main files, and then whatev
 their own folder or below it: modules, data files and folders.
 """
 
+import ast
 import hashlib
 import os
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from arena.errors import InputError
+from arena.errors import InputError, brief, did_you_mean
 
 MAX_BYTES, MAX_FILES = 512 * 2**20, 20_000
 MAX_SCANNED = 2**20  # bytes of a file in which to look for names
+MAX_NAME = 200  # characters in a string that could name a file
 SOURCES = ("", ".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".pl", ".lua", ".r", ".jl")
 NOT_A_BOTS = ("run.json", "pyvenv.cfg")  # mark a result folder and a virtual environment
 
 _QUOTED = re.compile(r"""(?=["'`]([^"'`\n\0]{1,200})["'`])""")
 _WORD = re.compile(r"[\w./-]{1,200}")
-_IMPORT = re.compile(r"(?:\bfrom +([\w.]+) +)?\bimport +(\([^)]*\)|[\w., ]+)")
 
 
 @dataclass(frozen=True)
@@ -82,8 +84,46 @@ class BotFiles:
         return digests
 
 
+def read_bot_file(path: Path, most_bytes: int = MAX_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(min(os.fstat(file.fileno()).st_size, most_bytes) + 1)
+    except ValueError:
+        raise InputError(f"the bot {brief(str(path))} is not a file's name") from None
+    except OSError as error:
+        nearby = [str(path.with_name(file.name)) for file in path.parent.glob(f"*{path.suffix}")]
+        hint = did_you_mean(str(path), nearby) if isinstance(error, FileNotFoundError) else ""
+        raise InputError(f"cannot read the bot {path}: {error.strerror}{hint}") from None
+    if len(data) > most_bytes:
+        raise InputError(f"the bot {path} is too large; the limit is {most_bytes // 2**20} MB")
+    return data
+
+
 def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def _names_in_python(source: bytes) -> Iterator[str]:
+    """Yield the strings in Python source, and the files and folders that its imports could be."""
+    modules: list[str] = []
+    try:
+        with warnings.catch_warnings(action="ignore"):  # they are shown when the bot is loaded
+            tree = ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        # Loading the bot reports a real error. But the file may only be longer than we read, or
+        # be meant for another version of Python, so any word in it could be a file or a module.
+        modules = _WORD.findall(source.decode(errors="replace"))
+        yield from modules
+    else:
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ImportFrom) and node.module:
+                modules.append(node.module)
+            elif isinstance(node, ast.Import | ast.ImportFrom):
+                modules += [alias.name for alias in node.names]
+            elif isinstance(node, ast.Constant) and isinstance(node.value, str | bytes):
+                yield os.fsdecode(node.value)
+    for top in {module.strip(".").partition(".")[0] for module in modules}:
+        yield from (top, f"{top}.py")
 
 
 def _names_in(path: Path) -> Iterator[str]:
@@ -92,17 +132,14 @@ def _names_in(path: Path) -> Iterator[str]:
         return
     try:
         with path.open("rb") as file:
-            text = file.read(MAX_SCANNED).decode(errors="replace")
+            data = file.read(MAX_SCANNED)
     except OSError:
         return
+    text = data.decode(errors="replace")
     if "\0" in text:  # a compiled program: only a word with a suffix is likely to be a file
         yield from (word for word in set(_WORD.findall(text)) if "." in word.strip("."))
     elif path.suffix == ".py":
-        yield from _QUOTED.findall(text)
-        for package, names in _IMPORT.findall(text):
-            for name in [package] if package.strip(".") else re.findall(r"[\w.]+", names):
-                top = name.strip(".").partition(".")[0]
-                yield from (top, f"{top}.py")
+        yield from _names_in_python(data)
     else:
         for name in _QUOTED.findall(text):
             yield from (name, name + path.suffix)
@@ -153,7 +190,7 @@ class _Search:
             if path.is_dir():
                 named = sorted(path.iterdir()) if os.access(path, os.R_OK) else []
             else:
-                names = sorted(set(_names_in(path)))
+                names = sorted({name for name in _names_in(path) if 0 < len(name) <= MAX_NAME})
                 places = {path.parent, Path.cwd()}
                 named = [Path(os.path.normpath(p / name)) for name in names for p in sorted(places)]
             waiting += [p for p in named if os.path.exists(p) and self.may_have(p)]

@@ -26,6 +26,7 @@ from arena.jit.bot_call import bot_signature
 from arena.jit.cache import source_key
 from arena.jit.compiled_view import bot_code
 from arena.jit.decorator import address_of, compile_whole
+from arena.seats.lineup.kinds import CompiledKind
 
 BotFunction = Callable[[Any, Any, Any], Action]
 
@@ -35,7 +36,7 @@ LIBRARIES = {"arena", "numba", "numpy", "scipy", *sys.stdlib_module_names}
 _made_jitable: set[FunctionType] = set()
 
 
-class CompiledBot:
+class CompiledBot(CompiledKind):
     def __init__(self, function: BotFunction, memory: int, defaults: Mapping[str, Any]) -> None:
         self.function, self.memory, self.defaults = function, memory, dict(defaults)
         self.buy_function: Callable[..., bool] | None = None

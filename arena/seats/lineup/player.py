@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from arena.bot.agent import Agent
-from arena.config.structure import KernelBot, Structure
+from arena.config.structure import Structure
 from arena.config.values import read_whole
 from arena.errors import InputError, brief
+from arena.seats.kernel_setup import KernelBot
 from arena.seats.lineup.bot_files import BotFiles
 from arena.seats.lineup.compiled import CompiledBot
+from arena.seats.lineup.kinds import is_policy
 from arena.seats.lineup.program import Program
-from arena.seats.lineup.registry import FILE, checked_params, find, is_bot, is_policy, policy_file
+from arena.seats.lineup.registry import FILE, checked_params, find, is_bot, policy_file
 from arena.seats.lineup.spec import COMMAND_PREFIXES, parse_spec, spec_text
 
 BotLike = str | os.PathLike[str] | Mapping[str, Any] | type[Agent] | Agent | CompiledBot

@@ -1,6 +1,7 @@
 """Finding a bot by name: among the installed entry points, in a file, or in a module.
 
-An isolated bot's process uses this too, so nothing here loads Numba.
+An isolated bot's process uses this too, so importing it must not load Numba. That is why the
+loaders of policies are imported only when a policy is named.
 """
 
 import hashlib
@@ -17,7 +18,8 @@ from typing import TYPE_CHECKING, Any
 
 from arena.bot.agent import Agent
 from arena.errors import InputError, brief, did_you_mean, unknown
-from arena.seats.lineup.bot_files import MAX_BYTES
+from arena.seats.lineup.bot_files import read_bot_file
+from arena.seats.lineup.kinds import is_compiled
 from arena.seats.lineup.spec import COMMAND_PREFIXES, convert, kind_of
 
 if TYPE_CHECKING:
@@ -32,16 +34,6 @@ FORMS = "FILE.py, FILE.npz, FILE.onnx, MODULE:NAME, cmd:COMMAND or acpc:COMMAND"
 
 class LoadError(InputError):
     """A bot's own code failed while it was being loaded."""
-
-
-def is_compiled(bot: Any) -> bool:
-    module = sys.modules.get("arena.seats.lineup.compiled")
-    return module is not None and isinstance(bot, module.CompiledBot)
-
-
-def is_policy(bot: Any) -> bool:
-    module = sys.modules.get("arena.seats.lineup.policies.npz")
-    return module is not None and isinstance(bot, module.Policy)
 
 
 def policy_file(source: object) -> str:
@@ -148,13 +140,13 @@ def find(source: str) -> tuple[Any, str]:
     """The bot that a spec's first part names, and a short name for it."""
     home, name, short_name = locate(source)
     if policy_file(source) == NPZ:
-        return importlib.import_module("arena.seats.lineup.policies.npz").load_policy(
-            home
-        ), short_name
+        from arena.seats.lineup.policies.npz import load_policy
+
+        return load_policy(home), short_name
     if policy_file(source) == ONNX:
-        return importlib.import_module("arena.seats.lineup.policies.onnx").load_onnx(
-            home
-        ), short_name
+        from arena.seats.lineup.policies.onnx import load_onnx
+
+        return load_onnx(Path(home)), short_name
     module = _load_file(home) if isinstance(home, Path) else _import(home)
     return _pick(module, name, source), short_name
 
@@ -193,21 +185,6 @@ def _import(module: str) -> ModuleType:
         return importlib.import_module(module)
     except (Exception, SystemExit) as error:
         raise _failure(module, error) from None
-
-
-def read_bot_file(path: Path, most_bytes: int = MAX_BYTES) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(min(os.fstat(file.fileno()).st_size, most_bytes) + 1)
-    except ValueError:
-        raise InputError(f"the bot {brief(str(path))} is not a file's name") from None
-    except OSError as error:
-        nearby = [str(path.with_name(file.name)) for file in path.parent.glob(f"*{path.suffix}")]
-        hint = did_you_mean(str(path), nearby) if isinstance(error, FileNotFoundError) else ""
-        raise InputError(f"cannot read the bot {path}: {error.strerror}{hint}") from None
-    if len(data) > most_bytes:
-        raise InputError(f"the bot {path} is too large; the limit is {most_bytes // 2**20} MB")
-    return data
 
 
 _bot_folders: list[str] = []  # that we have put on the import path

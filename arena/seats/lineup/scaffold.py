@@ -2,7 +2,6 @@
 
 import os
 import shlex
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,7 +46,7 @@ def new_bot(file: str | os.PathLike[str], language: str | None = None) -> Starte
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("xb") as new:
-            new.write((files("arena.seats.lineup") / "templates" / kind.template).read_bytes())
+            new.write((Path(__file__).parent / "templates" / kind.template).read_bytes())
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}; give a new name") from None
     here = os.path.join(".", path)  # so that it is never taken for an option, or sought on PATH

@@ -13,7 +13,7 @@ from arena.config.structure import Structure
 from arena.encoding.layout import Layout, check_fit, layout_for
 from arena.encoding.network import MAX_LAYERS, MAX_WIDTH
 from arena.errors import InputError, brief
-from arena.seats.lineup.registry import read_bot_file
+from arena.seats.lineup.bot_files import read_bot_file
 
 FORMAT_VERSION = 1
 MAX_BYTES = 64 * 2**20

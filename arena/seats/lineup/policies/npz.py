@@ -14,12 +14,13 @@ from arena.encoding.network import Network, play_network
 from arena.errors import InputError
 from arena.jit.decorator import prepare
 from arena.seats.lineup.compiled import CompiledBot
+from arena.seats.lineup.kinds import PolicyKind
 from arena.seats.lineup.policies.file_format import Layer, Training, read_policy
 
 DEFAULTS = {"temperature": 1.0, "any_game": False}
 
 
-class Policy(CompiledBot):
+class Policy(CompiledBot, PolicyKind):
     def __init__(self, training: Training, layers: list[Layer], name: str, about: str = "") -> None:
         super().__init__(cast(Any, play_network), 0, DEFAULTS)
         self.training, self.layers = training, layers

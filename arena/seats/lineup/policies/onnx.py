@@ -16,8 +16,8 @@ from arena.config.structure import Structure
 from arena.encoding.layout import Layout, layout_for
 from arena.errors import InputError, brief
 from arena.seats.lineup.batched import BatchedAgent
+from arena.seats.lineup.bot_files import read_bot_file
 from arena.seats.lineup.policies.file_format import Training
-from arena.seats.lineup.registry import read_bot_file
 
 LAYOUT_KEY = "poker_arena_layout"
 HOW_TO_SAY = (
