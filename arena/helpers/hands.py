@@ -1,16 +1,14 @@
 """Helpers on the cards that you hold."""
 
-from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
-
-from numba import types
-from numba.extending import overload
 
 from arena.bot.action import Action
 from arena.bot.card import ALL_RANKS, EVERY_SUIT, SUIT_BITS
 from arena.bot.records import Array
 from arena.bot.view import View
 from arena.bot.view_record import HOLDEM, ViewRecord
+from arena.cards import ranges
 from arena.cards.drawing import choose_discards, draws_after
 from arena.cards.high import (
     FULL_HOUSE,
@@ -26,7 +24,7 @@ from arena.cards.ranges import range_rows
 from arena.cards.rankings import BADUGI, is_high, rank_hand
 from arena.cards.starting import starting_percentile
 from arena.helpers.helper import helper
-from arena.jit.decorator import kernel
+from arena.jit.decorator import accept_text, kernel
 from arena.jit.intrinsics import count_bits, highest_bit, lowest_bit
 
 
@@ -120,14 +118,8 @@ def in_range(view: View | ViewRecord, hands: Any) -> bool:
     return in_rows(view, range_rows(hands) if isinstance(hands, str) else hands)
 
 
-@overload(in_range, prefer_literal=True, strict=False)  # type: ignore[untyped-decorator]
-def _compiled_in_range(view: Any, hands: Any) -> Callable[..., bool] | None:
-    if isinstance(hands, types.StringLiteral):
-        rows = range_rows(hands.literal_value)
-        return lambda view, hands: in_rows(view, rows)
-    if isinstance(hands, types.Array):
-        return lambda view, hands: in_rows(view, hands[:])
-    return None
+_RANGES = Path(ranges.__file__)
+accept_text(in_range, in_rows, range_rows, [_RANGES, _RANGES.with_name("preflop.csv")])
 
 
 @kernel

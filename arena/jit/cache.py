@@ -1,8 +1,8 @@
 """The disk cache of compiled code.
 
 Numba's own cache looks only at a function's own file, and so runs stale code when a callee
-changes. Here a file's name holds a hash of every source that can be part of it, and files
-appear atomically, so any number of processes and installs can share the folder.
+changes. Here a file's name holds a hash of all that is built into it (see `dependencies`), and
+files appear atomically, so any number of processes and installs can share the folder.
 """
 
 import contextlib
@@ -26,44 +26,25 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 PACKAGE = Path(__file__).parents[1]
-# Where compiled code comes from, lowest layer first. Each can use only those before it.
-COMPILED = (
-    "bot",
-    "jit",
-    "cards",
-    "engine",
-    "tournament",
-    "helpers",
-    "encoding",
-    "seats",
-    "envs",
-)
 KEEP_SECONDS = 30 * 24 * 3600
 
 
 @cache
-def source_key(module: str) -> str:
-    """A hash of the compiler, the processor, and the sources of a module's layer and all below."""
-    layer = module.split(".")[1]
-    position = COMPILED.index(layer)
-    digest = hashlib.sha256(
-        (source_key(f"arena.{COMPILED[position - 1]}") if position else _tools()).encode()
-    )
-    for path in sorted([*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/**/*")]):
-        if path.suffix in (".py", ".csv"):
-            digest.update(path.name.encode() + path.read_bytes())
-    return digest.hexdigest()
-
-
-def _tools() -> str:
+def compiler_key() -> bytes:
+    """Return a hash of what all compiled code depends on: the processor, the libraries' versions,
+    and the source of this package and of `arena.bot`, the only one that it imports."""
     processor = cpu_target.target_context.codegen().magic_tuple()
     versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
-    return repr((versions, processor, numba.config.BOUNDSCHECK, int(numba.config.OPT)))
+    settings = (versions, processor, numba.config.BOUNDSCHECK, int(numba.config.OPT))
+    sources = sorted([*PACKAGE.glob("jit/*.py"), *PACKAGE.glob("bot/*.py")])
+    return hashlib.sha256(
+        b"".join([repr(settings).encode(), *map(Path.read_bytes, sources)])
+    ).digest()
 
 
 @cache
 def folder() -> Path | None:
-    """The first of ARENA_CACHE, the user's cache folder and a temporary one that can be written."""
+    """Return the first that is writable of ARENA_CACHE, the user's cache and a temporary folder."""
     home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
     user = os.getuid() if hasattr(os, "getuid") else None
     choices = (
@@ -82,13 +63,14 @@ def folder() -> Path | None:
     return None
 
 
-def _path(name: str, key: str) -> Path | None:
+def file_for(name: str, key: str) -> Path | None:
     place = folder()
     return place and place / f"{re.sub(r'[^A-Za-z0-9_.]', '_', name)[-80:]}-{key[:32]}.kernel"
 
 
 def load(name: str, key: str) -> Any:
-    path = _path(name, key)
+    """Return the compiled function, or None if its file is missing or damaged."""
+    path = file_for(name, key)
     try:
         stored = path.read_bytes() if path else b""
     except OSError:
@@ -101,7 +83,8 @@ def load(name: str, key: str) -> Any:
 
 
 def save(name: str, key: str, compiled: Any) -> None:
-    path = _path(name, key)
+    """Store a compiled function, and delete the files that have long gone unused."""
+    path = file_for(name, key)
     if path is None or compiled.library.has_dynamic_globals:  # those are addresses in this process
         return
     body = serialize.dumps(compiled._reduce())

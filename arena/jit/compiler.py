@@ -1,4 +1,4 @@
-"""How Numba's compiler is driven. It departs from Numba's habits where that was measured to pay."""
+"""Driving Numba's compiler, with its own steps replaced where that was measured to pay."""
 
 from collections.abc import Callable
 from typing import Any

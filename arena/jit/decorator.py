@@ -1,21 +1,23 @@
 """The @kernel decorator: the one way in which this project compiles code.
 
 A kernel's signature comes from its annotations, and it is compiled on first use. Called by
-another kernel it becomes part of that one, unless it is marked `separate`. An `separate` kernel is
+another kernel it becomes part of that one, unless it is marked `separate`. A `separate` kernel is
 compiled and cached on its own, the first time that play reaches it, and is called by address:
 so hold'em never waits for badugi to compile.
 
 Kernels release the GIL. They have no bounds checks (NUMBA_BOUNDSCHECK=1 turns those on), and no
-negative indexes.
+negative indexes. A global is a constant: it keeps the value that it had at the kernel's first use.
 """
 
 import ctypes
 import functools
+import hashlib
 import inspect
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from types import FunctionType
-from typing import Any, TypeVar, cast, get_type_hints, overload
+from typing import Any, NamedTuple, TypeVar, cast, get_type_hints, overload
 
 import llvmlite.binding as llvm
 import numba
@@ -27,9 +29,11 @@ from numba.core.cpu_options import FastMathOptions
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
+from numba.extending import overload as numba_overload
 
 from arena.jit import cache
 from arena.jit.compiler import InlinedLibrary, LinkedLibrary, VectorLibrary, compile_function
+from arena.jit.dependencies import compiled_forms, dependencies, describe
 from arena.jit.intrinsics import call_address, numba_type
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -37,18 +41,48 @@ F = TypeVar("F", bound=Callable[..., Any])
 WORD = ir.IntType(64)
 
 
-def _renamed(function: Any, name: str) -> Callable[..., Any]:
-    """Machine code is found by its name, which must differ between functions that were compiled
-    in different processes, such as two bots that are both called `bot`."""
-    twin = FunctionType(
-        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
-    )
-    twin.__qualname__, twin.__module__ = name, function.__module__
-    return twin
+def _copy(function: Any, name: str) -> Callable[..., Any]:
+    """Return a copy of a function under a new name, with its globals as they are now."""
+    scope = dict(function.__globals__)
+    copy = FunctionType(function.__code__, scope, None, function.__defaults__, function.__closure__)
+    copy.__qualname__, copy.__module__ = name, function.__module__
+    return copy
+
+
+class Contents(NamedTuple):
+    """A hash of one function's own code and constants, and the kernels that it calls."""
+
+    digest: bytes
+    callees: list["Kernel"]
+
+    @classmethod
+    def of(cls, values: list[Any]) -> "Contents":
+        digest = hashlib.sha256()
+        for value in values:
+            digest.update(b"kernel" if isinstance(value, Kernel) else describe(value))
+            digest.update(b"\0")
+        return cls(digest.digest(), [value for value in values if isinstance(value, Kernel)])
+
+    def key(self) -> str:
+        """Return the cache's key. Of a separate callee, only the way to call it is built in."""
+        digest = hashlib.sha256(cache.compiler_key() + self.digest)
+        waiting = list(self.callees)
+        numbers: dict[Kernel, int] = {}
+        while waiting:
+            callee = waiting.pop()
+            if callee not in numbers:
+                numbers[callee] = len(numbers)
+                if callee.separate:
+                    digest.update(f"{callee.symbol}{callee.interface}".encode())
+                else:
+                    digest.update(callee.contents.digest)
+                    waiting += callee.contents.callees
+            digest.update(b"%d," % numbers[callee])
+        return digest.hexdigest()
 
 
 def compile_whole(function: Callable[..., Any], signature: Any, key: str, **flags: Any) -> Any:
-    """A function as machine code, from the cache if it is there under `key`."""
+    """Return a function as machine code, from the cache if it is there under `key`."""
     name = f"{function.__module__}.{function.__qualname__}"
     with global_compiler_lock:
         started = time.perf_counter()
@@ -56,7 +90,8 @@ def compile_whole(function: Callable[..., Any], signature: Any, key: str, **flag
         if compiled is None:
             cache.announce_compiling()
             library = VectorLibrary if flags.get("fastmath") else LinkedLibrary
-            unique = _renamed(function, f"{function.__qualname__}_{key[:16]}")
+            # Machine code is found by its name, which two bots may share.
+            unique = _copy(function, f"{function.__qualname__}_{key[:16]}")
             compiled = compile_function(unique, signature, library, release_gil=True, **flags)
             cache.save(name, key, compiled)
         Kernel.seconds_loading += time.perf_counter() - started
@@ -68,7 +103,7 @@ def address_of(compiled: Any) -> int:
 
 
 def dispatcher_for(function: Callable[..., Any], compiled: Any) -> Callable[..., Any]:
-    """Compiled code as a Python function that checks the types of its arguments."""
+    """Wrap compiled code as a Python function that checks the types of its arguments."""
     dispatcher = numba.njit(function)
     dispatcher.add_overload(compiled)
     dispatcher.disable_compile()
@@ -76,32 +111,63 @@ def dispatcher_for(function: Callable[..., Any], compiled: Any) -> Callable[...,
 
 
 class Kernel:
+    """A function that is compiled on first use, as a part of its callers or as a whole."""
+
     seconds_loading = 0.0  # spent so far in this process, compiling or reading the cache
 
     def __init__(self, function: Callable[..., Any], separate: bool, **flags: Any) -> None:
         self.function, self.separate, self.flags = function, separate, flags
-        self.key = cache.source_key(function.__module__)
+        self.name = f"{function.__module__}.{function.__qualname__}"
         if separate:
             self.slot = ctypes.c_int64()  # holds its address, once it has one
-            self.symbol = f"{function.__module__}.{function.__qualname__}"
+            namesakes = sum(other.name == self.name for other in _by_slot.values())
+            self.symbol = f"{self.name}.{namesakes}"
             llvm.add_symbol(self.symbol, ctypes.addressof(self.slot))
             _by_slot[ctypes.addressof(self.slot)] = self
 
     @functools.cached_property
+    def typed(self) -> dict[str, Any]:
+        """The compiler's type for each argument, and for "return"."""
+        hints, code = get_type_hints(self.function, include_extras=True), self.function.__code__
+        names = [*code.co_varnames[: code.co_argcount], "return"]
+        if missing := [name for name in names if name not in hints]:
+            raise TypeError(f"the kernel {self.name} needs annotations for: {', '.join(missing)}")
+        return {name: numba_type(hints[name]) for name in names}
+
+    @functools.cached_property
     def signature(self) -> Any:
-        hints = get_type_hints(self.function, include_extras=True)
-        result = numba_type(hints.pop("return"))
-        typed = result(*map(numba_type, hints.values()))
-        return typed.replace(pysig=inspect.signature(self.function))
+        *arguments, result = self.typed.values()
+        return result(*arguments).replace(pysig=inspect.signature(self.function))
+
+    @functools.cached_property
+    def interface(self) -> str:
+        """All that a caller needs to know, as text."""
+        names = {name: kind.name for name, kind in self.typed.items()}
+        return repr((names, self.function.__defaults__))
+
+    @functools.cached_property
+    def frozen(self) -> Callable[..., Any]:
+        """The function with fixed globals, so that its key and its code agree."""
+        return _copy(self.function, self.function.__qualname__)
+
+    @functools.cached_property
+    def contents(self) -> Contents:
+        return Contents.of([*dependencies(self.frozen), self.interface, repr(self.flags)])
+
+    @functools.cached_property
+    def key(self) -> str:
+        return self.contents.key()
 
     @functools.cached_property
     def part(self) -> Any:
         flags = {"no_compile": True, "no_cpython_wrapper": True, **self.flags}
-        return compile_function(self.function, self.signature, InlinedLibrary, **flags)
+        return compile_function(self.frozen, self.signature, InlinedLibrary, **flags)
 
     @functools.cached_property
     def whole(self) -> Any:
-        return compile_whole(self.function, self.signature, self.key, **self.flags)
+        compiled = compile_whole(self.frozen, self.signature, self.key, **self.flags)
+        loaded_kernels.append(self)
+        return compiled
 
     @functools.cached_property
     def dispatcher(self) -> Callable[..., Any]:
@@ -112,9 +178,8 @@ class Kernel:
             given = self.signature.pysig.bind(*arguments, **keywords).arguments
         except TypeError:
             return False
-        wanted = dict(zip(self.signature.pysig.parameters, self.signature.args, strict=True))
         convert = cpu_target.typing_context.can_convert
-        return all(convert(kind, wanted[name]) is not None for name, kind in given.items())
+        return all(convert(kind, self.typed[name]) is not None for name, kind in given.items())
 
     def emit_call(self, context: Any, builder: Any, signature: Any, values: Any) -> Any:
         if not self.separate:
@@ -134,7 +199,7 @@ class Kernel:
 
     def stand_for(self, name: Callable[..., Any]) -> None:
         """Make compiled calls of the Python function `name` run this kernel."""
-        kernel = self
+        compiled_forms[name] = kernel = self
 
         class Template(AbstractTemplate):  # type: ignore[misc]
             key = name
@@ -153,7 +218,7 @@ class Kernel:
                 raise _failures.pop()
 
     def unchecked(self, *arguments: Any) -> Any:
-        """As a call, but any array passes for a record. The caller answers for its size."""
+        """Call it without checking types. Any array of enough bytes passes for a record."""
         try:
             return self.whole.entry_point(*arguments)
         finally:
@@ -165,7 +230,7 @@ def _external_word(builder: Any, symbol: str) -> Any:
     return builder.module.globals.get(symbol) or ir.GlobalVariable(builder.module, WORD, symbol)
 
 
-_by_function: dict[Callable[..., Any], Kernel] = {}
+loaded_kernels: list[Kernel] = []  # those that this process has as wholes
 _by_slot: dict[int, Kernel] = {}
 _failures: list[BaseException] = []
 
@@ -184,14 +249,49 @@ llvm.add_symbol("arena.jit.decorator.fill_slot", ctypes.addressof(_fill_slot_add
 
 
 def prepare(function: Callable[..., Any]) -> Any:
-    """Compile a kernel now, rather than when it is first called. Gives its machine code."""
-    return _by_function[function].whole
+    """Compile a kernel now, rather than when it is first called. Returns its machine code."""
+    return compiled_forms[function].whole
 
 
 def unchecked(function: F) -> F:
-    """A kernel, for a caller that answers for its arguments' types. To check an array of records
-    takes Numba microseconds."""
-    return cast(F, _by_function[function].unchecked)
+    """Return a kernel that skips the check of types, which takes microseconds for records."""
+    return cast(F, compiled_forms[function].unchecked)
+
+
+def load_with_callees(kernels: Iterable[Kernel], other_code: bytes) -> dict[str, bytes]:
+    """Load kernels, and all that they or `other_code` call by address. Returns their files."""
+
+    def called_by(code: bytes) -> list[Kernel]:
+        return [callee for callee in _by_slot.values() if callee.symbol.encode() in code]
+
+    waiting = [*kernels, *called_by(other_code)]
+    files: dict[str, bytes] = {}
+    while waiting:
+        loading = waiting.pop()
+        _ = loading.dispatcher
+        path = cache.file_for(loading.name, loading.key)
+        if path and path.exists() and path.name not in files:
+            files[path.name] = path.read_bytes()
+            waiting += called_by(files[path.name])
+    return files
+
+
+def accept_text(function: Any, target: Any, parse: Any, sources: Iterable[Path]) -> None:
+    """Make compiled calls of `function(view, hands)` run the kernel `target`. A constant string is
+    turned into an array while compiling, by `parse`, whose code and data are in `sources`."""
+    compiled_forms[function] = (
+        target,
+        hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest(),
+    )
+
+    @numba_overload(function, prefer_literal=True, strict=False)  # type: ignore[untyped-decorator]
+    def choose(view: Any, hands: Any) -> Callable[..., Any] | None:
+        if isinstance(hands, types.StringLiteral):
+            parsed = parse(hands.literal_value)
+            return lambda view, hands: target(view, parsed)
+        if isinstance(hands, types.Array):
+            return lambda view, hands: target(view, hands[:])
+        return None
 
 
 @overload
@@ -217,7 +317,7 @@ def kernel(
 ) -> Any:
     """Compile a function, for Python and for other kernels to call.
 
-    apart: call it by address, and compile it only if play reaches it.
+    separate: call it by address, and compile it only if play reaches it.
     inline: always copy it into its callers.
     allocates: it makes NumPy arrays. Such a kernel must be `separate`.
     vectors: its loops are long, and its sums may be reordered to use vector instructions.
@@ -235,7 +335,6 @@ def kernel(
             return compiled(*arguments, **keywords)
 
         compiled.stand_for(call)
-        _by_function[call] = compiled
         return call
 
     return decorate if function is None else decorate(function)

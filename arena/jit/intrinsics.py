@@ -1,4 +1,4 @@
-"""Machine operations that Numba has no words for. They work in compiled code only."""
+"""Machine operations that Numba lacks. They work in compiled code only."""
 
 from collections.abc import Callable
 from functools import cache
@@ -22,7 +22,7 @@ PREFETCH_TO_WRITE = (1, 2, 1)  # LLVM's arguments: for writing, to be kept close
 
 
 def _numba_type(kind: Any) -> Any:
-    """The compiler's type for an annotation. An array may be marked "readonly" or "strided"."""
+    """Return the compiler's type for an annotation. An array may be "readonly" or "strided"."""
     origin, arguments = get_origin(kind), get_args(kind)
     if kind is None or kind is type(None):
         return types.none
@@ -110,10 +110,10 @@ zero_bytes: Callable[[object, int], None] = intrinsic(_zero_bytes)
 
 
 def prefetcher(*offsets: int, load: bool = False) -> Callable[[object, int], None]:
-    """A function that asks for memory ahead of its use. It takes a record or an array and a number
+    """Make a function that prefetches memory. It takes a record or an array and a number
     of bytes into it, and fetches the cache line at each of these `offsets` from there.
 
-    The processor may ignore that, and any address will do. One that is `load` reads the
+    The processor may ignore that, and any address will do. With `load` it reads the
     lines instead, so they must exist.
     """
 
@@ -135,7 +135,7 @@ def prefetcher(*offsets: int, load: bool = False) -> Callable[[object, int], Non
 
 
 def lines(start: int, stop: int) -> list[int]:
-    """The cache lines that these bytes touch, in a record that starts one."""
+    """List the cache lines that these bytes touch, in a record that starts one."""
     return list(range(start - start % CACHE_LINE, stop, CACHE_LINE))
 
 
@@ -157,7 +157,7 @@ else:
 
 
 def scratch(kind: type[T], length: int) -> Callable[[], Array[T]]:
-    """A function that gives an uninitialised array, which lasts until its caller returns."""
+    """Make a function that returns an uninitialised array on its caller's stack."""
 
     def typer(typing: Any) -> Any:
         array_type = types.Array(numba_type(kind), 1, "C")
@@ -174,7 +174,7 @@ def scratch(kind: type[T], length: int) -> Callable[[], Array[T]]:
 
 
 def span_reader(head: type[Record], name: str, kind: type[T]) -> Callable[[Any], Array[T]]:
-    """A function that gives the array which a record's `Span` points to. See `new_block`."""
+    """Make a function that returns the array which a record's `Span` points to. See `new_block`."""
 
     def typer(typing: Any, record: Any) -> Any:
         array_type = types.Array(numba_type(kind), 1, "C")
@@ -194,7 +194,7 @@ def span_reader(head: type[Record], name: str, kind: type[T]) -> Callable[[Any],
 
 
 def part_reader(whole: type[Record], field: str, kind: type[T]) -> Callable[[Any], T]:
-    """A function that gives a record, from one of its fields on, as another kind of record."""
+    """Make a function that reads a record, from one of its fields on, as another kind."""
 
     def codegen(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         start = builder.bitcast(values[0], BYTE_POINTER)
@@ -208,7 +208,7 @@ def part_reader(whole: type[Record], field: str, kind: type[T]) -> Callable[[Any
 
 
 def call_address(context: Any, builder: Any, address: Any, signature: Any, values: Any) -> Any:
-    """Emit a call to compiled code at an address. Gives its status and its result."""
+    """Emit a call to compiled code at an address. Returns its status and its result."""
     convention = context.call_conv
     function_type = convention.get_function_type(signature.return_type, signature.args)
     function = builder.inttoptr(address, function_type.as_pointer())

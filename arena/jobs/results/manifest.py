@@ -5,10 +5,10 @@ import os
 import platform
 from collections.abc import Iterator
 from dataclasses import asdict
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
-import numba
 import numpy as np
 
 import arena
@@ -44,7 +44,7 @@ def describe(command: str, job: Job, numbers: range, **more: Any) -> dict[str, A
         "versions": {
             "poker-arena": arena.__version__,
             "python": platform.python_version(),
-            "numba": numba.__version__,
+            "numba": version("numba"),
             "numpy": np.__version__,
         },
     }

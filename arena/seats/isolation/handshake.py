@@ -65,7 +65,9 @@ def _with_helpers(player: Player) -> Player:
         return player
     from arena.seats.isolation.preload import preload
 
-    return replace(player, bot=replace(player.bot, kernels=preload(player.bot_files.python_text())))
+    return replace(
+        player, bot=replace(player.bot, kernels=preload(player.bot_files.python_sources()))
+    )
 
 
 def _check_fit(player: Player, structure: Structure) -> None:

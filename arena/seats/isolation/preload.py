@@ -1,22 +1,22 @@
 """Loading the compiled helpers that a bot uses before its clock starts."""
 
+import ast
 import inspect
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from arena import helpers
 from arena.calculators.equity import equity
 from arena.calculators.icm import icm
 from arena.encoding.layout import encode
-from arena.jit import cache, decorator
-from arena.jit.decorator import Kernel
+from arena.jit.decorator import Kernel, load_with_callees, loaded_kernels
 
 CALLED_BY_BOTS = ("arena.helpers", "arena.encoding")
 
 
 def _kernels_of(function: Any) -> Iterator[Kernel]:
-    """A helper's own, or those of the helpers that a plain function calls."""
+    """Yield a helper's own kernel, or those of the helpers that a plain function calls."""
     if inspect.isfunction(function) and function.__module__.startswith(CALLED_BY_BOTS):
         found = inspect.getclosurevars(function)
         own = [value for value in found.nonlocals.values() if isinstance(value, Kernel)]
@@ -25,37 +25,48 @@ def _kernels_of(function: Any) -> Iterator[Kernel]:
             yield from _kernels_of(value)
 
 
-def _calculators_kernels(source: str) -> list[Kernel]:
-    """Those of `arena.icm` and `arena.equity`, which are found by calling them."""
-    named = " ".join(re.findall(r"\barena(?:\.\w+| import (?:\([^)]*\)|.*))", source))
-    layers: tuple[str, ...] = ()
-    if re.search(r"\bicm\b", named):
+def _names_used(sources: Iterable[str | bytes]) -> tuple[set[str], set[str]]:
+    """Return every name in some Python files, and those of them that are taken from `arena`."""
+    names: set[str] = set()
+    from_arena: set[str] = set()
+    for source in sources:
+        with suppress(SyntaxError, ValueError, RecursionError):  # loading the bot reports that
+            nodes = list(ast.walk(ast.parse(source)))
+            aliases = [node for node in nodes if isinstance(node, ast.alias)]
+            arena = {"arena", *(alias.asname for alias in aliases if alias.name == "arena")}
+            names.update(word for alias in aliases for word in alias.name.split("."))
+            for node in nodes:
+                match node:
+                    case ast.ImportFrom(module="arena"):
+                        from_arena.update(alias.name for alias in node.names)
+                    case ast.ImportFrom(module=str(module)):
+                        names.update(module.split("."))
+                    case ast.Attribute(value=ast.Name(id=owner)) if owner in arena:
+                        from_arena.add(node.attr)
+                    case ast.Name(id=name) | ast.Attribute(attr=name) | ast.Constant(str(name)):
+                        names.add(name)
+    return names | from_arena, from_arena
+
+
+def _calculators_kernels(from_arena: set[str]) -> list[Kernel]:
+    """Return the kernels of `arena.icm` and `arena.equity`, which are found by calling them."""
+    modules: tuple[str, ...] = ()
+    if "icm" in from_arena:
         icm([1, 1], [1])
-        layers += ("arena.tournament.icm",)
-    if re.search(r"\bequity\b", named):
+        modules += ("arena.tournament.icm",)
+    if "equity" in from_arena:
         for exact in (True, False):
             equity(["AsAd", "KsKd"], board="2c3c4c", exact=exact)
-        layers += ("arena.cards",)
-    loaded = [kernel for kernel in decorator._by_function.values() if "whole" in vars(kernel)]
-    return [kernel for kernel in loaded if kernel.function.__module__.startswith(layers)]
+        modules += ("arena.cards",)
+    return [kernel for kernel in loaded_kernels if kernel.name.startswith(modules)]
 
 
-def preload(source: str, other_code: bytes = b"") -> dict[str, bytes]:
-    """Load the helpers that `source` names, and all that they or `other_code` call by address.
-    Gives their files in the cache."""
-    named = set(re.findall(r"\w+", source)) & set(helpers.__all__) if "helpers" in source else ()
-    waiting = [kernel for name in sorted(named) for kernel in _kernels_of(getattr(helpers, name))]
-    waiting += _calculators_kernels(source)
-    waiting += _kernels_of(encode) if "BatchedAgent" in source else ()
-    separate = list(decorator._by_slot.values())
-    waiting += [kernel for kernel in separate if kernel.symbol.encode() in other_code]
-    files: dict[str, bytes] = {}
-    while waiting:
-        kernel = waiting.pop()
-        _ = kernel.dispatcher
-        function = kernel.function
-        path = cache._path(f"{function.__module__}.{function.__qualname__}", kernel.key)
-        if path and path.exists() and path.name not in files:
-            code = files[path.name] = path.read_bytes()
-            waiting += [other for other in separate if other.symbol.encode() in code]
-    return files
+def preload(sources: Iterable[str | bytes], other_code: bytes = b"") -> dict[str, bytes]:
+    """Load the helpers that a bot's Python files name, and all that they or `other_code` call by
+    address. Returns their files in the cache."""
+    names, from_arena = _names_used(sources)
+    used = sorted(names & set(helpers.__all__)) if "helpers" in names else []
+    kernels = [kernel for name in used for kernel in _kernels_of(getattr(helpers, name))]
+    kernels += _calculators_kernels(from_arena)
+    kernels += _kernels_of(encode) if "BatchedAgent" in names else ()
+    return load_with_callees(kernels, other_code)

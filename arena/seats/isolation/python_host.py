@@ -32,7 +32,7 @@ class Load(NamedTuple):
     pickled: bytes
     params: dict[str, Any]
     import_folder: str
-    text: str  # of its Python files
+    text: list[str | bytes]  # of each of its Python files
     kernels: dict[str, bytes]
     probe: bool
 

@@ -12,6 +12,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from textwrap import dedent
 
 from arena.errors import InputError, brief, did_you_mean
 
@@ -61,10 +62,10 @@ class BotFiles:
     def holds(self, name: str) -> bool:
         return os.path.normpath(os.path.join(self.working_folder, name)) in self.paths
 
-    def python_text(self) -> str:
+    def python_sources(self) -> list[str | bytes]:
         code = (data for path, data in self.contents.items() if path.endswith(".py"))
         network = any(path.lower().endswith(".onnx") for path in self.paths)  # it plays as one
-        return "BatchedAgent\n" * network + self.source + b"\n".join(code).decode(errors="replace")
+        return ["BatchedAgent" * network, dedent(self.source), *code]
 
     def digests(self) -> dict[str, str]:
         digests = {"the source": _digest(self.source.encode())} if self.source else {}

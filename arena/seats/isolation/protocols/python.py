@@ -53,7 +53,7 @@ class PythonProtocol(BotProtocol):
         program, root = self.program, process.root
         source = program.source_under(root)
         folder = program.import_folder and root + program.import_folder
-        text = program.bot_files.python_text()
+        text = program.bot_files.python_sources()
         load = python_host.Load(
             source, program.pickled, self.player.params, folder, text, program.kernels, probe
         )
