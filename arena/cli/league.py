@@ -69,5 +69,4 @@ def league(
         ),
         as_json,
         print_league,
-        say_what_was_kept=True,
     )

@@ -38,6 +38,9 @@ Resume = Annotated[
     bool, typer.Option("--resume", help="Go on with the run in --out. Repeat its other arguments.")
 ]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster.")]
+Isolate = Annotated[
+    bool, typer.Option("--isolate", help="Give each user's bot a sandboxed process.")
+]
 NoSandbox = Annotated[
     bool, typer.Option("--no-sandbox", help="Isolate bots in processes, but without bubblewrap.")
 ]
@@ -56,7 +59,7 @@ MaxFaults = Annotated[str | None, _limit("N", "the faults after which it sits ou
 
 
 def limits(*values: str | None) -> dict[str, Any]:
-    """Those six, as keywords."""
+    """Return the options from `MoveTime` to `MaxFaults` as keywords."""
     keys = ("move_time", "time_bank", "startup_time", "memory", "output", "max_faults")
     return dict(zip(keys, values, strict=True))
 
@@ -86,12 +89,7 @@ def bots_print_to_stderr() -> Iterator[None]:
         os.close(saved)
 
 
-def conclude(
-    play: Callable[[], Any],
-    as_json: bool,
-    print_result: Callable[[Any], None],
-    say_what_was_kept: bool = False,
-) -> None:
+def conclude(play: Callable[[], Any], as_json: bool, print_result: Callable[[Any], None]) -> None:
     """Play, and print the result, even one that Ctrl-C cut short."""
     from arena.jobs.results.result import Interrupted
     from arena.reporting.terminal.output import say
@@ -101,8 +99,7 @@ def conclude(
             result = play()
     except Interrupted as interrupted:
         result = interrupted.result
-        if say_what_was_kept:
-            say(f"Interrupted: {interrupted}", stderr=True)
+        say(f"Interrupted: {interrupted}", stderr=True)
     print_json(result.to_dict()) if as_json else print_result(result)
     if result.status == "interrupted":
         raise KeyboardInterrupt

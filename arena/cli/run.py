@@ -32,9 +32,7 @@ def run(
         ),
     ] = "stop",
     first: Annotated[str, typer.Option(metavar="N", help="The first tournament's number.")] = "0",
-    isolate: Annotated[
-        bool, typer.Option("--isolate", help="Give each user's bot a sandboxed process.")
-    ] = False,
+    isolate: options.Isolate = False,
     no_sandbox: options.NoSandbox = False,
     move_time: options.MoveTime = None,
     time_bank: options.TimeBank = None,
@@ -79,5 +77,4 @@ def run(
         ),
         as_json,
         print_all,
-        say_what_was_kept=True,
     )

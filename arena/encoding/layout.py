@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from functools import cached_property
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -12,6 +12,7 @@ from arena.bot.action import Action
 from arena.bot.records import new
 from arena.bot.view import View
 from arena.bot.view_record import MAX_BOARD, MAX_HISTORY, MAX_SEATS, Rules
+from arena.config.arguments import flag, whole_number
 from arena.config.load import Config
 from arena.config.structure import Structure, load_structure
 from arena.encoding.plan import MAX_BET_SIZES, Plan
@@ -24,22 +25,6 @@ VERSION = 1
 MOVES_PER_SEAT = 4  # in the history, by default
 MIN_MOVES = 16
 LARGEST_BET_SIZE = 1000  # pots. Times the most chips there can be, it still fits an action.
-
-
-def whole_number(key: str, value: Any, least: int, most: int) -> int:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Integral)
-        or not least <= int(value) <= most
-    ):
-        raise InputError(f"{key} = {brief(value)}: must be a whole number from {least} to {most:,}")
-    return int(value)
-
-
-def flag(key: str, value: Any) -> bool:
-    if not isinstance(value, bool | np.bool_):
-        raise InputError(f"{key} = {brief(value)}: must be True or False")
-    return bool(value)
 
 
 def _read_bet_sizes(given: Any) -> tuple[float, ...]:

@@ -5,9 +5,9 @@ from typing import Any, Self
 import numpy as np
 from gymnasium import logger, spaces
 
+from arena.config.arguments import choice
 from arena.encoding.layout import Layout
 from arena.envs.episodes import Episodes
-from arena.envs.options import choice
 from arena.envs.render.text import scene_of
 
 RENDER_MODES = ["human", "ansi", "rgb_array"]

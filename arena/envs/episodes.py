@@ -12,9 +12,10 @@ from arena.bot.records import new, new_block
 from arena.bot.view import Context, Stream, View
 from arena.bot.view_record import Rng
 from arena.cards.streams import key_for
+from arena.config.arguments import whole_number
 from arena.config.seeds import read_seed
 from arena.config.values import cents
-from arena.encoding.layout import masked_out, whole_number
+from arena.encoding.layout import masked_out
 from arena.encoding.observation import UNKNOWN, observe
 from arena.engine.state import NOBODY
 from arena.engine.view import view_size
@@ -44,13 +45,13 @@ class Episodes:
         self.options, self.layout, self.structure = options, options.layout, structure
         self.count = whole_number("num_envs", count, 1, MAX_TABLES // structure.tables)
         self.learners = 1 if opponents.players else structure.entrants
-        self.field = EnvDriver(structure, opponents.players, self.count)
-        self.block = self._new_room(opponents)
+        self.field = EnvDriver(structure, opponents.players, self.count, options.limits)
+        self.block = self._new_state(opponents)
         self.seeded = self.ready = False
         self.streams: dict[int, Stream] = {}  # of the views handed out, by their seeds
         self._bind()
 
-    def _new_room(self, opponents: Opponents) -> Any:
+    def _new_state(self, opponents: Opponents) -> Any:
         options, settings = self.options, self.structure.settings
         by_learner, by_action = self.count * self.learners, self.count * self.layout.actions
         block = new_block(
@@ -192,8 +193,12 @@ class Episodes:
             arguments = (self.env_states, self.slots, actions, out, self.step_output, STEPS)
             status = field.call(unchecked(loop), *arguments)
             if field.has_python:
-                field.read_events()
-                field.answer()
+                try:
+                    field.read_events()
+                    field.answer()
+                except BaseException:
+                    field.python.close()  # or a late answer would be taken for the next one
+                    raise
             if status == DONE:
                 break
             loop, actions = play, NO_ACTIONS

@@ -28,7 +28,7 @@ def learner_episodes(
     config: Config, count: int, opponents: Bots, pool: Bots, given: dict[str, Any]
 ) -> Episodes:
     options = read_options(config, given, True)
-    return Episodes(options, count, load_opponents(options.structure, opponents, pool))
+    return Episodes(options, count, load_opponents(options, opponents, pool))
 
 
 def info_of(episodes: Episodes, env: int) -> Info:
@@ -94,6 +94,10 @@ class TournamentEnv(Base, gymnasium.Env[Observation, Any]):
         """What a Python bot would see in the learner's seat."""
         return self._episodes.view(0, self._episodes.players.item(0))
 
+    def close(self) -> None:
+        """Stop the processes of any opponents that have them."""
+        self._episodes.field.python.close()
+
     def redeal(self, seed: int | None = None) -> None:
         """Deal again every card that the learner cannot see, those of later hands included."""
         episodes = self._episodes
@@ -146,6 +150,11 @@ class TournamentVectorEnv(Base, VectorEnv[Observation, Any, Any]):
         if isinstance(seed, int):
             super().reset(seed=seed)
         return self._show(observations), {}
+
+    def close_extras(self, **_: Any) -> None:
+        """Stop the processes of any opponents that have them."""
+        if hasattr(self, "_episodes"):  # Gymnasium also closes one whose arguments were refused
+            self._episodes.field.python.close()
 
     def _reset_some(self, seed: Any, options: dict[str, Any]) -> Any:
         episodes, chosen = self._episodes, np.asarray(options["reset_mask"])

@@ -1,7 +1,9 @@
 """The tournaments of an environment, and the bots that play in them beside the learners."""
 
 import copy
+import weakref
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -12,14 +14,18 @@ from arena.bot.view import View
 from arena.bot.view_record import ViewRecord
 from arena.config.structure import Structure
 from arena.engine.view import HISTORY_OFFSET
+from arena.envs.options import Options
 from arena.errors import InputError
 from arena.history.events import HandLog, PlayedHand
 from arena.seats.driver import EVENTS, ROOMY_VIEW, Driver
 from arena.seats.fault_log import FaultLog
+from arena.seats.isolation.handshake import probe_bots
 from arena.seats.isolation.limits import Limits
+from arena.seats.isolation.load import load_entrants
 from arena.seats.isolation.process_seats import ProcessSeats
+from arena.seats.isolation.sandbox import warn_once, why_missing
 from arena.seats.kernel_setup import new_tournaments
-from arena.seats.lineup.player import DEFAULT_LINE_UP, BotLike, LineUp, Player, listed, load_line_up
+from arena.seats.lineup.player import DEFAULT_LINE_UP, BotLike, LineUp, Player, listed
 from arena.tournament.batch import Batch, Logged, Waiting
 from arena.tournament.state import FINISHED, Result
 
@@ -45,19 +51,25 @@ class Opponents(NamedTuple):
 NO_OPPONENTS = Opponents([], [], [])
 
 
-def load_opponents(structure: Structure, opponents: Bots, pool: Bots) -> Opponents:
+def load_opponents(options: Options, opponents: Bots, pool: Bots) -> Opponents:
+    """Load the bots that take fixed seats and those that are drawn, and check that they start."""
+    structure = options.structure
     fixed, drawn = ([] if bots is None else listed(bots) for bots in (opponents, pool))
     if drawn and len(fixed) >= structure.entrants - 1:
         raise InputError(f"opponents take all {structure.entrants - 1} seats, and leave pool none")
     if not fixed and not drawn:
         fixed = list(structure.settings.agents or DEFAULT_LINE_UP)
-    line_up = load_line_up(fixed + drawn)
+    line_up = load_entrants(fixed + drawn, options.isolate, options.sandbox, Path("results"))
+    if programs := [player.bot for player in line_up.players if player.is_process]:
+        if any(program.sandbox for program in programs):
+            warn_once(why_missing())
+        line_up = probe_bots(line_up, structure, options.limits, workers=1, strict=True)
     numbers = [index + 1 for index in line_up.order]
     return Opponents(line_up.players, numbers[: len(fixed)], numbers[len(fixed) :])
 
 
 def copy_block(block: Any) -> Any:
-    """As plain bytes: NumPy would copy it field by field, and `view` would check each."""
+    """Copy a block as plain bytes, which is faster than NumPy's copy of each field."""
     return np.ndarray(block.shape, block.dtype, np.ndarray(block.nbytes, np.uint8, block).copy())
 
 
@@ -67,19 +79,22 @@ class EnvDriver(Driver):
     A tournament's number, modulo the number of slots, is its slot.
     """
 
-    def __init__(self, structure: Structure, opponents: list[Player], count: int) -> None:
-        self.opponents = opponents
+    def __init__(
+        self, structure: Structure, opponents: list[Player], count: int, limits: Limits
+    ) -> None:
+        self.opponents, self.limits = opponents, limits
         self.has_python = not all(player.is_compiled for player in opponents)
         self.plays_out = any(p.is_process or p.defines("on_tournament_end") for p in opponents)
         self.count = count
         learner = Player("learner", LearnerSeat, {}, 0, None)
         places = LineUp([learner, *opponents], list(range(structure.entrants)))
         seats = None
-        if any(player.is_process for player in opponents):  # only training has these
+        if any(player.is_process for player in opponents):
             numbers = range(EVERY_TOURNAMENT)
             seats = ProcessSeats(
-                structure, places, True, numbers, Limits(), FaultLog(), lambda: False
+                structure, places, True, numbers, limits, FaultLog(), lambda: False
             )
+            weakref.finalize(self, seats.close)
         super().__init__(
             structure, places, seed=0, first=0, count=1, stop_on_fault=True, python=seats
         )
@@ -113,9 +128,11 @@ class EnvDriver(Driver):
         entrants = self.structure.entrants
         for key in range(env * entrants, (env + 1) * entrants):
             self.python.seats.pop(key, None)
+            if isinstance(self.python, ProcessSeats):
+                self.python.release(key)
 
     def forget_play(self) -> None:
-        """Before all episodes start afresh: hands may have been left half played."""
+        """Drop any half-played hands, before all episodes start afresh."""
         self.batch["waiting_count"], self.batch["asking"], self.log = 0, False, HandLog()
 
     def read_events(self) -> None:
@@ -123,7 +140,16 @@ class EnvDriver(Driver):
             assert isinstance(hand, PlayedHand)
             self.python.tell_hand(hand.tournament % self.count * self.structure.entrants, hand)
 
+    def _refuse_to_copy_processes(self) -> None:
+        for player in self.opponents:
+            if player.is_process:
+                raise InputError(
+                    f"the opponent {player.name!r} has a process of its own, whose memory cannot "
+                    "be copied; to clone or pickle an environment, use Python bots without isolate"
+                )
+
     def clone(self) -> Self:
+        self._refuse_to_copy_processes()
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
         twin.slots, twin.block = copy_block(self.slots), copy_block(self.block)
@@ -136,10 +162,11 @@ class EnvDriver(Driver):
         return twin
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """The setup holds the addresses of bots, so it is made again."""
+        """Pickle all but the setup, which holds the addresses of bots and so is made again."""
+        self._refuse_to_copy_processes()
         batched = [self.python.batched.get(id(player)) for player in self.players]
         state = (self.slots.tobytes(), self.python.seats, batched, self.log)
-        return EnvDriver, (self.structure, self.opponents, self.count), state
+        return EnvDriver, (self.structure, self.opponents, self.count, self.limits), state
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         slots, self.python.seats, batched, self.log = state

@@ -1,20 +1,24 @@
 """The options that all the environments share, checked. docs/environments.md describes them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
+from arena.config.arguments import choice, flag, refuse_unknown, whole_number
 from arena.config.load import Config
 from arena.config.structure import Structure, load_structure
 from arena.config.values import MAX_CHIPS
-from arena.encoding.layout import Layout, check_fit, flag, layout_for, whole_number
+from arena.encoding.layout import Layout, check_fit, layout_for
 from arena.envs.kernel.state import REWARDS
 from arena.errors import InputError, brief, did_you_mean, unknown
+from arena.seats.isolation.limits import Limits, read_limits
 
 EPISODES = ("tournament", "hand")
 LAYOUT_OPTIONS = ("bet_sizes", "history", "hand_strength")
 START_OPTIONS = ("stacks", "level", "button")
 OPTIONS = ("settings", "reward", "episode", "strict", "buy", "layout")
+LIMITS = tuple(asdict(Limits()))
+OPPONENT_OPTIONS = ("isolate", "sandbox", *LIMITS)
 
 
 @dataclass(frozen=True)
@@ -35,13 +39,15 @@ class Options:
     strict: bool
     buy: bool | None
     start: Start
+    isolate: bool
+    sandbox: bool
+    limits: Limits
 
 
 def read_options(config: Config, given: Mapping[str, Any], one_learner: bool) -> Options:
-    known = (*OPTIONS, *LAYOUT_OPTIONS, *START_OPTIONS)
-    for key in given:
-        if key not in known:
-            raise unknown("option", key, known)
+    """Check an environment's keywords. Only one with a single learner has opponents."""
+    known = (*OPTIONS, *LAYOUT_OPTIONS, *START_OPTIONS, *OPPONENT_OPTIONS * one_learner)
+    refuse_unknown("option", given, known)
     given = {key: value for key, value in given.items() if value is not None}
     one_hand = choice("episode", given.get("episode", "tournament"), EPISODES) == "hand"
     structure = _read_structure(config, given.get("settings", {}), one_hand)
@@ -54,13 +60,10 @@ def read_options(config: Config, given: Mapping[str, Any], one_learner: bool) ->
         strict=flag("strict", given.get("strict", False)),
         buy=flag("buy", given["buy"]) if "buy" in given else None,
         start=read_start(structure, start, Start(), one_learner),
+        isolate=flag("isolate", given.get("isolate", False)),
+        sandbox=flag("sandbox", given.get("sandbox", True)),
+        limits=read_limits({key: given.get(key) for key in LIMITS}),
     )
-
-
-def choice(key: str, value: Any, choices: Iterable[str]) -> str:
-    if not isinstance(value, str) or value not in choices:
-        raise unknown(key, value, choices)
-    return value
 
 
 def _read_structure(config: Config, settings: Any, one_hand: bool) -> Structure:
@@ -85,7 +88,7 @@ def _read_layout(structure: Structure, given: Mapping[str, Any]) -> Layout:
 
 
 def read_start(structure: Structure, given: Any, usual: Start, one_learner: bool) -> Start:
-    """`usual`, with any changes. Other keys must be let through for wrappers, but not a typo."""
+    """Return `usual` with any changes. Other keys are let through for wrappers, but no typo."""
     if given is None:
         return usual
     if not isinstance(given, Mapping):
@@ -108,7 +111,7 @@ def read_start(structure: Structure, given: Any, usual: Start, one_learner: bool
 
 
 def _read_stacks(structure: Structure, given: Any) -> tuple[int, ...]:
-    """A stack for every entrant: 0 for those who are out already."""
+    """Return a stack for every entrant, with 0 for those who are out already."""
     if not isinstance(given, Iterable) or isinstance(given, str | bytes | Mapping):
         raise InputError(f"stacks = {brief(given)}: must be a list of chip counts")
     stacks = [whole_number(f"stacks[{i}]", chips, 0, MAX_CHIPS) for i, chips in enumerate(given)]

@@ -9,8 +9,8 @@ from pettingzoo import AECEnv
 
 from arena.bot.action import Action
 from arena.bot.view import View
+from arena.config.arguments import flag
 from arena.config.load import Config
-from arena.encoding.layout import flag
 from arena.envs.base import METADATA, Base, observation_space
 from arena.envs.episodes import Episodes, exact_code
 from arena.envs.kernel.state import OVER

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from arena.config.arguments import whole_number
 from arena.config.load import Config
-from arena.encoding.layout import whole_number
 from arena.envs.base import Base
 from arena.envs.episodes import Episodes
 from arena.envs.kernel.state import SAME_STEP

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from arena.config.arguments import read_int
 from arena.config.load import Config
 from arena.config.seeds import read_seed
 from arena.config.structure import load_structure
 from arena.errors import InputError
-from arena.jobs.arguments import read_int
 from arena.jobs.interrupts import interruptibly
-from arena.jobs.job import Job, Outcome, combined, play_batch
-from arena.jobs.runner import prepare_job, read_run_options
+from arena.jobs.job import Job, Outcome, joined, play_batch
+from arena.jobs.runner import RunOptions, prepare_job
 from arena.seats import fault_log
 from arena.seats.fault_log import Fault
 from arena.seats.isolation.limits import read_limits
@@ -57,8 +57,7 @@ class Check:
 
 def _played(job: Job, *batches: range) -> Outcome:
     outcomes = [play_batch(job, batch.start, len(batch)) for batch in batches if batch]
-    done = [outcome for outcome in outcomes if outcome]
-    return combined(done, np.concatenate([outcome.rows for outcome in done]))
+    return joined([outcome for outcome in outcomes if outcome])
 
 
 def check_bot(
@@ -81,7 +80,7 @@ def check_bot(
     order = [0, *(1 + i % len(RIVALS) for i in range(structure.entrants - 1))]
     job = Job(structure, LineUp(players, order), read_seed(0 if seed is None else seed), False, 0)
     job = replace(job, limits=read_limits(limits))
-    job = prepare_job(job, read_run_options(1, None, False, False, False))
+    job = prepare_job(job, RunOptions(workers=1))
     outcome, name = _played(job, range(count)), players[0].name
     faults = [fault for fault in outcome.faults.log if fault.bot == name]
     problems = [

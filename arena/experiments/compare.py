@@ -1,26 +1,32 @@
 """`arena.compare`: is one bot better than another?"""
 
 from collections.abc import Iterable, Mapping
-from contextlib import closing
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
+from arena.config.arguments import read_int
 from arena.config.load import Config
 from arena.config.numerals import exact_number
-from arena.config.seeds import read_seed
 from arena.config.structure import load_structure
 from arena.errors import InputError, brief
-from arena.experiments.paired import FIELD, Block, PairedExperiment, paired_line_up
-from arena.jobs.arguments import MAX_TOURNAMENTS, read_int
+from arena.experiments.paired import (
+    FIELD,
+    Block,
+    PairedExperiment,
+    largest_difference,
+    paired_line_up,
+)
+from arena.jobs.arguments import MAX_TOURNAMENTS
 from arena.jobs.interrupts import interruptibly
 from arena.jobs.job import Job
+from arena.jobs.lifecycle import run_work
 from arena.jobs.results.arrow import arrow_table
 from arena.jobs.results.manifest import Out
-from arena.jobs.results.result import Interrupted
 from arena.jobs.runner import read_run_options
-from arena.seats.lineup.player import BotLike
+from arena.seats.isolation.limits import read_limits
+from arena.seats.lineup.player import BotLike, LineUp
 from arena.statistics.luck import PRIOR
 from arena.statistics.sequential import (
     ALPHA,
@@ -65,7 +71,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class CompareResult:
-    """The first four fields are those of the first comparison."""
+    """What `compare` found. The first four fields are those of the first comparison."""
 
     difference: float
     low: float | None
@@ -85,20 +91,20 @@ class CompareResult:
         return asdict(self) | {"seed": str(self.seed)}
 
     def to_arrow(self) -> Any:
-        """A row for each challenger."""
+        """Return an Arrow table with a row for each challenger."""
         return arrow_table(self.comparisons).drop_columns("parts")
 
     def parts_table(self) -> Any:
-        """Where the differences arise."""
+        """Return an Arrow table of where the differences arise."""
         return arrow_table({"b": c.b, **asdict(p)} for c in self.comparisons for p in c.parts)
 
 
 class Pair:
     """The evidence on the first bot against one challenger."""
 
-    def __init__(self, a: str, b: str, alpha: float, reach: float, last: int | None) -> None:
+    def __init__(self, alpha: float, reach: float, last: int | None) -> None:
         """`last` is the number of deals that the user has planned, if any."""
-        self.names, self.alpha, self.reach, self.last = (a, b), alpha, reach, last
+        self.alpha, self.reach, self.last = alpha, reach, last
         self.moments = Moments(3)  # the difference with luck removed, and the two raw results
         self.parts = {key: Moments(len(buckets)) for key, buckets in BUCKETS.items()}
         self.fit = LuckFit(PRIOR)
@@ -129,7 +135,7 @@ class Pair:
         looked = self.moments.count >= MIN_SAMPLES
         return verdict(*self.interval(), margin) if looked else "undecided"
 
-    def comparison(self, margin: float) -> Comparison:
+    def comparison(self, a: str, b: str, margin: float) -> Comparison:
         count, (paired, *alone) = self.moments.count, self.moments.deviations**2
         low, high = self.interval() if count >= MIN_SAMPLES else (None, None)
         identical = self.identical and count >= MIN_SAMPLES
@@ -142,7 +148,8 @@ class Pair:
                 if mean or error:
                     parts.append(Part(key, bucket, mean, mean - error, mean + error))
         return Comparison(
-            *self.names,
+            a,
+            b,
             difference=float(self.moments.means[0]),
             low=low,
             high=high,
@@ -151,6 +158,34 @@ class Pair:
             deals=count,
             variance_cut=float(sum(alone) / paired) if paired > 1e-12 else None,
             parts=parts,
+        )
+
+
+class CompareJudge:
+    """Sets the first bot against each challenger, until that challenger has its verdict."""
+
+    def __init__(self, pairs: list[Pair], margin: float, budget: int) -> None:
+        self.pairs, self.margin, self.budget = pairs, margin, budget
+        self.undecided = list(range(1, len(pairs) + 1))
+
+    def next_round(self, played: int) -> tuple[list[int], int]:
+        return [0, *self.undecided] if self.undecided else [], self.budget
+
+    def add(self, block: Block) -> None:
+        for column, challenger in enumerate(self.undecided, 1):
+            self.pairs[challenger - 1].add(block, column)
+        self.undecided = [
+            bot for bot in self.undecided if self.pairs[bot - 1].verdict(self.margin) == "undecided"
+        ]
+
+    def result(self, line_up: LineUp, facts: dict[str, Any]) -> CompareResult:
+        a, *others = (player.name for player in line_up.players)
+        found = [
+            pair.comparison(a, b, self.margin) for pair, b in zip(self.pairs, others, strict=False)
+        ]
+        first = found[0]
+        return CompareResult(
+            first.difference, first.low, first.high, first.verdict, found, self.margin, **facts
         )
 
 
@@ -167,8 +202,12 @@ def compare(
     seed: int | str | None = None,
     workers: int | str | None = None,
     out: Out = None,
+    isolate: bool = False,
+    sandbox: bool = True,
+    resume: bool = False,
     scheduler: str | None = None,
     progress: bool = True,
+    **limits: Any,
 ) -> CompareResult:
     """Play A and each challenger on the same deals, in the same seats, until it is clear which is
     better, or that they are within `margin` of each other.
@@ -177,12 +216,13 @@ def compare(
     margin: a difference too small to matter: 0.01 of ROI, or in a cash game 1 bb/100.
     tournaments: the most to play, over all the bots.
     adjust: take the luck of the cards out of the results.
+    The other arguments are those of `arena.run`. Any fault stops a comparison.
     """
     bots = [a, b, *others]
     if len(bots) > MAX_CHALLENGERS + 1:
         raise InputError(f"there are {len(bots) - 1} challengers; the most is {MAX_CHALLENGERS}")
     structure = interruptibly(lambda: load_structure(config, settings))
-    run_options = read_run_options(workers, scheduler, out, False, progress)
+    run_options = read_run_options(workers, scheduler, out, resume, progress, isolate, sandbox)
     least = MIN_SAMPLES * len(bots)
     usual = max(DEFAULT_ENTRIES // structure.entrants, least)
     budget = read_int("tournaments", tournaments, 1, MAX_TOURNAMENTS, usual)
@@ -190,31 +230,24 @@ def compare(
         raise InputError(f"tournaments = {budget}: too few for an interval; give {least} or more")
     margin = _read_margin(margin, unit_of(structure.settings.format).default_margin)
     line_up = paired_line_up(bots, field or structure.settings.agents or FIELD, run_options)
-    job = Job(structure, line_up, read_seed(seed), True, 0, adjust=adjust, ledger=True)
-    experiment, names = PairedExperiment(job, len(bots), budget, run_options), job.names
+    seed, bot_limits = run_options.seed(seed), read_limits(limits)
+    job = Job(structure, line_up, seed, True, 0, None, bot_limits, bool(adjust), ledger=True)
     # Each challenger gets its share of the 5% chance of any wrong verdict (Bonferroni).
     alpha = ALPHA / (len(bots) - 1)
     last = None if tournaments is None else budget // len(bots)
-    pairs = {
-        i: Pair(names[0], names[i], alpha, experiment.reach, last) for i in range(1, len(bots))
-    }
-    with experiment.running("compare"):
-        _play_until_decided(experiment, pairs, margin)
-    comparisons = [pair.comparison(margin) for pair in pairs.values()]
-    first = comparisons[0]
-    result = CompareResult(
-        first.difference,
-        first.low,
-        first.high,
-        first.verdict,
-        comparisons,
-        margin,
-        **experiment.facts(),
+    pairs = [Pair(alpha, largest_difference(structure), last) for _ in bots[1:]]
+    judge = CompareJudge(pairs, margin, budget)
+    experiment = PairedExperiment(
+        "compare",
+        job,
+        judge,
+        budget,
+        run_options,
+        compared=len(bots),
+        margin=margin,
+        last_look=last,
     )
-    experiment.save(result.to_dict() | {"last_look": last})
-    if result.status == "interrupted":
-        raise Interrupted(result)
-    return result
+    return run_work(experiment, out, resume)
 
 
 def _read_margin(margin: Any, usual: float) -> float:
@@ -223,21 +256,3 @@ def _read_margin(margin: Any, usual: float) -> float:
     if number is None or number < 0:
         raise InputError(f"margin = {brief(margin)}: must be zero or more, such as 0.01 or 1%")
     return float(number / 100 if percent else number)
-
-
-def _play_until_decided(
-    experiment: PairedExperiment, pairs: dict[int, Pair], margin: float
-) -> None:
-    """A challenger stops playing once it has its verdict."""
-    playing = list(pairs)
-    while playing and (
-        deals := (experiment.budget - experiment.tally.tournaments) // (len(playing) + 1)
-    ):
-        with closing(experiment.blocks([0, *playing], deals)) as blocks:
-            for block in blocks:
-                for column, challenger in enumerate(playing, 1):
-                    pairs[challenger].add(block, column)
-                undecided = [i for i in playing if pairs[i].verdict(margin) == "undecided"]
-                if undecided != playing:
-                    playing = undecided
-                    break

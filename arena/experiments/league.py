@@ -10,18 +10,17 @@ from pathlib import Path
 from typing import Any, cast
 
 from arena.config.load import Config
-from arena.config.seeds import read_seed
 from arena.config.structure import Structure, load_structure
 from arena.errors import InputError
 from arena.experiments.round_robin import RoundRobin, make_schedule
 from arena.jobs.arguments import read_count, read_keep
 from arena.jobs.interrupts import interruptibly
 from arena.jobs.job import Job
+from arena.jobs.lifecycle import run_work
 from arena.jobs.results.league_result import LeagueResult, publish
 from arena.jobs.results.league_tally import LeagueTally
-from arena.jobs.results.manifest import Out, describe, read_earlier
-from arena.jobs.results.result import RunResult
-from arena.jobs.runner import prepare_job, read_run_options, run_job
+from arena.jobs.results.manifest import Out, describe
+from arena.jobs.runner import FixedRun, prepare_job, read_run_options
 from arena.seats.isolation.limits import read_limits
 from arena.seats.isolation.load import load_entrants
 from arena.seats.lineup.player import BotLike, LineUp
@@ -102,15 +101,36 @@ def plan_league(
     tournaments: int | str | None = None,
     trusted: bool = False,
 ) -> LeaguePlan:
-    """What `league` would play."""
+    """Return the size of the league that these arguments would play."""
     structure = load_structure(config, settings)
     line_up = load_entrants(_given(bots, structure), not trusted, True, Path("results"))
     return _plan(_schedule(structure, line_up, tournaments, seed=0), line_up)
 
 
 def seed_hash(salt: str, seed: int) -> str:
-    """Published before play, it shows afterwards that the seed was not picked for its results."""
+    """Hash the seed. Published before play, this shows that it was not picked for its results."""
     return hashlib.sha256(f"{salt}:{seed}".encode()).hexdigest()
+
+
+class LeagueRun(FixedRun):
+    """A run that announces its seed's hash first, and publishes standings at the end."""
+
+    tally: LeagueTally
+
+    def perform(self) -> None:
+        if self.run_options.progress:
+            plan = _plan(cast(RoundRobin, self.job.schedule), self.job.line_up)
+            print(f"{plan}\nSeed hash {self.description['seed_hash']}", file=sys.stderr)
+        super().perform()
+
+    def result(self, status: str) -> LeagueResult:
+        figures = vars(super().result(status))
+        figures |= {key: self.description[key] for key in ("salt", "seed_hash")}
+        figures["agents"], figures["head_to_head"] = self.tally.standings(figures["agents"])
+        ranked = LeagueResult(**figures)
+        if ranked.out:
+            publish(ranked, Path(ranked.out))
+        return ranked
 
 
 def league(
@@ -139,12 +159,8 @@ def league(
     The other arguments are those of `arena.run`. A fault never stops a league.
     """
     structure = interruptibly(lambda: load_structure(config, settings))
-    run_options = read_run_options(workers, scheduler, out, resume, progress)
-    earlier = read_earlier(out) if resume else {}
-    line_up = load_entrants(
-        _given(bots, structure), not trusted, sandbox, run_options.private_folder
-    )
-    seed = read_seed(earlier.get("seed") if seed is None else seed)
+    run_options = read_run_options(workers, scheduler, out, resume, progress, not trusted, sandbox)
+    seed, line_up = run_options.seed(seed), run_options.load_bots(_given(bots, structure))
     schedule = _schedule(structure, line_up, tournaments, seed)
     kept = read_keep(keep, structure, schedule.tournaments)
     job = Job(
@@ -158,24 +174,10 @@ def league(
         adjust=bool(adjust),
         track=bool(stats),
     )
-    job, numbers = prepare_job(job, run_options), range(schedule.tournaments)
-    salt = str(earlier.get("salt") or secrets.token_hex(SALT_BYTES))
-    promise = {"salt": salt, "seed_hash": seed_hash(salt, seed)}
-    description = describe("league", job, numbers, **promise)
-    tally = LeagueTally(structure, job.names)
-
-    def announce() -> None:
-        if progress:
-            print(f"{_plan(schedule, line_up)}\nSeed hash {promise['seed_hash']}", file=sys.stderr)
-
-    def finish(result: RunResult) -> LeagueResult:
-        standings, head_to_head = tally.standings(result.agents)
-        figures: dict[str, Any] = {**vars(result), **promise, "agents": standings}
-        ranked = LeagueResult(**figures, head_to_head=head_to_head)
-        if ranked.out:
-            publish(ranked, Path(ranked.out))
-        return ranked
-
-    return cast(
-        LeagueResult, run_job(job, numbers, tally, description, run_options, finish, announce)
+    job = prepare_job(job, run_options)
+    salt = str(run_options.earlier.get("salt") or secrets.token_hex(SALT_BYTES))
+    description = describe(
+        "league", job, range(schedule.tournaments), salt=salt, seed_hash=seed_hash(salt, seed)
     )
+    work = LeagueRun(job, LeagueTally(structure, job.names), description, run_options)
+    return cast(LeagueResult, run_work(work, out, resume))

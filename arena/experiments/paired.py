@@ -1,35 +1,35 @@
 """Bots that take turns in the same seat, on the same deals, against the same field.
 
-`compare` and `sweep` are both such trials.
+`compare` and `sweep` both play such an experiment, and differ in the `Judge` that steers it.
 """
 
-import sys
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+import json
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import Any
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
-from tqdm import tqdm
+from numpy.typing import NDArray
+from pydantic_core import to_json
 
 from arena.cards.streams import key_for
-from arena.errors import BotError
+from arena.config.structure import Structure
 from arena.experiments.round_robin import SEATING, shuffles
 from arena.jobs.interrupts import uninterrupted
-from arena.jobs.job import Job, Outcome
-from arena.jobs.results.locking import claim_folder
+from arena.jobs.job import Job, Outcome, joined
+from arena.jobs.lifecycle import progress_bar
 from arena.jobs.results.manifest import describe
-from arena.jobs.results.store import Store
+from arena.jobs.results.reader import reading
 from arena.jobs.results.tally import Tally
-from arena.jobs.runner import RunOptions, prepare_job
-from arena.jobs.workers.batches import play
-from arena.seats.isolation.load import load_entrants
+from arena.jobs.runner import RunOptions, TournamentWork, prepare_job
 from arena.seats.lineup.player import DEFAULT_LINE_UP, BotLike, LineUp
 from arena.statistics.sequential import MIN_SAMPLES
 from arena.statistics.units import unit_of
 
 MAX_BLOCK_ROWS = 50_000
-FIELD = DEFAULT_LINE_UP[:5]  # one seat is for the bot on trial
+FIELD = DEFAULT_LINE_UP[:5]  # one seat is for the bot being compared
 
 
 @dataclass(frozen=True)
@@ -62,8 +62,11 @@ class PairedSchedule:
         return deals, np.take_along_axis(seated, seats, axis=1)
 
     def block_end(self, number: int) -> int:
-        """Results are looked at after fixed numbers of deals, so that when a trial stops does not
-        depend on its workers. Blocks grow to about an eighth of all that came before."""
+        """Return where the block that holds this tournament ends.
+
+        Results are looked at after fixed numbers of deals, so that when play stops does not depend
+        on the workers. Blocks grow to about an eighth of all that came before.
+        """
         deals = (number - self.first) // self.seats
         most = max(MAX_BLOCK_ROWS // (self.seats * self.entrants), 1)
         size = min(max(1 << (deals // 8).bit_length() >> 1, MIN_SAMPLES), most)
@@ -72,21 +75,21 @@ class PairedSchedule:
 
 @dataclass(frozen=True)
 class Block:
-    """Some deals' results for the bots on trial, by deal and then by bot, in the trial's unit."""
+    """Some deals' results for the compared bots, by deal and then by bot, in ROI or bb/100."""
 
-    results: Any
-    luck: Any  # with its terms last; None if luck is not being removed
-    ledger: dict[str, Any]  # with the buckets last
-    alike: Any  # by bot: whether it played every deal just as the first bot did
+    results: NDArray[np.float64]
+    luck: NDArray[np.float64] | None  # with its terms last; None if luck is not being removed
+    ledger: dict[str, NDArray[np.float64]]  # with the buckets last
+    alike: NDArray[np.bool_]  # by bot: whether it played every deal just as the first bot did
 
 
 def paired_line_up(
     bots: Sequence[BotLike], field: BotLike | Iterable[BotLike], run_options: RunOptions
 ) -> LineUp:
-    """The bots on trial come first. Each is its own player, even if it is given twice."""
+    """Load the compared bots, then the field. A compared bot given twice is two players."""
     players, names = [], set()
-    groups = [load_entrants([bot], False, True, run_options.private_folder) for bot in bots]
-    others = load_entrants(field, False, True, run_options.private_folder)
+    groups = [run_options.load_bots([bot]) for bot in bots]
+    others = run_options.load_bots(field)
     for player in [*(group.players[0] for group in groups), *others.players]:
         name, copy = player.name, 1
         while name in names:
@@ -97,112 +100,162 @@ def paired_line_up(
     return LineUp(players, [*range(len(bots)), *(len(bots) + i for i in others.order)])
 
 
-class PairedExperiment:
-    def __init__(self, job: Job, bots: int, budget: int, run_options: RunOptions) -> None:
-        self.job, self.bots, self.budget, self.run_options = (
-            prepare_job(job, run_options),
-            bots,
-            budget,
-            run_options,
+def largest_difference(structure: Structure) -> float:
+    """Return about the most by which one result can differ from another."""
+    prizes = [p.chance * p.cents * p.shares[0] / sum(p.shares) for p in structure.pools]
+    most = structure.cost if structure.settings.is_cash else sum(prizes)
+    return most / unit_of(structure.settings.format).entry_cents(structure)
+
+
+class Summary(Protocol):
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+SummaryT = TypeVar("SummaryT", bound=Summary, covariant=True)
+
+
+class Judge(Protocol[SummaryT]):
+    """Weighs the results, and decides who plays on.
+
+    Its attributes are stored with each block, so that play can resume. They may be numbers,
+    text, arrays, and lists, dicts or plain objects of those.
+    """
+
+    def next_round(self, played: int) -> tuple[list[int], int]:
+        """Return the bots that play on, if any, and the total of tournaments to stay within."""
+
+    def add(self, block: Block) -> None:
+        """Take in the next results of those bots."""
+
+    def result(self, line_up: LineUp, facts: dict[str, Any]) -> SummaryT:
+        """Return the findings so far. `facts` are the fields that all such results have."""
+
+
+def _restored(fresh: Any, stored: Any) -> Any:
+    """Rebuild a value from its JSON. `fresh` is a new value of its kind, which shows the types."""
+    if isinstance(fresh, np.ndarray):
+        return np.array(stored, fresh.dtype)
+    if isinstance(fresh, dict):
+        return {key: _restored(fresh.get(key), value) for key, value in stored.items()}
+    if isinstance(fresh, list) and fresh:
+        return [_restored(fresh[min(i, len(fresh) - 1)], each) for i, each in enumerate(stored)]
+    if hasattr(fresh, "__dict__"):
+        vars(fresh).update(_restored(vars(fresh), stored))
+        return fresh
+    return stored
+
+
+def _for_json(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else vars(value)
+
+
+@dataclass
+class Round:
+    """The deals that the same bots have played since one last joined or left."""
+
+    bots: list[int]
+    first: int = 0  # tournament
+    first_deal: int = 0
+
+
+class PairedExperiment(TournamentWork[SummaryT]):
+    """Plays blocks of deals for as long as its judge wants more.
+
+    Each block is stored together with the state that it led to, so whatever a killed job leaves
+    in its folder is a consistent point to resume from.
+    """
+
+    def __init__(
+        self,
+        command: str,
+        job: Job,
+        judge: Judge[SummaryT],
+        budget: int,
+        run_options: RunOptions,
+        **arguments: Any,
+    ) -> None:
+        """`arguments` go in `run.json`. Among them, `compared` counts the bots before the field."""
+        job = prepare_job(job, run_options)
+        description = describe(command, job, range(budget), **arguments)
+        super().__init__(job, Tally(job.structure, job.names), description, run_options)
+        self.judge, self.compared, self.round = judge, arguments["compared"], Round([])
+
+    def open(self, folder: Path | None, resume: bool) -> None:
+        super().open(folder, resume)
+        if self.store and self.tally.tournaments:
+            with reading(self.store.folder / "entries"):
+                _restored([self.judge, self.round], json.loads(self.store.checkpoint))
+
+    def perform(self) -> None:
+        with progress_bar(self.run_options.progress, initial=self.tally.tournaments) as self.bar:
+            while True:
+                played, last = self.tally.tournaments, self.round
+                bots, limit = self.judge.next_round(played)
+                if not bots or limit - played < len(bots):
+                    return
+                if bots != last.bots:
+                    deals = (played - last.first) // max(len(last.bots), 1)
+                    self.round = Round(bots, played, last.first_deal + deals)
+                self._play_round(range(played, limit - (limit - played) % len(bots)))
+
+    def _play_round(self, numbers: range) -> None:
+        """Play these tournaments, or as many as come before the judge changes the bots."""
+        job, bots, waiting = self.job, self.round.bots, []
+        schedule = PairedSchedule(
+            tuple(bots),
+            tuple(job.line_up.order[self.compared :]),
+            job.structure.entrants,
+            key_for(job.seed, "schedule"),
+            self.round.first,
+            self.round.first_deal,
         )
-        self.tally = Tally(job.structure, job.names)
-        unit = unit_of(job.structure.settings.format)
-        self.unit, self.unit_cents = unit.key, unit.entry_cents(job.structure)
-        self.deals = 0
-        self.status = "finished"
-        self.store: Store | None = None
+        outcomes = self.outcomes(replace(job, schedule=schedule), numbers, schedule.block_end)
+        with closing(outcomes):
+            for outcome in outcomes:
+                waiting.append(outcome)
+                self.bar.update(outcome.count)
+                end = outcome.first + outcome.count
+                if end in (numbers.stop, schedule.block_end(waiting[0].first)):
+                    with uninterrupted():
+                        self._add_block(waiting)
+                    waiting = []
+                    if self.judge.next_round(end)[0] != bots:
+                        return
 
-    @property
-    def reach(self) -> float:
-        """About the most by which one result can differ from another."""
-        structure = self.job.structure
-        if structure.settings.is_cash:
-            return structure.cost / self.unit_cents
-        prizes = [p.chance * p.cents * p.shares[0] / sum(p.shares) for p in structure.pools]
-        return sum(prizes) / self.unit_cents
+    def _add_block(self, outcomes: list[Outcome]) -> None:
+        whole, bots = joined(outcomes), len(self.round.bots)
+        rows, structure = whole.rows, self.job.structure
+        unit_cents = unit_of(structure.settings.format).entry_cents(structure)
+        own = rows["agent"] < self.compared
 
-    @contextmanager
-    def running(self, command: str) -> Iterator[None]:
-        """Ctrl-C ends the block quietly, and sets `status`."""
-        if self.run_options.out is not False:
-            description = describe(command, self.job, range(self.budget))
-            self.store = Store(claim_folder(self.run_options.out), self.job.names, description)
-            self.store.write_summary({"status": "running"})
-        interval = 0.1 if sys.stderr.isatty() else 10
-        quiet = not self.run_options.progress
-        self.bar = tqdm(unit=" tournaments", disable=quiet, leave=False, mininterval=interval)
-        try:
-            with self.bar:
-                yield
-        except KeyboardInterrupt:
-            self.status = "interrupted"
-        except BotError:
-            self.save({"status": "stopped"})
-            raise
+        def by_deal(parts: list[Any]) -> Any:
+            values = np.concatenate(parts)[own]
+            return values.reshape(-1, bots, *values.shape[1:]) / unit_cents
 
-    def facts(self) -> dict[str, Any]:
-        """The fields that every trial's result has."""
-        return {
-            "status": self.status,
-            "unit": self.unit,
+        played = np.column_stack([rows[key] for key in ("prize", "place", "hands", "decisions")])
+        played = played.reshape(-1, bots, 4 * self.job.structure.entrants)
+        ledgers = [outcome.ledger for outcome in outcomes]
+        block = Block(
+            results=by_deal([rows["prize"] - rows["paid"]]),
+            luck=by_deal([outcome.luck for outcome in outcomes]) if self.job.adjust else None,
+            ledger={key: by_deal([part[key] for part in ledgers]) for key in ledgers[0]},
+            alike=(played == played[:, :1]).all(axis=(0, 2)),
+        )
+        self.judge.add(block)
+        if self.store:
+            whole.checkpoint = to_json([self.judge, self.round], fallback=_for_json).decode()
+        self.record(whole)
+
+    def save(self, status: str) -> SummaryT:
+        facts = {
+            "status": status,
+            "unit": unit_of(self.job.structure.settings.format).key,
             "tournaments": self.tally.tournaments,
             "seed": self.job.seed,
             "reproducible": self.tally.faults.reproducible,
             "fingerprint": self.tally.fingerprint,
             "out": str(self.store.folder) if self.store else None,
         }
-
-    def save(self, summary: dict[str, Any]) -> None:
-        if self.store:
-            with uninterrupted():
-                self.store.flush()
-                self.store.write_faults(self.tally.faults)
-                self.store.write_summary(summary)
-
-    def blocks(self, bots: Sequence[int], deals: int) -> Generator[Block, None, None]:
-        """Have these bots play up to so many new deals. Close it to stop them."""
-        job, first = self.job, self.tally.tournaments
-        field, key = job.line_up.order[self.bots :], key_for(job.seed, "schedule")
-        turns = PairedSchedule(
-            tuple(bots), tuple(field), job.structure.entrants, key, first, self.deals
-        )
-        stop, waiting = first + deals * len(bots), []
-        run_options, faults = self.run_options, self.tally.faults
-        job = replace(job, schedule=turns)
-        outcomes = play(
-            job, first, stop, run_options.workers, run_options.scheduler, faults, turns.block_end
-        )
-        with closing(outcomes):
-            for outcome in outcomes:
-                waiting.append(outcome)
-                self.bar.update(outcome.count)
-                end = outcome.first + outcome.count
-                if end in (stop, turns.block_end(waiting[0].first)):
-                    with uninterrupted():
-                        block = self._book(waiting, len(bots))
-                    waiting = []
-                    yield block
-
-    def _book(self, outcomes: list[Outcome], bots: int) -> Block:
-        rows = np.concatenate([outcome.rows for outcome in outcomes])
-        own = rows["agent"] < self.bots
-
-        def by_deal(parts: list[Any]) -> Any:
-            values = np.concatenate(parts)[own]
-            return values.reshape(-1, bots, *values.shape[1:]) / self.unit_cents
-
-        played = np.column_stack([rows[key] for key in ("prize", "place", "hands", "decisions")])
-        played = played.reshape(-1, bots, 4 * self.job.structure.entrants)
-        ledgers = [outcome.ledger for outcome in outcomes if outcome.ledger]
-        block = Block(
-            results=by_deal([rows["prize"] - rows["paid"]]),
-            luck=by_deal([outcome.luck for outcome in outcomes]) if self.job.adjust else None,
-            ledger={key: by_deal([part[key] for part in ledgers]) for key in (ledgers or [{}])[0]},
-            alike=(played == played[:, :1]).all(axis=(0, 2)),
-        )
-        self.deals += len(block.results)
-        for outcome in outcomes:
-            self.tally.add(outcome)
-            if self.store:
-                self.store.add(outcome)
-        return block
+        result = self.judge.result(self.job.line_up, facts)
+        self.write_summary({"status": status} if status == "stopped" else result.to_dict())
+        return result

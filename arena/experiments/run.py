@@ -1,26 +1,23 @@
 """`arena.run`: play many tournaments between some bots."""
 
 import os
-import shlex
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from arena.config.arguments import read_argument, read_int
 from arena.config.load import Config
-from arena.config.seeds import read_seed
 from arena.config.structure import load_structure
 from arena.config.values import read_choice
-from arena.errors import BotError, InputError, brief
-from arena.history.phh.write import toml
-from arena.jobs.arguments import MAX_TOURNAMENTS, read_count, read_int, read_keep
+from arena.errors import BotError
+from arena.jobs.arguments import MAX_TOURNAMENTS, read_count, read_keep
+from arena.jobs.command import command_line, config_words, limit_words, option_words
 from arena.jobs.interrupts import interruptibly
 from arena.jobs.job import Job
-from arena.jobs.results.manifest import Out, describe, read_earlier
+from arena.jobs.results.manifest import Out, describe
 from arena.jobs.results.result import RunResult
-from arena.jobs.results.tally import Tally
-from arena.jobs.runner import prepare_job, read_run_options, run_job
+from arena.jobs.runner import RunOptions, prepare_job, read_run_options, run_job
 from arena.seats.isolation.limits import read_limits
-from arena.seats.isolation.load import load_entrants
-from arena.seats.lineup.player import DEFAULT_LINE_UP, BotLike, LineUp
+from arena.seats.lineup.player import DEFAULT_LINE_UP, BotLike
 
 
 def run(
@@ -66,50 +63,36 @@ def run(
     count = read_count(tournaments, structure)
     first = read_int("first", first, 0, MAX_TOURNAMENTS, 0)
     kept = read_keep(keep, structure, count)
-    run_options = read_run_options(workers, scheduler, out, resume, progress)
-    earlier = read_earlier(out) if resume else {}
+    run_options = read_run_options(workers, scheduler, out, resume, progress, isolate, sandbox)
     given = bots or structure.settings.agents or DEFAULT_LINE_UP
     job = Job(
         structure,
-        load_entrants(given, isolate, sandbox, run_options.private_folder),
-        seed=read_seed(earlier.get("seed") if seed is None else seed),
-        stop_on_fault=_read_on_fault(on_fault) == "stop",
+        run_options.load_bots(given),
+        seed=run_options.seed(seed),
+        stop_on_fault=read_argument("on_fault", on_fault, read_choice, ("stop", "continue"))
+        == "stop",
         keep_below=0 if out is False else first + kept,
         limits=read_limits(limits),
         adjust=bool(adjust),
         track=bool(stats),
     )
-    job, numbers = prepare_job(job, run_options), range(first, first + count)
-    description = describe("run", job, numbers)
+    job = prepare_job(job, run_options)
     try:
-        return run_job(job, numbers, Tally(structure, job.names), description, run_options)
+        return run_job(job, describe("run", job, range(first, first + count)), run_options)
     except BotError as error:
         if error.tournament is not None:
-            line = _command(job.line_up, config, settings or {}, job.seed, error.tournament)
-            if line.startswith("arena"):
-                flags = {key.replace("_", "-"): v for key, v in limits.items() if v is not None}
-                line += " --isolate" * isolate + "".join(f" --{k} {v}" for k, v in flags.items())
+            line = _command(job, config, settings, run_options, error.tournament)
             error.args = (f"{error}\nTo see it again: {line}",)
         raise
 
 
-def _read_on_fault(value: str) -> str:
-    try:
-        return read_choice(value, ("stop", "continue"))
-    except ValueError as error:
-        raise InputError(f"on_fault = {brief(value)}: {error}") from None
-
-
 def _command(
-    line_up: LineUp, config: Config, changes: Mapping[str, Any], seed: int, tournament: int
+    job: Job, config: Config, changes: Mapping[str, Any] | None, options: RunOptions, number: int
 ) -> str:
-    """How to play one tournament of a run again."""
-    specs = [line_up.players[i].spec for i in line_up.order]
+    """Say how to play one tournament of a run again."""
+    specs = [job.line_up.players[i].spec for i in job.line_up.order]
     if None in specs or not isinstance(config, str | os.PathLike):
-        return f"call arena.run as before, with seed={seed}, first={tournament}, tournaments=1"
-    words = ["arena", "run", *map(str, specs), "--config", os.fspath(config)]
-    for key, value in changes.items():
-        words += ["--set", f"{key}={toml(value)}"]
-    return shlex.join(
-        [*words, "--seed", str(seed), "--first", str(tournament), "--tournaments", "1"]
-    )
+        return f"call arena.run as before, with seed={job.seed}, first={number}, tournaments=1"
+    words = [*map(str, specs), *config_words(config, changes)]
+    words += option_words(seed=job.seed, first=number, tournaments=1, isolate=options.isolate)
+    return command_line("run", words + limit_words(job.limits), no_sandbox=not options.sandbox)

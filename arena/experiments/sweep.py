@@ -2,29 +2,36 @@
 
 import itertools
 import math
+import re
 from collections.abc import Iterable, Mapping
-from contextlib import closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from arena.config.arguments import read_int
 from arena.config.load import Config
 from arena.config.numerals import exact_number
-from arena.config.seeds import read_seed
 from arena.config.structure import load_structure
 from arena.errors import InputError, brief
-from arena.experiments.paired import FIELD, Block, PairedExperiment, paired_line_up
+from arena.experiments.paired import (
+    FIELD,
+    Block,
+    PairedExperiment,
+    largest_difference,
+    paired_line_up,
+)
 from arena.experiments.sweep_plot import plot_sweep
-from arena.jobs.arguments import MAX_TOURNAMENTS, read_int
+from arena.jobs.arguments import MAX_TOURNAMENTS
 from arena.jobs.interrupts import interruptibly
 from arena.jobs.job import Job
+from arena.jobs.lifecycle import run_work
 from arena.jobs.results.arrow import arrow_table
 from arena.jobs.results.manifest import Out
-from arena.jobs.results.result import Interrupted
 from arena.jobs.runner import read_run_options
-from arena.seats.lineup.player import BotLike, split_given
+from arena.seats.isolation.limits import read_limits
+from arena.seats.lineup.player import BotLike, LineUp, Player, split_given
 from arena.statistics.luck import PRIOR
 from arena.statistics.sequential import (
     ALPHA,
@@ -85,13 +92,13 @@ class SweepResult:
         return asdict(self) | {"seed": str(self.seed)}
 
     def to_arrow(self) -> Any:
-        """A row for each point of the grid, with a column for each parameter."""
+        """Return an Arrow table with a row for each point, and a column for each parameter."""
         rows = [asdict(point) for point in self.points]
         return arrow_table({**row.pop("params"), **row} for row in rows)
 
 
 def read_values(key: str, given: Any) -> list[Any]:
-    """A list; or text: `0.1:0.5:9` for nine steps, `0.4,0.7`, or `AA,KK;22+` with commas in."""
+    """Read a parameter's values: a list, or text such as `0.1:0.5:9`, `0.4,0.7` or `AA,KK;22+`."""
     if not isinstance(given, str):
         values = (
             list(itertools.islice(given, MAX_POINTS + 1))
@@ -130,68 +137,83 @@ def grid_points(grid: Mapping[str, Any]) -> list[dict[str, Any]]:
     return [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
 
 
-class Race:
-    """Those still in play every deal. One drops out when the leader is clearly better."""
+class SweepJudge:
+    """Races a grid's points, and then measures the winner again beside the bot as it was given.
 
-    def __init__(self, experiment: PairedExperiment, points: int) -> None:
-        self.experiment, self.fit, self.alpha = experiment, LuckFit(PRIOR), ALPHA / (points - 1)
+    The points still in the race play every deal. One drops out when the leader is clearly better.
+    """
+
+    def __init__(self, keys: list[str], points: int, budget: int, reach: float) -> None:
+        self.keys, self.points, self.budget, self.reach = keys, points, budget, reach
         self.playing, self.moments = list(range(points)), Moments(points)
-        self.dropped: dict[int, tuple[list[int], Moments]] = {}  # with the race as it then stood
-
-    def without_luck(self, block: Block) -> Any:
-        if block.luck is None:
-            return block.results
-        results = self.fit.remove(block.results, block.luck)
-        self.fit.learn(block.results.mean(axis=1), block.luck.mean(axis=1))
-        return results
-
-    def run(self, budget: int) -> None:
-        while len(self.playing) > 1 and (
-            deals := (budget - self.experiment.tally.tournaments) // len(self.playing)
-        ):
-            with closing(self.experiment.blocks(self.playing, deals)) as blocks:
-                for block in blocks:
-                    self.moments.add(self.without_luck(block))
-                    if self._drop_losers():
-                        break
-
-    def _drop_losers(self) -> bool:
-        if self.moments.count < MIN_SAMPLES:
-            return False
-        gaps, deviations = self.moments.gaps_to(int(self.moments.means.argmax()))
-        beaten = (
-            gaps + anytime_error(self.moments.count, deviations, self.alpha, self.experiment.reach)
-            < 0
-        )
-        for column in np.flatnonzero(beaten):
-            self.dropped[self.playing[column]] = (self.playing, self.moments)
-        staying = np.flatnonzero(~beaten).tolist()
-        self.playing, self.moments = [self.playing[i] for i in staying], self.moments.only(staying)
-        return bool(beaten.any())
+        self.fit, self.fresh = LuckFit(PRIOR), Moments(2)
+        self.dropped: dict[str, dict[str, Any]] = {}  # by point: its last `_standing`
+        self.retest_end = 0  # the total of tournaments, set when the race ends
 
     @property
     def winner(self) -> int:
         return self.playing[int(self.moments.means.argmax())]
 
-    def point(self, index: int, keys: Iterable[str]) -> Point:
-        player = self.experiment.job.line_up.players[index]
-        playing, moments = self.dropped.get(index, (self.playing, self.moments))
-        gaps, deviations = moments.gaps_to(playing.index(self.winner))
-        reach = 0.0 if index == self.winner else self.experiment.reach
-        gap, low, high = _interval(gaps, deviations, playing.index(index), moments.count, reach)
-        params = {key: player.params.get(key, player.stream) for key in keys}
-        return Point(player.name, params, moments.count, index in self.dropped, gap, low, high)
+    def next_round(self, played: int) -> tuple[list[int], int]:
+        kept = _fresh_budget(self.budget)
+        if not self.retest_end:
+            if 1 < len(self.playing) <= self.budget - kept - played:
+                return self.playing, self.budget - kept
+            self.retest_end = min(self.budget, played + kept)
+        return [self.winner, self.points], self.retest_end
 
-    def retest(self, given: int) -> Retest:
-        moments, experiment = Moments(2), self.experiment
-        deals = (
-            min(experiment.budget - experiment.tally.tournaments, _fresh_budget(experiment.budget))
-            // 2
-        )
-        for block in experiment.blocks([self.winner, given], deals):
-            moments.add(self.without_luck(block))
-        result = _interval(moments.means, moments.deviations, 0, deals, experiment.reach)
-        return Retest(deals, *result, *_interval(*moments.gaps_to(1), 0, deals, experiment.reach))
+    def add(self, block: Block) -> None:
+        results = block.results
+        if block.luck is not None:
+            results = self.fit.remove(block.results, block.luck)
+            self.fit.learn(block.results.mean(axis=1), block.luck.mean(axis=1))
+        (self.fresh if self.retest_end else self.moments).add(results)
+        if not self.retest_end and self.moments.count >= MIN_SAMPLES:
+            self._drop_losers()
+
+    def _drop_losers(self) -> None:
+        gaps, deviations = self.moments.gaps_to(int(self.moments.means.argmax()))
+        alpha = ALPHA / (self.points - 1)
+        beaten = gaps + anytime_error(self.moments.count, deviations, alpha, self.reach) < 0
+        for column in np.flatnonzero(beaten):
+            self.dropped[str(self.playing[column])] = self._standing(self.playing[column])
+        staying = np.flatnonzero(~beaten).tolist()
+        self.playing, self.moments = [self.playing[i] for i in staying], self.moments.only(staying)
+
+    def _standing(self, point: int) -> dict[str, Any]:
+        """Return how a point stands against each of those now in the race, one of which wins."""
+        gaps, deviations = self.moments.gaps_to(self.playing.index(point))
+        deals, rivals = self.moments.count, self.playing
+        return {"deals": deals, "rivals": rivals, "leads": 0.0 - gaps, "deviations": deviations}
+
+    def _point(self, index: int, player: Player) -> Point:
+        standing = self.dropped.get(str(index)) or self._standing(index)
+        column, deals = standing["rivals"].index(self.winner), standing["deals"]
+        reach = 0.0 if index == self.winner else self.reach
+        gap = _interval(standing["leads"], standing["deviations"], column, deals, reach)
+        params = {key: player.params.get(key, player.stream) for key in self.keys}
+        if player.is_process:  # only its own process knows the types of its parameters
+            params = {key: _as_number(value) for key, value in params.items()}
+        return Point(player.name, params, deals, str(index) in self.dropped, *gap)
+
+    def result(self, line_up: LineUp, facts: dict[str, Any]) -> SweepResult:
+        points = [self._point(i, player) for i, player in enumerate(line_up.players[: self.points])]
+        fresh, retest, plot = self.fresh, None, None
+        if facts["status"] == "finished":
+            own = _interval(fresh.means, fresh.deviations, 0, fresh.count, self.reach)
+            gain = _interval(*fresh.gaps_to(1), 0, fresh.count, self.reach)
+            retest = Retest(fresh.count, *own, *gain)
+        if facts["out"] and facts["status"] != "stopped":
+            plot = str(plot_sweep(points, facts["unit"], Path(facts["out"])))
+        name, best = line_up.players[self.points].name, points[self.winner].params
+        return SweepResult(name, best, retest, points, plot, **facts)
+
+
+def _as_number(value: Any) -> Any:
+    """Return the number that some text spells, or else the value as it is."""
+    if not isinstance(value, str) or not re.fullmatch(r"-?\d{1,18}(\.\d+)?", value):
+        return value
+    return float(value) if "." in value else int(value)
 
 
 def _interval(
@@ -218,8 +240,12 @@ def sweep(
     seed: int | str | None = None,
     workers: int | str | None = None,
     out: Out = None,
+    isolate: bool = False,
+    sandbox: bool = True,
+    resume: bool = False,
     scheduler: str | None = None,
     progress: bool = True,
+    **limits: Any,
 ) -> SweepResult:
     """Try every combination in `grid`, such as `{"open": "0.1:0.5:9", "cbet": [0.4, 0.7]}`, on
     common deals. Clear losers stop early, and the winner is measured again on fresh deals.
@@ -229,7 +255,7 @@ def sweep(
     """
     points = grid_points(grid)
     structure = interruptibly(lambda: load_structure(config, settings))
-    run_options = read_run_options(workers, scheduler, out, False, progress)
+    run_options = read_run_options(workers, scheduler, out, resume, progress, isolate, sandbox)
     least = math.ceil(MIN_SAMPLES * (len(points) + 2) / (1 - FRESH_SHARE))
     usual = max(DEFAULT_ENTRIES // structure.entrants, least)
     budget = read_int("tournaments", tournaments, 1, MAX_TOURNAMENTS, usual)
@@ -241,18 +267,8 @@ def sweep(
     line_up = paired_line_up([*bots, bot], field or structure.settings.agents or FIELD, run_options)
     if adjust is None:
         adjust = not all(player.is_compiled for player in line_up.players)
-    job = Job(structure, line_up, read_seed(seed), True, 0, adjust=adjust)
-    experiment, retest, plot = PairedExperiment(job, len(bots) + 1, budget, run_options), None, None
-    race = Race(experiment, len(points))
-    with experiment.running("sweep"):
-        race.run(budget - _fresh_budget(budget))
-        retest = race.retest(len(points))
-    ranked = [race.point(index, grid) for index in range(len(points))]
-    if experiment.store:
-        plot = str(plot_sweep(ranked, experiment.unit, Path(experiment.store.folder)))
-    name, best = job.names[len(points)], ranked[race.winner].params
-    result = SweepResult(name, best, retest, ranked, plot, **experiment.facts())
-    experiment.save(result.to_dict())
-    if result.status == "interrupted":
-        raise Interrupted(result)
-    return result
+    seed, bot_limits = run_options.seed(seed), read_limits(limits)
+    job = Job(structure, line_up, seed, True, 0, None, bot_limits, bool(adjust))
+    judge = SweepJudge(list(grid), len(points), budget, largest_difference(structure))
+    experiment = PairedExperiment("sweep", job, judge, budget, run_options, compared=len(bots) + 1)
+    return run_work(experiment, out, resume)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from arena.jobs.results.store import write_atomically
+from arena.jobs.results.output_files import write_atomically
 from arena.statistics.units import UNITS
 
 MAX_IN_LEGEND = 12

@@ -2,28 +2,21 @@
 
 from typing import Any
 
+from arena.config.arguments import read_int
 from arena.config.structure import Structure
-from arena.config.values import read_whole
-from arena.errors import InputError, brief
 
 MAX_TOURNAMENTS = 10**12
 MAX_WORKERS = 1024
 
 
-def read_int(key: str, value: Any, least: int, most: int, default: int) -> int:
-    try:
-        return default if value is None else read_whole(value, least, most)
-    except ValueError as error:
-        raise InputError(f"{key} = {brief(value)}: {error}") from None
-
-
 def read_count(tournaments: Any, structure: Structure) -> int:
+    """Read how many tournaments to play. By default a larger field plays fewer."""
     usual = 10_000 if structure.tables == 1 else max(20, 100_000 // structure.entrants)
     return read_int("tournaments", tournaments, 1, MAX_TOURNAMENTS, usual)
 
 
 def read_keep(keep: Any, structure: Structure, count: int) -> int:
-    """By default, about as many hands as a hundred sit-and-gos have."""
+    """Read how many tournaments' hands to keep: by default, about a hundred sit-and-gos' worth."""
     settings = structure.settings
     usual = 1000 // structure.entrants
     if settings.is_cash:

@@ -27,7 +27,7 @@ from arena.tournament.stats.tracker import TRACKER_SHAPE
 
 
 class Seating(Protocol):
-    """A league's schedule, or a trial's turns."""
+    """Decides each tournament's deal and seats, for a league, a comparison or a sweep."""
 
     @property
     def seats(self) -> int:
@@ -39,6 +39,8 @@ class Seating(Protocol):
 
 @dataclass(frozen=True)
 class Job:
+    """All that a worker needs to play any of a job's tournaments."""
+
     structure: Structure
     line_up: LineUp
     seed: int
@@ -70,7 +72,7 @@ class Job:
 
 @dataclass
 class Outcome:
-    """Of consecutive tournaments."""
+    """The results of some consecutive tournaments."""
 
     first: int
     count: int
@@ -86,6 +88,7 @@ class Outcome:
     luck_sums: LuckSums = field(default_factory=LuckSums)
     tracker: Any = 0  # if the job tracks: by bot, the kernel's counts in `TRACKER_SHAPE`
     net_luck: Any = None  # if it adjusts: each entry's luck in whole cents, at the default weights
+    checkpoint: str = ""  # for a comparison or a sweep: its state after these, as JSON
     # These follow `rows`, are in cents, and are not stored.
     luck: Any = None  # if it adjusts: by entry, then by term
     rival_luck: Any = None  # likewise: more terms, whose meaning depends on the line-up
@@ -93,7 +96,7 @@ class Outcome:
 
 
 def combined(outcomes: Sequence[Outcome], rows: Any) -> Outcome:
-    """The totals of several outcomes. `rows` are all of theirs, in order."""
+    """Add up several outcomes. `rows` are all of theirs, in order."""
     faults, luck_sums = FaultLog(), LuckSums()
     for outcome in outcomes:
         faults.add(outcome.faults)
@@ -115,6 +118,15 @@ def combined(outcomes: Sequence[Outcome], rows: Any) -> Outcome:
     )
 
 
+def joined(outcomes: Sequence[Outcome]) -> Outcome:
+    """Join consecutive outcomes into one, with all that is stored of them."""
+    outcome = combined(outcomes, np.concatenate([each.rows for each in outcomes]))
+    if all(each.net_luck is not None for each in outcomes):
+        outcome.net_luck = np.concatenate([each.net_luck for each in outcomes])
+    outcome.checkpoint = outcomes[-1].checkpoint
+    return outcome
+
+
 def play_batch(
     job: Job,
     first: int,
@@ -123,8 +135,11 @@ def play_batch(
     earlier: FaultLog | None = None,
     log: HandLog | None = None,
 ) -> Outcome | None:
-    """None if it was stopped. `earlier` has the faults that count towards sitting out. With a
-    `log` of its own, the caller can follow the hands as they are played."""
+    """Play one batch of tournaments. Returns None if the job was stopped.
+
+    `earlier` has the faults that count towards sitting out. With a `log` of its own, the caller
+    can follow the hands as they are played.
+    """
     faults = (earlier or FaultLog()).without_log()
     # Each rotation gets new processes, so that none can remember a deal.
     passes, outcomes = job.set_size if job.has_processes else 1, []
@@ -144,7 +159,7 @@ def play_batch(
 
 
 def _interleaved(passes: list[Outcome]) -> Outcome:
-    """One outcome, from one for each rotation of the same sets."""
+    """Merge the outcomes of each rotation of the same deals, in the order of tournaments."""
 
     def in_order(arrays: list[Any]) -> Any:
         by_set = [array.reshape(passes[0].count, -1) for array in arrays]
@@ -217,7 +232,7 @@ def _play(
 
 
 def _count_illegal(fault_log: FaultLog, rows: Any, names: list[str]) -> None:
-    """Any fault that only the kernel saw was an action that it refused."""
+    """Count the faults that only the kernel saw, which are the actions that it refused."""
     totals = np.bincount(rows["agent"], rows["faults"])
     for agent in np.flatnonzero(totals):
         if (unseen := int(totals[agent]) - fault_log.total(names[agent])) > 0:

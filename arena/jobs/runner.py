@@ -1,56 +1,79 @@
-"""Seeing a job through: its folder, its workers, the progress bar, and however it ends."""
+"""Playing a job's tournaments: checking it first, then tallying and storing each batch."""
 
-import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
-from arena.errors import BotError
+from arena.config.arguments import read_int
+from arena.config.seeds import read_seed
+from arena.errors import InputError
 from arena.jit.decorator import Kernel
-from arena.jobs.arguments import MAX_WORKERS, read_int
+from arena.jobs.arguments import MAX_WORKERS
 from arena.jobs.interrupts import interruptibly, uninterrupted
-from arena.jobs.job import Job
-from arena.jobs.results.locking import claim_folder, locked
-from arena.jobs.results.manifest import Out, refuse_changes
-from arena.jobs.results.result import Interrupted, RunResult
+from arena.jobs.job import Job, Outcome
+from arena.jobs.lifecycle import ResultT, Work, progress_bar, run_work
+from arena.jobs.results.manifest import Out, read_earlier, refuse_changes
+from arena.jobs.results.result import RunResult
 from arena.jobs.results.store import Store
 from arena.jobs.results.tally import Tally
 from arena.jobs.workers.batches import available_cores, play
 from arena.jobs.workers.cluster import connect
 from arena.seats.driver import Driver
 from arena.seats.isolation.handshake import probe_bots
+from arena.seats.isolation.load import load_entrants
 from arena.seats.isolation.sandbox import warn_once, why_missing
-
-# Turns the figures that every job has into a command's own result, and may add files to the folder.
-Finish = Callable[[RunResult], RunResult]
+from arena.seats.lineup.player import BotLike, LineUp
 
 
 @dataclass(frozen=True)
 class RunOptions:
-    """Where a job is played and kept. None of this changes its results."""
+    """Where a job and its bots are run, and where its results are kept."""
 
     workers: int
-    scheduler: str | None
-    out: Out
-    resume: bool
-    progress: bool
+    scheduler: str | None = None
+    out: Out = False
+    resume: bool = False
+    progress: bool = False
+    isolate: bool = False
+    sandbox: bool = True
 
     @property
     def private_folder(self) -> Path:
         """Where the results will be, which no isolated bot may see."""
         return Path(self.out or "results")
 
+    @cached_property
+    def earlier(self) -> dict[str, Any]:
+        """The `run.json` of the job to resume, or nothing for a new job."""
+        return read_earlier(Path(self.out or "")) if self.resume else {}
+
+    def seed(self, given: Any) -> int:
+        """Return the given seed, or else that of the job to resume, or else a new one."""
+        return read_seed(self.earlier.get("seed") if given is None else given)
+
+    def load_bots(self, bots: BotLike | Iterable[BotLike]) -> LineUp:
+        """Load bots, isolated if that was asked for."""
+        return load_entrants(bots, self.isolate, self.sandbox, self.private_folder)
+
 
 def read_run_options(
-    workers: Any, scheduler: str | None, out: Out, resume: bool, progress: bool
+    workers: Any,
+    scheduler: str | None,
+    out: Out,
+    resume: bool,
+    progress: bool,
+    isolate: bool = False,
+    sandbox: bool = True,
 ) -> RunOptions:
+    """Check the arguments that every job takes."""
     workers = read_int("workers", workers, 1, MAX_WORKERS, available_cores())
-    return RunOptions(workers, scheduler, out, resume, progress)
+    if resume and (out is None or out is False):
+        raise InputError("resume needs the folder of the run to go on with: add --out DIR")
+    return RunOptions(workers, scheduler, out, resume, progress, bool(isolate), bool(sandbox))
 
 
 def prepare_job(job: Job, run_options: RunOptions) -> Job:
@@ -80,96 +103,84 @@ def prepare_job(job: Job, run_options: RunOptions) -> Job:
     return replace(job, line_up=line_up)
 
 
-@contextmanager
-def _opened(
-    job: Job, tally: Tally, description: dict[str, Any], run_options: RunOptions
-) -> Iterator[Any]:
-    """The store, if there is to be one, with all that it already holds added to the tally."""
-    if run_options.out is False:
-        yield None
-        return
-    folder = run_options.private_folder if run_options.resume else claim_folder(run_options.out)
-    with locked(folder):
-        store = Store(folder, job.names, description)
-        if run_options.resume:
-            refuse_changes(folder, description)
-            for outcome in store.restore(description["first"]):
-                tally.add(outcome)
-        try:
-            store.write_summary({"status": "running"})
-            yield store
-        except OSError as error:  # a full disk, say
-            if not (folder / "run.json").exists():
-                (folder / "entries").rmdir()
-                raise
-            raise OSError(f"{error}; to go on later, add --resume --out {folder}") from error
+class TournamentWork(Work[ResultT]):
+    """Work that plays tournaments. It keeps their tally, and stores them if there is a folder."""
+
+    def __init__(
+        self, job: Job, tally: Tally, description: dict[str, Any], run_options: RunOptions
+    ) -> None:
+        self.job, self.tally = job, tally
+        self.description, self.run_options = description, run_options
+        self.store: Store | None = None
+
+    def open(self, folder: Path | None, resume: bool) -> None:
+        if folder:
+            self.store = Store(folder, self.job.names, self.description)
+            if resume:
+                refuse_changes(folder, self.description)
+                for outcome in self.store.restore(self.description["first"]):
+                    self.tally.add(outcome)
+            self.store.write_summary({"status": "running"})
+        earlier = self.store.clock if self.store else 0
+        self.started = time.perf_counter() - Kernel.seconds_loading - earlier
+
+    def seconds(self) -> float:
+        """Return the time spent playing, including that before a resume but not compiling."""
+        return time.perf_counter() - Kernel.seconds_loading - self.started
+
+    def outcomes(
+        self, job: Job, numbers: range, block_end: Callable[[int], int] | None = None
+    ) -> Generator[Outcome, None, None]:
+        """Play these tournaments on the workers, and yield their batches in order."""
+        where = self.run_options.workers, self.run_options.scheduler
+        return play(job, numbers.start, numbers.stop, *where, self.tally.faults, block_end)
+
+    def record(self, outcome: Outcome) -> None:
+        """Add the next tournaments to the tally and the folder."""
+        logged = len(self.tally.faults.log)
+        self.tally.add(outcome)
+        if self.store:
+            self.store.add(outcome, self.seconds())
+            if len(self.tally.faults.log) > logged:
+                self.store.write_faults(self.tally.faults)
+        warn_once(outcome.no_sandbox)
+
+    def write_summary(self, summary: dict[str, Any]) -> None:
+        """Complete the folder. The summary comes last, for it says what the other files hold."""
+        if self.store:
+            self.store.flush()
+            self.store.write_faults(self.tally.faults)
+            self.store.write_summary(summary)
+
+    def kept(self) -> str:
+        return f"{self.tally.tournaments:,} tournaments"
 
 
-def run_job(
-    job: Job,
-    numbers: range,
-    tally: Tally,
-    description: dict[str, Any],
-    run_options: RunOptions,
-    finish: Finish = lambda result: result,
-    announce: Callable[[], None] = lambda: None,
-) -> RunResult:
-    """Play the tournaments that the folder does not have yet, and give the result of all."""
-    with _opened(job, tally, description, run_options) as store:
-        announce()
-        started = time.perf_counter() - Kernel.seconds_loading - (store.clock if store else 0)
+class FixedRun(TournamentWork[RunResult]):
+    """Plays a number of tournaments that is known beforehand."""
 
-        def clock() -> float:
-            return time.perf_counter() - Kernel.seconds_loading - started
+    def perform(self) -> None:
+        first, planned = self.description["first"], self.description["planned"]
+        done = self.tally.tournaments
+        bar = progress_bar(self.run_options.progress, total=planned, initial=done)
+        with bar, closing(self.outcomes(self.job, range(first + done, first + planned))) as batches:
+            for outcome in batches:
+                with uninterrupted():
+                    self.record(outcome)
+                bar.update(outcome.count)
 
-        def close(status: str) -> RunResult:
-            with uninterrupted():
-                if store:
-                    store.flush()
-                    store.write_faults(tally.faults)
-                result = finish(tally.result(status, job.seed, clock(), store and store.folder))
-                if store:
-                    store.write_summary(result.to_dict())
-            return result
+    def result(self, status: str) -> RunResult:
+        """Return the figures so far."""
+        folder = self.store.folder if self.store else None
+        return self.tally.result(status, self.job.seed, self.seconds(), folder)
 
-        try:
-            _play_rest(job, numbers, tally, store, run_options, clock)
-        except KeyboardInterrupt:
-            raise Interrupted(close("interrupted")) from None
-        except BotError:
-            close("stopped")
-            raise
-        return close("finished")
+    def save(self, status: str) -> RunResult:
+        result = self.result(status)
+        self.write_summary(result.to_dict())
+        return result
 
 
-def _play_rest(
-    job: Job,
-    numbers: range,
-    tally: Tally,
-    store: Store | None,
-    run_options: RunOptions,
-    clock: Callable[[], float],
-) -> None:
-    bar = tqdm(
-        total=len(numbers),
-        initial=tally.tournaments,
-        unit=" tournaments",
-        disable=not run_options.progress,
-        leave=False,
-        mininterval=0.1 if sys.stderr.isatty() else 10,
-    )
-    first = numbers.start + tally.tournaments
-    outcomes = play(
-        job, first, numbers.stop, run_options.workers, run_options.scheduler, tally.faults
-    )
-    with bar, closing(outcomes):
-        for outcome in outcomes:
-            with uninterrupted():
-                logged = len(tally.faults.log)
-                tally.add(outcome)
-                if store:
-                    store.add(outcome, clock())
-                    if len(tally.faults.log) > logged:
-                        store.write_faults(tally.faults)
-            warn_once(outcome.no_sandbox)
-            bar.update(outcome.count)
+def run_job(job: Job, description: dict[str, Any], run_options: RunOptions) -> RunResult:
+    """Play the described tournaments that the folder does not have yet, and report on them all."""
+    work = FixedRun(job, Tally(job.structure, job.names), description, run_options)
+    return run_work(work, run_options.out, run_options.resume)

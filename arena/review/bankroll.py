@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from arena.config.arguments import read_int
 from arena.errors import InputError
-from arena.jobs.arguments import read_int
 from arena.jobs.results.arrow import arrow_table
 from arena.jobs.results.reader import ResultFolder, Source
 from arena.statistics.bankroll import PRECISION, Swings, risk_of_ruin

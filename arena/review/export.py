@@ -10,12 +10,13 @@ from typing import Any, BinaryIO
 import numpy as np
 import pyarrow.csv
 
+from arena.config.arguments import read_int
 from arena.config.values import read_choice
 from arena.errors import BotError, InputError, brief, unknown
 from arena.history.phh.read import documents, hand_texts, read_end
 from arena.history.pokerstars import screen_names, stars_text, why_not
 from arena.history.steps import steps_of
-from arena.jobs.arguments import MAX_TOURNAMENTS, read_int
+from arena.jobs.arguments import MAX_TOURNAMENTS
 from arena.jobs.results.league_result import as_text
 from arena.jobs.results.output_files import File, place_for, writing
 from arena.jobs.results.reader import ResultFolder, Source, reading

@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from arena.config.arguments import read_int
 from arena.config.structure import Structure
 from arena.errors import InputError, brief, did_you_mean
 from arena.history.phh.read import documents, player_ids, read_end
 from arena.history.steps import HandSteps, steps_of
-from arena.jobs.arguments import MAX_TOURNAMENTS, read_int
+from arena.jobs.arguments import MAX_TOURNAMENTS
 from arena.jobs.results.reader import ResultFolder, Source, reading
 from arena.review.chip_history import ChipHistory, chip_history_of
 from arena.seats.fault_log import Fault

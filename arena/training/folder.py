@@ -5,8 +5,9 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from arena.jobs.results.output_files import write_atomically
 from arena.jobs.results.reader import TRAINING, read_summary, reading
-from arena.jobs.results.store import FORMAT_VERSION, write_atomically
+from arena.jobs.results.store import FORMAT_VERSION
 from arena.training.result import TrainResult
 
 POLICY, CHECKPOINTS = "policy.npz", "checkpoints"

@@ -1,16 +1,15 @@
 """How a policy is to be trained: the options of `arena train`, checked."""
 
-import math
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+from arena.config.arguments import read_int, read_real, refuse_unknown
 from arena.config.structure import Structure
 from arena.encoding.layout import Layout
 from arena.encoding.network import MAX_LAYERS
-from arena.errors import InputError, brief, unknown
-from arena.jobs.arguments import read_int
+from arena.errors import InputError, brief
 
 HORIZON = 32  # steps that each table takes between two updates
 MIN_ENVS, DEFAULT_ENVS, MAX_ENVS = 16, 1024, 16_384
@@ -36,10 +35,8 @@ class Hyperparameters:
 
 
 def read_hyperparameters(given: Mapping[str, Any], structure: Structure) -> Hyperparameters:
-    names = [field.name for field in fields(Hyperparameters)]
-    for key in given:
-        if key not in names:
-            raise unknown("option", key, names)
+    """Check the options that were given, none of which is None, and fill in the others."""
+    refuse_unknown("option", given, (field.name for field in fields(Hyperparameters)))
     usual, get = Hyperparameters(), given.get
     for key in ("hidden", "bet_sizes"):
         if get("start") is not None and get(key) is not None:
@@ -51,14 +48,14 @@ def read_hyperparameters(given: Mapping[str, Any], structure: Structure) -> Hype
     if not 1 <= len(widths) < MAX_LAYERS:
         raise InputError(f"hidden = {brief(widths)}: must be 1 to {MAX_LAYERS - 1} widths")
     sizes = [
-        _number("bet_sizes", size, 1000) for size in _listed(get("bet_sizes"), usual.bet_sizes)
+        read_real("bet_sizes", size, 0, 1000) for size in _listed(get("bet_sizes"), usual.bet_sizes)
     ]
     return Hyperparameters(
         steps=steps,
         hidden=tuple(read_int("hidden", width, 1, MAX_UNITS, 0) for width in widths),
         bet_sizes=tuple(Layout(bet_sizes=sizes).bet_sizes),
-        learning_rate=_number("learning_rate", get("learning_rate"), 1, usual.learning_rate),
-        entropy=_number("entropy", get("entropy"), 10, usual.entropy),
+        learning_rate=read_real("learning_rate", get("learning_rate", usual.learning_rate), 0, 1),
+        entropy=read_real("entropy", get("entropy", usual.entropy), 0, 10),
         epochs=read_int("epochs", get("epochs"), 1, MAX_EPOCHS, usual.epochs),
         envs=read_int("envs", get("envs"), 1, most_envs, envs),
         start=None if get("start") is None else os.fspath(given["start"]),
@@ -69,13 +66,3 @@ def _listed(value: Any, usual: tuple[Any, ...]) -> list[Any]:
     if isinstance(value, str):
         return value.split(",")
     return list(usual if value is None else value if isinstance(value, Iterable) else [value])
-
-
-def _number(key: str, value: Any, most: float, usual: float = math.nan) -> float:
-    try:
-        number = usual if value is None else float(value)
-    except (TypeError, ValueError):
-        number = math.nan
-    if not 0 <= number <= most:
-        raise InputError(f"{key} = {brief(value)}: must be a number from 0 to {most:,}")
-    return number

@@ -8,11 +8,10 @@ import numpy as np
 
 from arena.config.structure import Structure
 from arena.jobs.job import Job
-from arena.jobs.results.tally import Tally
 from arena.jobs.runner import RunOptions, run_job
 from arena.seats.isolation.handshake import probe_bots
 from arena.seats.isolation.limits import Limits
-from arena.seats.isolation.load import load_entrants
+from arena.seats.isolation.sandbox import warn_once, why_missing
 from arena.seats.lineup.player import LineUp, Player
 from arena.seats.lineup.policies.npz import load_policy
 from arena.statistics.units import unit_of
@@ -30,11 +29,15 @@ def _is_own(bot: Any) -> bool:
     return isinstance(bot, str) and bot in (SELF, PAST)
 
 
-def load_rivals(bots: Sequence[Any], structure: Structure) -> LineUp:
-    """`self` and `past` come last among the players, as places to be filled."""
+def load_rivals(
+    bots: Sequence[Any], structure: Structure, run_options: RunOptions, limits: Limits
+) -> LineUp:
+    """Load the opponents. `self` and `past` come last among the players, as places to fill."""
     others = [bot for bot in bots if not _is_own(bot)]
-    line_up = load_entrants(others, False, False, Path("results")) if others else LineUp([], [])
-    line_up = probe_bots(line_up, structure, Limits(), workers=1, strict=True)
+    line_up = run_options.load_bots(others) if others else LineUp([], [])
+    if any(player.is_process and player.bot.sandbox for player in line_up.players):
+        warn_once(why_missing())
+    line_up = probe_bots(line_up, structure, limits, workers=1, strict=True)
     own = [name for name in (SELF, PAST) if name in filter(_is_own, bots)]
     numbers = iter(line_up.order)
     order = [len(line_up.players) + own.index(b) if _is_own(b) else next(numbers) for b in bots]
@@ -48,7 +51,7 @@ def specs_of(rivals: LineUp) -> list[str]:
 def with_checkpoints(
     rivals: LineUp, files: Sequence[Path], rng: np.random.Generator
 ) -> list[Player]:
-    """`past` is drawn from the later half of the checkpoints: the early ones teach nothing."""
+    """Fill in `self`, and `past` from the later half of the checkpoints, which teach more."""
     past = int(rng.integers((len(files) - 1) // 2, len(files)))
     chosen = {SELF: files[-1], PAST: files[past]}
     return [
@@ -58,12 +61,18 @@ def with_checkpoints(
 
 
 def evaluate(
-    policy: Path, rival: Player, structure: Structure, tournaments: int, seed: int, workers: int
+    policy: Path,
+    rival: Player,
+    structure: Structure,
+    tournaments: int,
+    seed: int,
+    workers: int,
+    limits: Limits,
 ) -> Evaluation:
+    """Measure a policy in one seat, with the rival in all the others."""
     learner = Player(f"not {rival.name}", load_policy(policy), {}, 0, None)
     line_up = LineUp([learner, rival], [0, *[1] * (structure.entrants - 1)])
-    job = Job(structure, line_up, seed, stop_on_fault=True, keep_below=0)
-    run_options = RunOptions(workers, scheduler=None, out=False, resume=False, progress=False)
-    found = run_job(job, range(tournaments), Tally(structure, job.names), {}, run_options).agents[0]
+    job = Job(structure, line_up, seed, stop_on_fault=True, keep_below=0, limits=limits)
+    found = run_job(job, {"first": 0, "planned": tournaments}, RunOptions(workers)).agents[0]
     figures: Any = unit_of(structure.settings.format).score(found)
     return Evaluation(rival.name, tournaments, *figures)

@@ -32,7 +32,7 @@ class Point:
 @dataclass(frozen=True)
 class TrainResult:
     kind: str  # train or exploit
-    status: str  # finished or interrupted; and in its folder, running
+    status: str  # finished, interrupted or stopped; and in its folder, running
     out: str
     policy: str  # the file, as of the last checkpoint
     command: str  # that makes it again

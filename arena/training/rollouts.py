@@ -11,6 +11,7 @@ from arena.encoding.layout import Layout
 from arena.envs.episodes import Episodes
 from arena.envs.opponents import Opponents
 from arena.envs.options import read_options
+from arena.seats.isolation.limits import Limits
 from arena.seats.lineup.player import Player
 from arena.training.hyperparameters import HORIZON
 
@@ -45,9 +46,10 @@ class RolloutBuffer:
         players: list[Player],
         order: list[int],
         envs: int,
+        limits: Limits,
     ) -> None:
         options = read_options(structure.settings, {"layout": layout}, one_learner=True)
-        options = replace(options, structure=structure)
+        options = replace(options, structure=structure, limits=limits)
         self.tables: list[tuple[Episodes, slice]] = []
         self.kinds, first = np.zeros(envs, np.int64), 0
         for kind, (pool, count) in enumerate(kinds_of_table(order, envs)):

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, replace
 from importlib.util import find_spec
@@ -13,11 +12,11 @@ from arena.config.load import Config
 from arena.config.seeds import read_seed
 from arena.config.structure import Structure, load_structure
 from arena.errors import InputError, brief
-from arena.history.phh.write import toml
-from arena.jobs.arguments import MAX_WORKERS, read_int
-from arena.jobs.results.locking import claim_folder, locked
-from arena.jobs.results.result import Interrupted
+from arena.jobs.command import command_line, config_words, limit_words, option_words
+from arena.jobs.lifecycle import run_work
+from arena.jobs.runner import RunOptions, read_run_options
 from arena.jobs.workers.batches import available_cores
+from arena.seats.isolation.limits import Limits, read_limits
 from arena.seats.lineup.player import BotLike, LineUp, listed, load_player
 from arena.seats.lineup.policies.npz import Policy, load_policy
 from arena.statistics.units import unit_of
@@ -34,6 +33,7 @@ Folder = str | os.PathLike[str] | None
 
 DEFAULT_MAX_WORKERS = 8  # by default: the matrices are too small to share out further
 MAX_ACPC_ENVS = 8  # each seat of each has a process
+MAY_CHANGE = ("steps", "isolate", *asdict(Limits()))  # when resuming
 
 
 def train(
@@ -46,6 +46,8 @@ def train(
     workers: int | str | None = None,
     device: str | None = None,
     out: Folder = None,
+    isolate: bool = False,
+    sandbox: bool = True,
     resume: bool = False,
     progress: bool = True,
     **options: Any,
@@ -57,13 +59,26 @@ def train(
     evaluate: the bots to measure it against at each checkpoint; by default the first opponent.
     workers: threads. The same seed, threads and device give the same policy.
     device: PyTorch's name for one; by default a GPU if there is one.
-    resume: go on with the run in `out`. Only `steps` may change, and the rest can be left out.
-    options: `steps`, `start`, `hidden`, `bet_sizes`, `learning_rate`, `entropy`, `epochs`, `envs`.
+    resume: go on with the run in `out`. Only `steps`, the limits and isolation may change, and
+        the rest can be left out.
+    options: `steps`, `start`, `hidden`, `bet_sizes`, `learning_rate`, `entropy`, `epochs`, `envs`;
+        and the limits of `arena.run`, for opponents in their own processes (see `isolate`).
     """
+    run_options = read_training_options(workers, out, resume, progress, isolate, sandbox)
     trainer = plan_training(
-        "train", opponents, config, settings, evaluate, seed, workers, device, out, resume, options
+        "train", opponents, config, settings, evaluate, seed, device, run_options, options
     )
-    return run_training(trainer, out, resume, progress, lambda: trainer.result)
+    return run_work(trainer, out, resume)
+
+
+def read_training_options(
+    workers: Any, out: Any, resume: bool, progress: bool, isolate: bool, sandbox: bool
+) -> RunOptions:
+    """Check where training is to run and be kept."""
+    if out is False:
+        raise InputError("out = False: training needs a folder for its checkpoints")
+    workers = min(available_cores(), DEFAULT_MAX_WORKERS) if workers is None else workers
+    return read_run_options(workers, None, out, resume, progress, isolate, sandbox)
 
 
 def plan_training(
@@ -73,32 +88,36 @@ def plan_training(
     settings: Mapping[str, Any] | None,
     evaluate: Bots,
     seed: Any,
-    workers: Any,
     device: str | None,
-    out: Folder,
-    resume: bool,
+    run_options: RunOptions,
     options: dict[str, Any],
 ) -> "Trainer":
     """Check everything before there is a folder."""
     if find_spec("torch") is None:
         raise InputError(f'arena {kind} needs PyTorch: in a clone, pip install ".[train]"')
-    if resume and not out:
-        raise InputError("resume needs the folder of the run to go on with: add --out DIR")
-    earlier = folders.read_training(Path(out or "")) if resume else None
+    earlier = folders.read_training(Path(run_options.out or "")) if run_options.resume else None
     options = {key: value for key, value in options.items() if value is not None}
     if earlier:
         opponents, evaluate = opponents or earlier.opponents, evaluate or earlier.evaluate
         config, options = config or earlier.settings, earlier.options | options
         seed = earlier.seed if seed is None else seed
-    structure = load_structure(config or "sng6", settings)
-    rivals = load_rivals(listed(opponents or DEFAULT_OPPONENTS), structure)
+    # How opponents are run is remembered, but may change: any fault stops training, so a limit
+    # cannot alter the policy.
+    running = {key: options.pop(key) for key in ("isolate", *asdict(Limits())) if key in options}
+    if running.pop("isolate", False):
+        run_options = replace(run_options, isolate=True)
+    limits, structure = read_limits(running), load_structure(config or "sng6", settings)
+    running = {key: vars(limits)[key] for key in running}
+    running |= {"isolate": True} if run_options.isolate else {}
+
+    def load(bots: Any) -> LineUp:
+        return load_rivals(listed(bots), structure, run_options, limits)
+
+    rivals = load(opponents or DEFAULT_OPPONENTS)
     if any(player.is_process and player.bot.protocol == "acpc" for player in rivals.players):
         options = {"envs": MAX_ACPC_ENVS} | options
     hyperparameters = read_hyperparameters(options, structure)
-    evaluation_opponents = _evaluation_opponents(evaluate, rivals, structure)
-    workers = read_int(
-        "workers", workers, 1, MAX_WORKERS, min(available_cores(), DEFAULT_MAX_WORKERS)
-    )
+    evaluation_opponents = _evaluation_opponents(evaluate, rivals, load)
     result = TrainResult(
         kind=kind,
         status="running",
@@ -107,7 +126,7 @@ def plan_training(
         command="",
         settings=structure.settings.model_dump(mode="json", exclude_none=True),
         seed=read_seed(seed),
-        options=_options_of(hyperparameters),
+        options=_options_of(hyperparameters) | running,
         opponents=specs_of(rivals),
         evaluate=specs_of(evaluation_opponents),
         device=device or "auto",
@@ -120,26 +139,28 @@ def plan_training(
     )
     result = _resumed(earlier, result) if earlier else result
     if not earlier:
-        words = [*(result.opponents if opponents else ()), *_config_words(config, settings)]
-        words += [word for bot in result.evaluate if evaluate for word in ("--evaluate", bot)]
-        for key in options:
-            value = result.options[key]
-            text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
-            words += [f"--{key.replace('_', '-')}", text]
-        words += ["--seed", str(result.seed), "--workers", str(workers)]
-        result = replace(result, command=shlex.join(["arena", kind, *words]))
+        chosen = {key: result.options[key] for key in options}
+        chosen |= {k: ",".join(map(str, v)) for k, v in chosen.items() if isinstance(v, list)}
+        words = [*(result.opponents if opponents else ()), *config_words(config, settings)]
+        words += option_words(evaluate=result.evaluate if evaluate else None, **chosen)
+        words += option_words(isolate=run_options.isolate, no_sandbox=not run_options.sandbox)
+        words += limit_words(limits)
+        command = command_line(kind, words, seed=result.seed, workers=run_options.workers)
+        result = replace(result, command=command)
     start = _start(hyperparameters, structure, earlier)
 
     from arena.training.trainer import Trainer
 
-    return Trainer(result, structure, hyperparameters, rivals, evaluation_opponents, start, workers)
+    return Trainer(
+        result, structure, hyperparameters, rivals, evaluation_opponents, start, run_options, limits
+    )
 
 
-def _evaluation_opponents(evaluate: Bots, rivals: LineUp, structure: Structure) -> LineUp:
+def _evaluation_opponents(evaluate: Bots, rivals: LineUp, load: Callable[[Any], LineUp]) -> LineUp:
     bots = [player for player in rivals.players if player.bot]
     if not evaluate and bots:
         return LineUp(bots[:1], [0])
-    evaluation_opponents = load_rivals(listed(evaluate or "tag"), structure)
+    evaluation_opponents = load(evaluate or "tag")
     if not all(player.bot for player in evaluation_opponents.players):
         raise InputError("evaluate: must be bots, for self and past change as it learns")
     return evaluation_opponents
@@ -149,13 +170,6 @@ def _options_of(hyperparameters: Hyperparameters) -> dict[str, Any]:
     left_out = ("hidden", "bet_sizes") if hyperparameters.start else ("start",)
     options = json.loads(json.dumps(asdict(hyperparameters)))
     return {key: value for key, value in options.items() if key not in left_out}
-
-
-def _config_words(config: Config | None, settings: Mapping[str, Any] | None) -> list[str]:
-    named = isinstance(config, str | os.PathLike)
-    changes = {**(config if isinstance(config, Mapping) else {}), **(settings or {})}
-    words = [word for key, value in changes.items() for word in ("--set", f"{key}={toml(value)}")]
-    return ["--config", str(config), *words] if named else words
 
 
 def _start(
@@ -182,7 +196,7 @@ def _start(
 def _resumed(earlier: TrainResult, wanted: TrainResult) -> TrainResult:
     def decisive(result: TrainResult) -> dict[str, Any]:
         fields = {key: vars(result)[key] for key in ("kind", "seed", "opponents", "evaluate")}
-        return result.settings | result.options | fields | {"steps": None}
+        return result.settings | result.options | fields | dict.fromkeys(MAY_CHANGE)
 
     old, new = decisive(earlier), decisive(wanted)
     for key in old | new:
@@ -196,23 +210,3 @@ def _resumed(earlier: TrainResult, wanted: TrainResult) -> TrainResult:
         command += f"; arena {wanted.kind} --resume --out DIR --steps {wanted.total_steps}"
     kept = {key: vars(earlier)[key] for key in ("steps", "seconds", "curve")}
     return replace(wanted, command=command, **kept)
-
-
-def run_training(
-    trainer: "Trainer", out: Folder, resume: bool, progress: bool, finish: Callable[[], TrainResult]
-) -> TrainResult:
-    from arena.training.ppo import threads
-
-    folder = Path(out or "") if resume else claim_folder(out, folders.CHECKPOINTS)
-    trainer.result = replace(trainer.result, out=str(folder), policy=str(folder / folders.POLICY))
-    with locked(folder), threads(trainer.workers):
-        try:
-            folders.write_summary(trainer.result)
-            trainer.train(progress)
-            result = replace(finish(), status="finished")
-        except KeyboardInterrupt:
-            result = replace(trainer.result, status="interrupted")
-            folders.write_summary(result)
-            raise Interrupted(result, f"{result.steps:,} steps of training") from None
-        folders.write_summary(result)
-    return result

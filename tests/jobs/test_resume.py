@@ -1,6 +1,7 @@
 import json
 import os
 import resource
+import shutil
 import signal
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 from entrants import PLAYS_BY_CHANCE, SHORT, SHORT_WORDS, bot, started, wait_for, write
 
 import arena
+from arena.jobs.results.reader import ResultFolder
 
 pytestmark = pytest.mark.slow
 
@@ -92,3 +94,92 @@ def test_resuming_names_what_changed_and_keeps_the_faults():
     assert arena.league(bots, resume=True, **options).agents == first.agents
     Path("out/entries/0000000000.parquet").write_bytes(b"torn")
     assert arena.league(bots, resume=True, **options).agents == first.agents
+
+
+TUNABLE = """
+    import itertools, os, time
+    from arena import Action, Agent
+
+    MOVES = itertools.count()
+
+    class Bot(Agent):
+        def __init__(self, shove: float = 0.2):
+            self.shove = shove
+
+        def act(self, view):
+            while os.path.exists(".stall") and next(MOVES) > int(open(".stall").read()):
+                open(".stalled", "w").close()
+                time.sleep(0.05)
+            return Action.all_in() if view.rng.random() < self.shove else Action.call()
+"""
+PAIRED = {
+    "compare": ("compare", "a.py", "a.py", "a.py,shove=0.25", "--margin", 0),
+    "sweep": ("sweep", "a.py", "shove=0,0.3,1", "--adjust"),
+}
+
+
+def without_paths(result):
+    return {key: value for key, value in result.items() if key not in ("out", "plot")}
+
+
+@pytest.mark.parametrize("kind", PAIRED)
+def test_a_killed_comparison_or_sweep_resumes_to_the_same_result(command, kind):
+    write("a.py", TUNABLE)
+    words = (*PAIRED[kind], *SHORT_WORDS, "--field", "tag", "--tournaments", 900, "--workers", 1)
+    write(".stall", "3000")
+    with started(*words, "--out", "out") as process:
+        wait_for(lambda: Path(".stalled").exists() or process.poll() is not None)
+        process.kill()
+        assert process.wait(60) == -signal.SIGKILL
+    os.remove(".stall")
+    assert 0 < ResultFolder("out").figures["tournaments"] < 900
+    resumed = json.loads(command(*words, "--out", "out", "--resume", "--json").stdout)
+    whole = command(*words, "--out", "whole", "--seed", resumed["seed"], "--json")
+    assert without_paths(resumed) == without_paths(json.loads(whole.stdout))
+    assert pq.read_table("out/entries") == pq.read_table("whole/entries")
+    assert not list(Path("out").glob(".*"))
+
+
+@pytest.mark.parametrize("kind", PAIRED)
+def test_every_block_is_a_point_to_resume_from(kind, monkeypatch):
+    """Bots drop out along the way, and the sweep moves on to measuring its winner."""
+    monkeypatch.setattr("arena.jobs.results.store.PART_ROWS", 1)
+    bots = ("tag", "tag", "random", "rock") if kind == "compare" else ("tag", {"open": [0, 0.3, 1]})
+    options = {"config": "hyper6", "tournaments": 2500, "workers": 1, "progress": False}
+    options |= {"adjust": kind == "compare", "out": "out"}
+    whole = getattr(arena, kind)(*bots, seed=1, **options)
+    parts = sorted(Path("out/entries").iterdir())
+    assert len(parts) > 8
+    for part in (*parts[:3], parts[len(parts) // 2], *parts[-2:], None):
+        if part:
+            part.write_bytes(b"torn")
+        assert getattr(arena, kind)(*bots, resume=True, **options) == whole
+
+
+def test_resuming_a_comparison_names_what_changed():
+    options = SHORT | {"tournaments": 100, "out": "out", "workers": 1, "adjust": False}
+    arena.compare("tag", "rock", field=["call", "maniac"], **options)
+
+    def refusal(*bots, field=("call", "maniac"), **changes):
+        with pytest.raises(arena.InputError, match="cannot resume out") as caught:
+            arena.compare("tag", "rock", *bots, field=field, resume=True, **options | changes)
+        return str(caught.value).partition(": ")[2]
+
+    assert refusal(margin=0.2) == "margin was 0.01 and is now 0.2"
+    assert refusal(move_time=2, time_bank=2) == "move_time was 1.0 and is now 2.0"
+    assert "bots compared was 2 and is now 3" in refusal("call", field=["maniac"])
+    with pytest.raises(arena.InputError, match=r"command was 'compare' and is now 'sweep'$"):
+        arena.sweep("tag", {"open": [0, 1]}, resume=True, **options | {"tournaments": 200})
+
+
+def test_a_comparison_of_the_first_release_is_refused_and_left_alone():
+    shutil.copytree(Path(__file__).parents[1] / "releases/0.1.0/compare", "out")
+    before = {path: path.read_bytes() for path in Path("out").rglob("*.*")}
+    with pytest.raises(arena.InputError, match=r"0\.1\.0 kept too little.*--seed 1$"):
+        arena.compare("tag", "call", out="out", resume=True, adjust=False, **SHORT)
+    assert {path: path.read_bytes() for path in Path("out").rglob("*.*")} == before
+
+
+def test_a_leftover_lock_file_does_not_fill_a_folder():
+    write("out/.lock", "")
+    assert arena.run(["tag", "call"], tournaments=2, out="out", **SHORT).status == "finished"

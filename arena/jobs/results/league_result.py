@@ -8,8 +8,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from arena.jobs.results.output_files import write_atomically
 from arena.jobs.results.result import AgentResult, RunResult
-from arena.jobs.results.store import FORMAT_VERSION, write_atomically
+from arena.jobs.results.store import FORMAT_VERSION
 from arena.seats.fault_log import KINDS
 from arena.statistics.units import ROI, unit_of
 

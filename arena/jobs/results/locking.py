@@ -7,14 +7,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from arena.errors import InputError
+
+LOCK = ".lock"
 
 
 def _claim(folder: Path, inner: str) -> bool:
-    """Making `inner` is atomic, so of two runs that want one folder, only one gets it."""
+    """Take a folder if it is empty. Making `inner` is atomic, so only one of two jobs gets it."""
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        if any(folder.iterdir()):
+        if any(path.name != LOCK for path in folder.iterdir()):
             return False
         (folder / inner).mkdir()
     except FileExistsError:
@@ -23,7 +27,7 @@ def _claim(folder: Path, inner: str) -> bool:
 
 
 def claim_folder(out: str | os.PathLike[str] | None, inner: str = "entries") -> Path:
-    """An empty folder that is now ours: `out`, or else a new one under `results`."""
+    """Take an empty folder, and return it: `out`, or else a new one under `results`."""
     folder = Path("results" if out is None else out)
     try:
         if out is not None:
@@ -45,21 +49,19 @@ def claim_folder(out: str | os.PathLike[str] | None, inner: str = "entries") -> 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """The system lets go of the lock however we end, so a killed run leaves none behind."""
-    if os.name != "posix":
-        yield
-        return
-    import fcntl
-
-    handle = os.open(folder, os.O_RDONLY)
+    """Keep other jobs out of a folder. The system frees the lock even if this job is killed."""
+    lock = FileLock(folder / LOCK, blocking=False, fallback_to_soft=False)
     try:
-        with suppress(OSError):  # a file system without locks
-            try:
-                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise InputError(
-                    f"out = {str(folder)!r}: another run is writing there; let it end, or stop it"
-                ) from None
+        lock.acquire()
+    except Timeout:
+        raise InputError(
+            f"out = {str(folder)!r}: another run is writing there; let it end, or stop it"
+        ) from None
+    except OSError:  # a file system without locks
+        pass
+    try:
         yield
     finally:
-        os.close(handle)
+        with suppress(OSError):  # filelock never counts a lock on a file that has been removed
+            (folder / LOCK).unlink()
+        lock.release()

@@ -20,10 +20,15 @@ from arena.seats.isolation.sandbox import why_missing
 Out = str | os.PathLike[str] | Literal[False] | None
 
 MAX_NAMED = 8  # changes in one message
+LABELS = {  # for the keys that are not named after an argument
+    "planned": "tournaments",
+    "compared": "the number of bots compared",
+    "last_look": "the number of deals set by tournaments",
+}
 
 
 def describe(command: str, job: Job, numbers: range, **more: Any) -> dict[str, Any]:
-    """All that decides a job's results, as `run.json` has it."""
+    """Return all that decides a job's results, as `run.json` has it."""
     players = [job.line_up.players[i] for i in job.line_up.order]
     return {
         "command": command,
@@ -50,10 +55,8 @@ def describe(command: str, job: Job, numbers: range, **more: Any) -> dict[str, A
     }
 
 
-def read_earlier(out: Out) -> dict[str, Any]:
-    """The `run.json` of the run to resume."""
-    if out is None or out is False:
-        raise InputError("resume needs the folder of the run to go on with: add --out DIR")
+def read_earlier(out: Path) -> dict[str, Any]:
+    """Read the `run.json` of the job to resume."""
     if not os.path.exists(file := Path(out, RUN)):
         raise InputError(f"out = {str(out)!r}: has no run.json to resume; leave out --resume")
     stored = read_summary(file)
@@ -93,12 +96,20 @@ def _changes(stored: dict[str, Any], wanted: dict[str, Any]) -> Iterator[str]:
                 if key != "versions" or name == "poker-arena":
                     yield f"{name} was {brief(then)} and is now {brief(now)}"
         elif key != "seed_hash" and (key != "isolated" or same_bots):
-            name = "tournaments" if key == "planned" else key
-            yield f"{name} was {brief(old)} and is now {brief(new)}"
+            yield f"{LABELS.get(key, key)} was {brief(old)} and is now {brief(new)}"
 
 
 def refuse_changes(folder: Path, description: dict[str, Any]) -> None:
-    changes = list(_changes(read_earlier(folder), json.loads(json.dumps(description))))
+    """Raise an InputError that names each difference from the job that the folder holds."""
+    stored, wanted = read_earlier(folder), json.loads(json.dumps(description))
+    if stored.get("command") != wanted["command"]:
+        wanted = {"command": wanted["command"], "line_up": stored.get("line_up")}
+    elif "compared" in wanted and "compared" not in stored:
+        raise InputError(
+            f"cannot resume {folder}: poker-arena 0.1.0 kept too little of a {wanted['command']} "
+            f"to go on with it; play it again in a new folder, with --seed {stored['seed']}"
+        )
+    changes = list(_changes(stored, wanted))
     if changes:
         more = f"; and {len(changes) - MAX_NAMED} more" if len(changes) > MAX_NAMED else ""
         raise InputError(f"cannot resume {folder}: {'; '.join(changes[:MAX_NAMED])}{more}")

@@ -14,7 +14,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from arena.bot.records import dtype_of
-from arena.jobs.job import Outcome, combined
+from arena.jobs.job import Outcome, joined
+from arena.jobs.results.output_files import write_atomically
 from arena.seats.fault_log import FaultLog
 from arena.statistics.luck_sums import LuckSums
 from arena.tournament.state import Result
@@ -27,52 +28,16 @@ ADJUSTED_PART_SECONDS = 60.0  # each part then holds large sums, however few its
 DAMAGE = (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile, pa.ArrowException)
 
 
-def write_atomically(path: Path, data: bytes | Any) -> None:
-    """Readers of a folder skip names that start with a dot."""
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        partial.write_bytes(data)
-        partial.replace(path)
-    except OSError as error:
-        partial.unlink(missing_ok=True)
-        raise OSError(error.errno, error.strerror, str(path)) from None
-
-
-def _column(values: Any, kind: Any) -> Any:
-    """`pyarrow.array` would import pandas, if it is installed, which is slow."""
-    return pa.Array.from_buffers(
-        kind, len(values), [None, pa.py_buffer(np.ascontiguousarray(values))]
-    )
-
-
 def entries_table(rows: Any, names: list[str], luck: Any = None) -> Any:
-    columns = {}
-    for key in rows.dtype.names:
-        money = key in MONEY
-        columns[key] = _column(
-            rows[key] / 100 if money else rows[key], pa.float64() if money else pa.int64()
-        )
-    encoded = [name.encode() for name in names]
-    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    strings = pa.StringArray.from_buffers(
-        len(names), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))
-    )
-    columns["agent"] = pa.DictionaryArray.from_arrays(
-        _column(rows["agent"].astype(np.int32), pa.int32()), strings
-    )
-    if luck is not None:
-        columns["luck"] = _column(luck / 100, pa.float64())
-    return pa.Table.from_arrays(list(columns.values()), list(columns))
-
-
-def _values(column: Any) -> Any:
-    """The reverse of `_column`, for the same reason."""
-    array = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
-    return np.from_dlpack(array)
+    """Return the entries as an Arrow table, with bots by name and money in the buy-in's units."""
+    columns = {key: rows[key] / 100 if key in MONEY else rows[key] for key in rows.dtype.names}
+    columns = {key: pa.array(c, None if key in MONEY else pa.int64()) for key, c in columns.items()}
+    columns["agent"] = pa.DictionaryArray.from_arrays(rows["agent"].astype(np.int32), names)
+    return pa.table(columns if luck is None else columns | {"luck": luck / 100})
 
 
 def _read_part(path: Path, names: list[str], columns: Sequence[str]) -> tuple[Any, Any, bytes]:
-    """The reverse of `entries_table`: the rows, their luck, and the totals."""
+    """Read a Parquet file of entries, and return its rows, their luck and its totals."""
     numbers, luck = {name: number for number, name in enumerate(names)}, None
     with pq.ParquetFile(path, read_dictionary=["agent"], page_checksum_verification=True) as part:
         has_luck = "luck" in part.schema_arrow.names
@@ -83,18 +48,19 @@ def _read_part(path: Path, names: list[str], columns: Sequence[str]) -> tuple[An
         if key == "agent":
             agents = table[key].unify_dictionaries().combine_chunks()
             known = np.array([numbers[name] for name in agents.dictionary.to_pylist()])
-            rows[key] = known[_values(agents.indices)]
+            rows[key] = known[agents.indices.to_numpy()]
         else:
-            rows[key] = np.rint(_values(table[key]) * 100) if key in MONEY else _values(table[key])
+            values = table[key].combine_chunks().to_numpy()  # which refuses missing values
+            rows[key] = np.rint(values * 100) if key in MONEY else values
     if has_luck:
-        luck = np.rint(_values(table["luck"]) * 100)
+        luck = np.rint(table["luck"].combine_chunks().to_numpy() * 100)
     return rows, luck, totals
 
 
 def read_outcome(
     path: Path, first: int, names: list[str], columns: Sequence[str] = COLUMNS
 ) -> Outcome:
-    """A part or a batch. Its `seconds` are those of the whole run so far."""
+    """Read a part or a batch. Its `seconds` are those of the whole run so far."""
     if path.suffix == ".npz":
         with np.load(path) as file:
             rows, luck, stored = file["rows"], file.get("luck"), file["totals"].tobytes()
@@ -115,6 +81,7 @@ def read_outcome(
         luck_sums=LuckSums.from_dict(totals["luck_sums"]),
         tracker=np.array(totals["tracker"]),
         net_luck=luck,
+        checkpoint=totals.get("checkpoint", ""),
     )
 
 
@@ -131,7 +98,7 @@ def hands_file(folder: Path, number: int) -> Path:
 
 
 def _totals(outcome: Outcome, clock: float) -> str:
-    """What an outcome's rows do not hold."""
+    """Return, as JSON, the figures that an outcome's rows do not hold."""
     return json.dumps(
         {
             "hands": outcome.hands,
@@ -142,18 +109,23 @@ def _totals(outcome: Outcome, clock: float) -> str:
             "tracker": np.asarray(outcome.tracker).tolist(),
             "play_seconds": clock,
         }
+        | ({"checkpoint": outcome.checkpoint} if outcome.checkpoint else {})
     )
 
 
 class Store:
-    """Small files of entries would be slow to read, so batches are gathered into parts. Until then
-    each is in a hidden file of its own, which a run that is killed leaves for `restore`."""
+    """Writes a result folder as play goes on.
+
+    Small files of entries would be slow to read, so batches are gathered into parts. Until then
+    each is in a hidden file of its own, which a run that is killed leaves for `restore`.
+    """
 
     def __init__(self, folder: Path, names: list[str], description: dict[str, Any]) -> None:
         self.folder, self.names, self.description = folder, names, description
         self.pending: list[Outcome] = []
         self.last_part = time.monotonic()
         self.clock = 0.0  # seconds of play up to the last batch
+        self.checkpoint = ""  # that of the last batch restored
 
     def write_summary(self, summary: dict[str, Any]) -> None:
         document = {"format_version": FORMAT_VERSION, **self.description, **summary}
@@ -191,10 +163,8 @@ class Store:
         """Write the entries that are waiting, with the totals that their rows do not hold."""
         if not self.pending:
             return
-        part = combined(self.pending, np.concatenate([outcome.rows for outcome in self.pending]))
-        lucks = [outcome.net_luck for outcome in self.pending]
-        luck = None if any(each is None for each in lucks) else np.concatenate(lucks)
-        table, sink = entries_table(part.rows, self.names, luck), pa.BufferOutputStream()
+        part = joined(self.pending)
+        table, sink = entries_table(part.rows, self.names, part.net_luck), pa.BufferOutputStream()
         # Without Arrow's own schema in the file, `agent` reads back as plain text.
         with pq.ParquetWriter(
             sink, table.schema, compression="zstd", store_schema=False, write_page_checksum=True
@@ -207,8 +177,10 @@ class Store:
         self.pending, self.last_part = [], time.monotonic()
 
     def restore(self, first: int) -> Iterator[Outcome]:
-        """What the folder holds, in order. Anything past a gap or a damaged file is removed, to be
-        played again."""
+        """Yield what the folder holds, in order.
+
+        Anything past a gap or a damaged file is removed, to be played again.
+        """
         sound = set()
         while True:
             path = part_file(self.folder, first)
@@ -218,7 +190,7 @@ class Store:
             except DAMAGE:
                 break
             sound.add(path)
-            self.clock = outcome.seconds
+            self.clock, self.checkpoint = outcome.seconds, outcome.checkpoint
             if path.suffix == ".npz":
                 self._hold(outcome)
             first += outcome.count

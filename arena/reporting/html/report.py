@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from arena.jobs.arguments import read_int
+from arena.config.arguments import read_int
 from arena.jobs.results.output_files import File, place_for
 from arena.jobs.results.reader import (
     PAIRED_COMMANDS,

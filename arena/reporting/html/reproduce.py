@@ -1,8 +1,6 @@
 """The settings and the command that play a result folder's tournaments again."""
 
-import shlex
 from collections.abc import Sequence
-from dataclasses import asdict
 from functools import cache
 from typing import Any
 
@@ -11,10 +9,11 @@ from arena.config.settings import Settings
 from arena.errors import InputError
 from arena.history.phh.write import toml
 from arena.jobs.arguments import read_keep
+from arena.jobs.command import command_line, config_words, limit_words, option_words
 from arena.jobs.results.reader import ResultFolder
 from arena.reporting.html.page import Block, Code, Section
 from arena.review.rerun import was_isolated
-from arena.seats.isolation.limits import Limits
+from arena.seats.isolation.limits import read_limits
 
 SETTINGS_FILE = "settings.toml"
 LONGEST_CHANGES = 200  # characters; past that, a file of settings is easier to read
@@ -40,16 +39,14 @@ def _presets() -> dict[str, dict[str, Any]]:
     return {name: _plain(load_settings(name)) for name in presets()}
 
 
-def config_words(settings: Settings) -> list[str]:
-    """The nearest preset, with changes; or else the file that the page offers."""
+def _shortest_config(settings: Settings) -> list[str]:
+    """Write the nearest preset with its changes, or else name the file that the page offers."""
     wanted, ways = _plain(settings), []
     for name, preset in _presets().items():
         changes = {key: value for key, value in wanted.items() if preset.get(key) != value}
         if changes.keys() & PRIZE_KEYS:  # one of those replaces all the others
             changes |= {key: wanted[key] for key in PRIZE_KEYS if key in wanted}
-        sets = [
-            word for key, value in changes.items() for word in ("--set", f"{key}={toml(value)}")
-        ]
+        sets = config_words(None, changes)
         try:
             if len("".join(sets)) <= LONGEST_CHANGES and load_settings(name, changes) == settings:
                 ways.append(["--config", name, *sets])
@@ -59,51 +56,55 @@ def config_words(settings: Settings) -> list[str]:
 
 
 def bot_words(folder: ResultFolder) -> list[str]:
-    """The line-up as it was given, repeats and all."""
+    """Return the line-up as it was given, with any repeats."""
     return [str(bot["spec"] or bot["name"]) for bot in folder.summary["line_up"]]
 
 
-def _limit_words(limits: dict[str, Any]) -> list[str]:
-    usual = asdict(Limits())
-    changed = [key for key in usual if limits[key] != usual[key]]
-    changed += ["time_bank"] * ("move_time" in changed)  # whose default depends on it
-    flags = {f"--{key.replace('_', '-')}": str(limits[key]) for key in changed}
-    return [word for pair in flags.items() for word in pair]
+def _isolation_words(folder: ResultFolder) -> list[str]:
+    """Write the options that say how the bots were run, and within what limits."""
+    summary, isolated, is_league = folder.summary, was_isolated(folder), folder.command == "league"
+    words = option_words(
+        trusted=is_league and not isolated and any(summary["bot_files"].values()),
+        isolate=isolated and not is_league,
+        no_sandbox=isolated and not summary["sandbox"],
+    )
+    return words + limit_words(read_limits(summary["limits"]))
 
 
 def play_words(folder: ResultFolder) -> list[str]:
-    """What a run's or a league's command has, apart from its settings, size and seed."""
-    summary, words = folder.summary, bot_words(folder)
-    words += ["--first", str(folder.first)] * bool(folder.first)
-    words += ["--adjust"] * summary["adjust"] + ["--stats"] * summary["stats"]
-    if summary["keep"] != read_keep(None, folder.structure, folder.planned):
-        words += ["--keep", str(summary["keep"])]
-    isolated = was_isolated(folder)
-    if folder.command == "league":
-        has_users_bots = any(summary["bot_files"].values())
-        words += ["--trusted"] * (has_users_bots and not isolated)
-    else:
-        words += ["--on-fault", "continue"] * (summary["on_fault"] == "continue")
-        words += ["--isolate"] * isolated
-    words += ["--no-sandbox"] * (isolated and not summary["sandbox"])
-    return words + _limit_words(summary["limits"])
+    """Write a run's or a league's bots and its own options."""
+    summary, usual_keep = folder.summary, read_keep(None, folder.structure, folder.planned)
+    goes_on = folder.command != "league" and summary["on_fault"] == "continue"
+    return bot_words(folder) + option_words(
+        first=folder.first or None,
+        adjust=summary["adjust"],
+        stats=summary["stats"],
+        keep=None if summary["keep"] == usual_keep else summary["keep"],
+        on_fault="continue" if goes_on else None,
+    )
 
 
 def reproduce_section(folder: ResultFolder, words: Sequence[str] | None) -> Section:
-    """`words` follow the command's name. With none, the command is not known."""
+    """Build the "Reproduce" section. `words` follow the command's name, or are None if unknown."""
     summary, figures, settings = folder.summary, folder.figures, folder.structure.settings
     blocks: list[Block] = []
     if words is not None:
-        line = ["arena", folder.command, *words, *config_words(settings)]
-        if summary.get("last_look", True):  # a comparison's intervals depend on having this
-            line += ["--tournaments", str(folder.planned)]
-        line += ["--seed", str(folder.seed)] * (not folder.seed_is_secret)
-        blocks.append(Code("The command", shlex.join(line)))
-        if SETTINGS_FILE in line:
+        config = _shortest_config(settings)
+        line = command_line(
+            folder.command,
+            [*words, *_isolation_words(folder), *config],
+            # A comparison's intervals depend on whether this was given.
+            tournaments=folder.planned if summary.get("last_look", True) else None,
+            seed=None if folder.seed_is_secret else folder.seed,
+        )
+        blocks.append(Code("The command", line))
+        if SETTINGS_FILE in config:
             blocks.append(f"First save the settings below as {SETTINGS_FILE}.")
         if objects := [name for name, spec in folder.specs.items() if spec is None]:
             blocks.append(f"Given as Python objects, and so only named here: {', '.join(objects)}.")
-        if folder.status != "finished" and folder.command in ("run", "league"):
+        if folder.status != "finished" and (
+            folder.command in ("run", "league") or "compared" in summary
+        ):
             blocks.append("To finish this one, add --resume and --out with its folder.")
     if not figures["reproducible"]:
         blocks.append("Because of its faults, the same seed may not give the same results again.")

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from arena.config.values import clear_real, read_whole
-from arena.errors import InputError, brief, unknown
+from arena.config.arguments import read_argument, read_real, refuse_unknown, refused
+from arena.config.values import read_whole
 
 DAY = 86_400
 BANK_IN_MOVES = 2  # unless the bank is set
@@ -28,25 +28,16 @@ _UNITS = {"memory": "MB", "output": "kB", "max_faults": "faults"}
 
 def _read(key: str, value: Any) -> Any:
     if isinstance(value, str) and value.strip()[-1:].isalpha():  # 64k is not 64,000 kB
-        raise ValueError(f"must be a number of {_UNITS.get(key, 'seconds')}, without a unit")
+        unit = _UNITS.get(key, "seconds")
+        raise refused(key, value, f"must be a number of {unit}, without a unit")
     if key in _WHOLE:
-        return read_whole(value, *_WHOLE[key])
-    seconds = clear_real(value)
-    if seconds is None or not _SECONDS[key] <= float(seconds) <= DAY:
-        raise ValueError(f"must be a number of seconds from {_SECONDS[key]} to {DAY:,}")
-    return float(seconds)
+        return read_argument(key, value, read_whole, *_WHOLE[key])
+    return read_real(key, value, _SECONDS[key], DAY, "a number of seconds")
 
 
 def read_limits(given: Mapping[str, Any]) -> Limits:
-    """A value of None stands for the default."""
-    names, values = [field.name for field in fields(Limits)], {}
-    for key, value in given.items():
-        if key not in names:
-            raise unknown("keyword", key, names)
-        try:
-            if value is not None:
-                values[key] = _read(key, value)
-        except ValueError as error:
-            raise InputError(f"{key} = {brief(value)}: {error}") from None
+    """Check the limits that were given. A value of None stands for the default."""
+    refuse_unknown("keyword", given, (field.name for field in fields(Limits)))
+    values = {key: _read(key, value) for key, value in given.items() if value is not None}
     values.setdefault("time_bank", BANK_IN_MOVES * values.get("move_time", Limits.move_time))
     return Limits(**values)

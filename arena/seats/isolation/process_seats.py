@@ -135,6 +135,17 @@ class ProcessSeats(FaultCountingSeats):
             if self.runners[key].player.bot.protocol == ACPC or len(self.runners) > self.room:
                 self._retire(key)
 
+    def release(self, entry: int) -> None:
+        """Free an entry's number for a new tournament, whether or not its last one has ended."""
+        if seat := self.remote.pop(entry, None):
+            seat.runner.seats -= 1
+        for runner in self.runners.values():
+            if any(message.seat.entry == entry for message in runner.queue):
+                self._deliver(runner)
+            runner.introduced.discard(entry)
+        if seat and seat.player.bot.protocol == ACPC:  # it cannot leave a match in the middle
+            seat.runner.stop()
+
     def tell_hand(self, first_entry: int, hand: PlayedHand) -> None:
         for player_id, end in hand.public_ends(self.structure.settings.seats):
             entry = first_entry + player_id
@@ -178,6 +189,7 @@ class ProcessSeats(FaultCountingSeats):
 
     def close(self) -> None:
         for runner in self.runners.values():
+            runner.queue.clear()
             runner.stop()
 
     def _retire(self, key: tuple[int, int]) -> None:
