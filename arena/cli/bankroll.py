@@ -10,7 +10,7 @@ def bankroll(
     buy_ins: Annotated[str, typer.Option(metavar="N", help="The bankroll to start with.")] = "100",
     as_json: options.Json = False,
 ) -> None:
-    """Each bot's downswings and risk of ruin, from a run's results."""
+    """Show each bot's downswings and risk of ruin, from a run's results."""
     from arena.reporting.terminal.compare import print_bankroll
     from arena.review.bankroll import bankroll
 

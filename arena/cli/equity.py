@@ -20,7 +20,7 @@ def equity(
     seed: Annotated[int, typer.Option(metavar="N")] = 0,
     as_json: options.Json = False,
 ) -> None:
-    """How hands and ranges fare at a showdown.
+    """Show how hands and ranges fare at a showdown.
 
     Cards left out of a hand are dealt at random. In a draw game, give those that are kept.
     """

@@ -10,7 +10,7 @@ def icm(
     payouts: Annotated[str, typer.Option(metavar="LIST", help="First place first: 50,30,20.")],
     as_json: options.Json = False,
 ) -> None:
-    """What stacks are worth in prize money, by exact ICM."""
+    """Work out what stacks are worth in prize money, by exact ICM."""
     from arena.calculators.icm import icm, typed_amounts
     from arena.reporting.terminal.output import print_table
 

@@ -31,7 +31,7 @@ def solve(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Push/fold equilibrium ranges in hold'em, in chips or by ICM."""
+    """Find push/fold equilibrium ranges in hold'em, in chips or by ICM."""
     from arena.calculators.icm import typed_amounts
     from arena.calculators.push_fold.solve import solve
     from arena.reporting.terminal.solve import choose_spots, print_solution

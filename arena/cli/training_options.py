@@ -26,6 +26,6 @@ Resume = Annotated[bool, typer.Option("--resume", help="Go on from the last chec
 
 
 def hyperparameters(*values: str | None) -> dict[str, Any]:
-    """The options from `Steps` to `Envs`, as keywords."""
+    """Return the options from `Steps` to `Envs` as keywords."""
     keys = ("steps", "start", "hidden", "bet_sizes", "learning_rate", "entropy", "epochs", "envs")
     return dict(zip(keys, values, strict=True))

@@ -108,7 +108,7 @@ class Episodes:
         return observations
 
     def _seed(self, seed: Any) -> None:
-        """Episodes share out one seed's tournaments in turn, unless each has its own seed."""
+        """Seed the episodes. They share out one seed's tournaments, unless each has its own."""
         several = isinstance(seed, Sequence | np.ndarray) and not isinstance(seed, str | bytes)
         if several and (np.ndim(seed) != 1 or len(seed) != self.count):
             raise InputError(f"seed = {brief(seed)}: must be one number, or a list of {self.count}")
@@ -149,7 +149,7 @@ class Episodes:
             raise ResetNeeded("call reset() first, and again after an error has cut a step short")
 
     def read_actions(self, given: Any) -> Any:
-        """An action's number for each episode, checked."""
+        """Check and return an action's number for each episode."""
         self.require_reset()
         try:
             actions = np.asarray(given)
@@ -174,7 +174,7 @@ class Episodes:
         return checked
 
     def read_action(self, given: Any) -> int:
-        """The number of an action for the only episode, checked."""
+        """Check and return the number of an action for the only episode."""
         if type(given) is not int or not 0 <= given < self.layout.actions:
             one = given.item() if getattr(given, "shape", None) == () else given
             given = whole_number("action", one, 0, self.layout.actions - 1)
@@ -226,7 +226,7 @@ class Episodes:
         return seen
 
     def observe_player(self, env: int, player: int) -> Any:
-        """The observation of any player, whoever's turn it is."""
+        """Return the observation of any player, whoever's turn it is."""
         observation: Any = np.zeros(self.layout.size, np.float32)
         if self.is_seated(env, player):
             observe(self.layout._plan, self._look(env, player), UNKNOWN, observation)

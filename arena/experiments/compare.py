@@ -103,7 +103,7 @@ class Pair:
     """The evidence on the first bot against one challenger."""
 
     def __init__(self, alpha: float, reach: float, last: int | None) -> None:
-        """`last` is the number of deals that the user has planned, if any."""
+        """Start with no evidence. `last` is the number of deals that the user planned, if any."""
         self.alpha, self.reach, self.last = alpha, reach, last
         self.moments = Moments(3)  # the difference with luck removed, and the two raw results
         self.parts = {key: Moments(len(buckets)) for key, buckets in BUCKETS.items()}

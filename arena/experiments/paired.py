@@ -174,7 +174,7 @@ class PairedExperiment(TournamentWork[SummaryT]):
         run_options: RunOptions,
         **arguments: Any,
     ) -> None:
-        """`arguments` go in `run.json`. Among them, `compared` counts the bots before the field."""
+        """Prepare the job. `arguments` go in `run.json`, and must say how many are `compared`."""
         job = prepare_job(job, run_options)
         description = describe(command, job, range(budget), **arguments)
         super().__init__(job, Tally(job.structure, job.names), description, run_options)

@@ -20,7 +20,7 @@ SEATING, LABELS, DESIGN = range(3)  # its streams
 
 
 def shuffles(key: tuple[int, int], stream: int, first: int, count: int, size: int) -> Any:
-    """Random orders of `size` things. Each depends on its own number, not on the batch."""
+    """Return random orders of `size` things. Each depends on its own number, not on the batch."""
     width = -(-size // WORDS_PER_COUNT)
     counter = np.array([first * width, 0, 0, stream], np.uint64)
     source = np.random.Philox(key=np.array(key, np.uint64), counter=counter)
@@ -43,7 +43,7 @@ class RoundRobin:
         return self.sets * self.seats
 
     def line_ups(self, first: int, count: int) -> Any:
-        """The bots of some sets, by seat in the first rotation."""
+        """Return the bots of some sets, by seat in the first rotation."""
         cycle, row = np.divmod(np.arange(first, first + count), len(self.design))
         # Each pass through the design gives its parts to different bots, which evens it out.
         start = int(cycle[0])
@@ -55,7 +55,7 @@ class RoundRobin:
         return np.take_along_axis(np.hstack([everybody, chosen]), order, axis=1)
 
     def seating(self, numbers: range) -> tuple[Any, Any]:
-        """Each tournament's deal, and its bots by seat."""
+        """Return each tournament's deal, and its bots by seat."""
         deals, turns = np.divmod(np.arange(numbers.start, numbers.stop, numbers.step), self.seats)
         first = int(deals[0])
         line_ups = self.line_ups(first, int(deals[-1]) - first + 1)
@@ -81,7 +81,7 @@ def _balanced(bots: int, size: int, tables: int) -> Any:
 
 
 def make_schedule(bots: int, seats: int, budget: int, seed: int) -> RoundRobin:
-    """Whole sets, in at most `budget` tournaments; or more, if some bot would not play at all."""
+    """Schedule whole sets within `budget` tournaments, or more if a bot would not play at all."""
     size, key = seats % bots, key_for(seed, "schedule")
     sets = max(budget // seats, -(-bots // seats))
     combinations = math.comb(bots, size)

@@ -1,12 +1,9 @@
 """`arena.play`: a seat for a person, in the terminal."""
 
-import contextlib
 import itertools
 import sys
-import time
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,13 +23,12 @@ from arena.history.phh.write import PhhWriter
 from arena.history.steps import steps_of
 from arena.interactive.prompts import HELP, Mistake, question, read_answer
 from arena.jobs.interrupts import interruptibly
-from arena.jobs.job import Job, Outcome, play_batch, quoted_names
-from arena.jobs.results.locking import claim_folder
+from arena.jobs.job import Job, play_batch, quoted_names
+from arena.jobs.lifecycle import job_folder
 from arena.jobs.results.manifest import Out, describe
 from arena.jobs.results.result import RunResult
-from arena.jobs.results.store import Store
 from arena.jobs.results.tally import Tally
-from arena.jobs.runner import prepare_job, read_run_options
+from arena.jobs.runner import FixedRun, prepare_job, read_run_options
 from arena.reporting.narration import format_name
 from arena.reporting.terminal.hands import cards_text, heading_lines, show, step_lines
 from arena.reporting.terminal.output import offer_report, say
@@ -157,19 +153,6 @@ def _line_up(person: Person, name: str, bots: LineUp, entrants: int) -> LineUp:
     return LineUp([you, *bots.players], [0, *(1 + bot for bot in others)])
 
 
-def _save(job: Job, outcome: Outcome, seconds: float, folder: Path | None) -> RunResult:
-    tally = Tally(job.structure, job.names)
-    tally.add(outcome)
-    result = tally.result("finished", job.seed, seconds, folder)
-    if folder:
-        store = Store(folder, job.names, describe("play", job, range(1)))
-        store.add(outcome, seconds)
-        store.flush()
-        store.write_faults(tally.faults)
-        store.write_summary(result.to_dict())
-    return result
-
-
 def _farewell(entry: Any, structure: Structure) -> str:
     net = (entry["prize"] - entry["paid"]) / 100
     if structure.settings.is_cash:
@@ -204,22 +187,22 @@ def play(
     agents = np.roll(line_up.order, seat)
     job = prepare_job(Job(structure, line_up, seed, False, 1, FixedSeating(0, agents)), run_options)
     person.commentary = Commentary(structure, [job.names[agent] for agent in agents], seat)
-    folder, started = None if out is False else claim_folder(out), time.monotonic()
-    say(f"{format_name(structure)}. You are {name}; type ? for help, or q to leave.", style="bold")
+    description = describe("play", job, range(1))
+    work = FixedRun(job, Tally(structure, job.names), description, run_options)
+    welcome = f"{format_name(structure)}. You are {name}; type ? for help, or q to leave."
     try:
-        outcome = play_batch(job, 0, 1, log=person.commentary)
-    except BaseException as reason:
-        for empty in [folder / "entries", *[folder] * (out is None)] if folder else ():
-            with contextlib.suppress(OSError):
-                empty.rmdir()
-        if not isinstance(reason, Left):
-            raise
+        with job_folder(out) as folder:
+            say(welcome, style="bold")
+            outcome = play_batch(job, 0, 1, log=person.commentary)
+            assert outcome is not None
+            work.open(folder, resume=False)  # only now, so that leaving early leaves no folder
+            work.record(outcome)
+            result = work.save("finished")
+    except Left as reason:
         if reason.__cause__:
             raise reason.__cause__ from None
         say(f"You left the table. For the same deals again: --seed {seed}")
         return None
-    assert outcome is not None
-    result = _save(job, outcome, time.monotonic() - started, folder)
     say(f"\n{_farewell(outcome.rows[seat], structure)}", style="bold")
     say(f"Seed {seed}")
     if result.out:

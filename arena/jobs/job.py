@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.config.structure import Structure
 from arena.history.events import HandLog, PlayedHand
@@ -34,7 +35,7 @@ class Seating(Protocol):
         """How many consecutive tournaments share a deal."""
 
     def seating(self, numbers: range) -> tuple[Any, Any]:
-        """Each tournament's deal, and its bots by seat."""
+        """Return each tournament's deal, and its bots by seat."""
 
 
 @dataclass(frozen=True)
@@ -76,10 +77,10 @@ class Outcome:
 
     first: int
     count: int
-    rows: Any  # a `Result` for each entry, in order
+    rows: NDArray[np.void]  # a `Result` for each entry, in order
     hands: int
     equity: Any  # by level and bot: the sum over entries, in `EQUITY_UNITS`
-    levels_reached: Any
+    levels_reached: NDArray[np.int64]
     histories: dict[int, str] = field(default_factory=dict)
     seconds: float = 0.0
     starting_seconds: float = 0.0  # the part of those spent on starting bots' processes
@@ -95,7 +96,7 @@ class Outcome:
     ledger: dict[str, Any] = field(default_factory=dict)  # by entry, then by each of `BUCKETS`
 
 
-def combined(outcomes: Sequence[Outcome], rows: Any) -> Outcome:
+def combined(outcomes: Sequence[Outcome], rows: NDArray[np.void]) -> Outcome:
     """Add up several outcomes. `rows` are all of theirs, in order."""
     faults, luck_sums = FaultLog(), LuckSums()
     for outcome in outcomes:
@@ -231,7 +232,7 @@ def _play(
     )
 
 
-def _count_illegal(fault_log: FaultLog, rows: Any, names: list[str]) -> None:
+def _count_illegal(fault_log: FaultLog, rows: NDArray[np.void], names: list[str]) -> None:
     """Count the faults that only the kernel saw, which are the actions that it refused."""
     totals = np.bincount(rows["agent"], rows["faults"])
     for agent in np.flatnonzero(totals):
@@ -240,12 +241,12 @@ def _count_illegal(fault_log: FaultLog, rows: Any, names: list[str]) -> None:
 
 
 def quoted_names(names: Sequence[str]) -> list[str]:
-    """A tournament's players as its hands name them: each one's bot, and its id."""
+    """Return a tournament's players as its hands name them: each one's bot, and its id."""
     return [toml(f"{name} #{player}") for player, name in enumerate(names)]
 
 
 def _history(job: Job, number: int, hands: list[PlayedHand], agents: Any) -> str:
-    """A tournament as a PHH file of many hands."""
+    """Write a tournament as a PHH file of many hands."""
     writer, bots = PhhWriter(job.structure), job.names
     names = quoted_names([bots[agent] for agent in agents.tolist()])
     hands.sort(key=lambda hand: (hand.number, hand.table))

@@ -112,6 +112,7 @@ class TournamentWork(Work[ResultT]):
         self.job, self.tally = job, tally
         self.description, self.run_options = description, run_options
         self.store: Store | None = None
+        self.started = time.perf_counter() - Kernel.seconds_loading
 
     def open(self, folder: Path | None, resume: bool) -> None:
         if folder:
@@ -120,9 +121,8 @@ class TournamentWork(Work[ResultT]):
                 refuse_changes(folder, self.description)
                 for outcome in self.store.restore(self.description["first"]):
                     self.tally.add(outcome)
+                self.started = time.perf_counter() - Kernel.seconds_loading - self.store.clock
             self.store.write_summary({"status": "running"})
-        earlier = self.store.clock if self.store else 0
-        self.started = time.perf_counter() - Kernel.seconds_loading - earlier
 
     def seconds(self) -> float:
         """Return the time spent playing, including that before a resume but not compiling."""

@@ -23,7 +23,7 @@ def write_summary(result: TrainResult) -> None:
 
 
 def keep_only_state(folder: Path, steps: int) -> None:
-    """The optimiser's state is needed only for the latest checkpoint."""
+    """Delete the optimiser's state for every checkpoint but this one, the latest."""
     for path in (folder / CHECKPOINTS).glob("*.pt"):
         if path != checkpoint_file(folder, steps, ".pt"):
             path.unlink()

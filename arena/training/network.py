@@ -44,7 +44,7 @@ class ActorCritic(nn.Module):
         self.register_buffer("spell", _spelling(layout))
 
     def standardise(self, observations: Tensor) -> None:
-        """Single cards are left small: they are many, and each says little."""
+        """Scale the inputs. Single cards are left small: they are many, and each says little."""
         self.mean.copy_(observations.mean(0))
         self.scale.copy_(1 / observations.std(0, correction=0).clamp(min=LEAST_SPREAD))
         for name in CARD_SLICES:
@@ -57,7 +57,7 @@ class ActorCritic(nn.Module):
         return [*layers, (self.spell @ self.actor.weight, self.spell @ self.actor.bias)]
 
     def forward(self, observations: Tensor, masks: Tensor, kinds: Tensor) -> tuple[Tensor, Tensor]:
-        """The log of each action's probability, and the value."""
+        """Return the log of each action's probability, and the value."""
         *trunk, actor = self._plain_layers()
         features = observations
         for layer in trunk:
@@ -84,7 +84,7 @@ class ActorCritic(nn.Module):
 
 
 def _spelling(layout: Layout) -> Tensor:
-    """For each action: its own output, and those of the cards that it throws."""
+    """Map each action to its own output, and to those of the cards that it discards."""
     cards = torch.zeros(layout.actions, layout.draw_cards)
     if layout.draw_cards:
         discards = torch.arange(1 << layout.draw_cards)

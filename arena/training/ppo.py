@@ -52,7 +52,7 @@ def threads(count: int) -> Iterator[None]:
 
 
 def advantages(tables: RolloutBuffer, values: Any, hands_are_linked: bool) -> Any:
-    """Generalised advantage estimation, without a discount. `values` has one step more."""
+    """Return generalised advantage estimates, undiscounted. `values` has one step more."""
     goes_on = ~tables.over & (hands_are_linked | ~tables.new_hand)
     found = tables.rewards + goes_on * values[1:] - values[:-1]
     carried = goes_on * np.where(tables.new_hand, ACROSS_HANDS, WITHIN_HAND)
@@ -83,7 +83,7 @@ class PpoLearner:
     def begin(
         self, tables: RolloutBuffer, rng: np.random.Generator, start: list[Layer] | None
     ) -> None:
-        """Look at some play, to learn the scale of the inputs."""
+        """Watch some play, to learn the scale of the inputs."""
         if start:
             self.network.adopt(start)
         self._play(tables, rng)
@@ -93,7 +93,7 @@ class PpoLearner:
 
     @torch.no_grad()
     def _play(self, tables: RolloutBuffer, rng: np.random.Generator) -> tuple[Any, Any]:
-        """Gives the log of the chance of each action that was taken, and each state's value."""
+        """Fill the buffer, and return each action's log probability and each state's value."""
         kinds, rows = self._tensor(tables.kinds), np.arange(len(tables.kinds))
         taken = np.zeros_like(tables.rewards)
         values = np.zeros(tables.masks.shape[:2], np.float32)

@@ -18,8 +18,8 @@ class Evaluation:
 
 
 @dataclass(frozen=True)
-class Point:
-    """A checkpoint on the learning curve. Its losses are means since the one before."""
+class Checkpoint:
+    """A point on the learning curve. Its losses are means since the one before."""
 
     steps: int
     seconds: float
@@ -46,7 +46,7 @@ class TrainResult:
     total_steps: int
     seconds: float
     unit: str  # of the evaluations: roi or bb_per_100
-    curve: list[Point]
+    curve: list[Checkpoint]
     target: str | None = None  # the bot that `exploit` was set on
     result: Evaluation | None = None  # and what was won from it, on fresh deals
 
@@ -54,7 +54,7 @@ class TrainResult:
         return asdict(self) | {"seed": str(self.seed)}
 
     def to_arrow(self) -> Any:
-        """The learning curve: a row for each checkpoint and opponent."""
+        """Return the learning curve as an Arrow table, by checkpoint and opponent."""
         import pyarrow as pa
 
         rows = [
@@ -66,7 +66,7 @@ class TrainResult:
 
 
 def break_even(result: TrainResult) -> float:
-    """What each player gets at a table of equals: nothing, less the fee."""
+    """Return what each player makes at a table of equals: nothing, less the fee."""
     fee, buy_in = result.settings.get("fee", 0), result.settings.get("buy_in", 0)
     return float(-fee / (buy_in + fee)) if fee and result.unit == "roi" else 0.0
 

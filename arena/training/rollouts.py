@@ -19,7 +19,7 @@ MIXED_SHARE = 0.4
 
 
 def kinds_of_table(order: list[int], envs: int) -> list[tuple[list[int], int]]:
-    """Each kind's pool of opponents, and how many tournaments it gets.
+    """Return each kind of table's pool of opponents, and how many tournaments it gets.
 
     Some draw every seat from all the opponents, and the others are full of just one. A bot that is
     listed twice is met twice as often.
@@ -74,11 +74,11 @@ class RolloutBuffer:
             self.masks[-1, rows] = episodes.masks
 
     def rewind(self) -> None:
-        """The next steps go on from where the last ones ended."""
+        """Start the buffer again, from the states in which the last steps ended."""
         self.observations[0], self.masks[0] = self.observations[-1], self.masks[-1]
 
     def step(self, step: int, actions: Any) -> None:
-        """A tournament that ends for the learner is replaced at once."""
+        """Take one action in every tournament, and replace those that end for the learner."""
         self.actions[step] = actions
         for episodes, rows in self.tables:
             observations = self.observations[step + 1, rows]

@@ -35,7 +35,7 @@ from arena.training.opponents import (
     with_checkpoints,
 )
 from arena.training.ppo import Losses, PpoLearner, read_device, threads
-from arena.training.result import Evaluation, Point, TrainResult, latest_news
+from arena.training.result import Checkpoint, Evaluation, TrainResult, latest_news
 from arena.training.rollouts import RolloutBuffer, kinds_of_table
 
 CHECKPOINTS = 40
@@ -188,7 +188,7 @@ class Trainer(Work[TrainResult]):
         ]
         seconds = time.perf_counter() - self.started
         entropy, value_loss, kl = losses or (None, None, None)
-        curve = [*self.result.curve, Point(steps, seconds, entropy, value_loss, kl, found)]
+        curve = [*self.result.curve, Checkpoint(steps, seconds, entropy, value_loss, kl, found)]
         with uninterrupted():
             write_atomically(file.with_suffix(".pt"), self.learner.state())
             write_atomically(self.folder / folders.POLICY, policy)

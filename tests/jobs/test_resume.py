@@ -180,6 +180,17 @@ def test_a_comparison_of_the_first_release_is_refused_and_left_alone():
     assert {path: path.read_bytes() for path in Path("out").rglob("*.*")} == before
 
 
+def test_a_run_of_the_first_release_is_resumed():
+    shutil.copytree(Path(__file__).parents[1] / "releases/0.1.0/run", "out")
+    stored = json.loads(Path("out/run.json").read_text())
+    bots = [entrant["spec"] for entrant in stored["line_up"]]
+    options = {key: stored[key] for key in ("keep", "adjust", "stats")}
+    options |= {"tournaments": stored["planned"], "out": "out", "resume": True, "progress": False}
+    for _ in ("with all its entries", "with none"):
+        assert arena.run(bots, stored["settings"], **options).fingerprint == stored["fingerprint"]
+        shutil.rmtree("out/entries")
+
+
 def test_a_leftover_lock_file_does_not_fill_a_folder():
     write("out/.lock", "")
     assert arena.run(["tag", "call"], tournaments=2, out="out", **SHORT).status == "finished"

@@ -13,7 +13,7 @@ ARROW_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.
 
 
 def _arrow_type(hint: Any) -> Any:
-    """A column keeps its type even when it holds nothing but nulls. None: it has no column."""
+    """Return the Arrow type for an annotation, or None if the field gets no column."""
     if get_origin(hint) is dict:
         return None
     kind = ARROW_TYPES.get((get_args(hint) or (hint,))[0])
@@ -48,5 +48,5 @@ def stats_table(by_name: Mapping[str, Stats]) -> Any:
 
 
 def arrow_table(rows: Iterable[Any]) -> Any:
-    """A row for each dataclass or dict."""
+    """Return an Arrow table with a row for each dataclass or dict."""
     return pa.Table.from_pylist([row if isinstance(row, dict) else asdict(row) for row in rows])

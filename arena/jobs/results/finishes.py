@@ -25,7 +25,7 @@ class Finishes:
             self.counts = np.insert(self.counts, at[new], counts[new])
 
     def shares(self, entrants: int, only_unpaid: bool = False) -> Any:
-        """Of all finishes, by place. Those who tie have an equal part of each place shared."""
+        """Return the share of finishes in each place. Those who tie split the places equally."""
         totals = np.zeros(entrants)
         for start in range(0, len(self.kinds), KINDS_AT_ONCE):
             kinds, counts = (a[start : start + KINDS_AT_ONCE] for a in (self.kinds, self.counts))

@@ -40,7 +40,7 @@ class HeadToHead:
         return (rows["prize"] - rows["paid"]).astype(float), stake.astype(float)
 
     def add(self, agents: Any, rows: Any) -> None:
-        """Both are by tournament, and then by entry."""
+        """Count some tournaments. Both arrays are by tournament, and then by entry."""
         places, (net, stake) = rows["place"].copy(), self.net_and_stake(rows)
         for shift in self.shifts:
             pairs = (agents * self.bots + np.roll(agents, shift, axis=1)).ravel()
@@ -55,7 +55,7 @@ class HeadToHead:
         return scores - scores.T
 
     def matrices(self, order: Sequence[int], names: Sequence[str]) -> dict[str, Any]:
-        """As `LeagueResult.head_to_head` has them."""
+        """Return the matrices of `LeagueResult.head_to_head`, with the bots in this order."""
         ranked, met = np.ix_(order, order), self.count * (1 - np.eye(self.bots))
         return {
             "names": [names[bot] for bot in order],

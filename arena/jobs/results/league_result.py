@@ -45,14 +45,14 @@ class LeagueResult(RunResult):
         return [agent for agent in self.agents if isinstance(agent, Standing)]
 
     def to_dict(self) -> dict[str, Any]:
-        """The big tables are not copied number by number, which for 500 bots takes seconds."""
+        """Return the JSON's fields. The big tables are shared, for a copy can take seconds."""
         small = RunResult.to_dict(replace(self, agents=[], head_to_head={}))
         agents = [vars(a) | {"stats": a.stats and asdict(a.stats)} for a in self.agents]
         return small | {"agents": agents, "head_to_head": self.head_to_head}
 
 
 def as_text(value: Any) -> Any:
-    """A spreadsheet would run a bot's name as a formula."""
+    """Escape a cell that a spreadsheet would otherwise run as a formula."""
     is_formula = isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS)
     return f"'{value}" if is_formula else value
 
@@ -64,7 +64,7 @@ def _write_csv(path: Path, rows: Iterable[Iterable[Any]]) -> None:
 
 
 def publish(result: LeagueResult, folder: Path) -> None:
-    """These files hold the seed only once the league is over."""
+    """Write the standings files, which hold the seed only once the league is over."""
     unit = unit_of(result.settings["format"])
     columns = dict.fromkeys(COLUMNS + unit.fields)  # ROI is given whatever the unit, but only once
     if any(bot.adjusted_roi is not None for bot in result.agents):

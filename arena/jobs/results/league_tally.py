@@ -21,7 +21,7 @@ class LeagueTally(Tally):
     def __init__(self, structure: Structure, names: list[str]) -> None:
         super().__init__(structure, names, set_size=structure.entrants)
         bots = len(names)
-        self.meetings = HeadToHead(structure, bots)
+        self.head_to_head = HeadToHead(structure, bots)
         self.stakes = np.zeros(bots)
         # Over sets: the products of each bot's net and stake with each other's.
         self.products = np.zeros((2 * bots, 2 * bots))
@@ -30,8 +30,8 @@ class LeagueTally(Tally):
         super().add(outcome)
         rows = outcome.rows.reshape(outcome.count, -1)
         agents = rows["agent"].copy()
-        self.meetings.add(agents, rows)
-        net, stake = self.meetings.net_and_stake(rows)
+        self.head_to_head.add(agents, rows)
+        net, stake = self.head_to_head.net_and_stake(rows)
         self.stakes += np.bincount(agents.ravel(), stake.ravel(), len(self.bots))
         step = SETS_AT_ONCE * self.set_size
         for start in range(0, outcome.count, step):
@@ -49,26 +49,31 @@ class LeagueTally(Tally):
         self.products += (by_set.T @ by_set).toarray()
 
     def _covariance(self, scores: Any, half_widths: Any, samples: Any) -> Any:
-        """Of the scores, by the delta method; but no bot's is narrower than its own interval, which
-        allows for outcomes too rare to have been seen."""
+        """Estimate the covariance of the scores, by the delta method.
+
+        No bot's is narrower than its own interval, which allows for outcomes too rare to have been
+        seen.
+        """
         freedom = np.maximum(samples, 2)
         scale = np.sqrt(freedom / (freedom - 1)) / np.maximum(self.stakes, 1)
-        weights = np.hstack([np.diag(scale / self.meetings.stake_cents), np.diag(-scores * scale)])
+        weights = np.hstack(
+            [np.diag(scale / self.head_to_head.stake_cents), np.diag(-scores * scale)]
+        )
         covariance = weights @ self.products @ weights.T
         stated = (half_widths / standings.margin_in_errors(freedom)) ** 2
         np.fill_diagonal(covariance, np.maximum(covariance.diagonal(), stated))
         return covariance
 
     def standings(self, agents: list[AgentResult]) -> tuple[list[Standing], dict[str, Any]]:
-        """Best first, with the head-to-head matrices in that order."""
-        scores, lows, highs = np.array(list(map(self.meetings.unit.score, agents)), float).T
+        """Return the standings, best first, and the head-to-head matrices in that order."""
+        scores, lows, highs = np.array(list(map(self.head_to_head.unit.score, agents)), float).T
         order = np.argsort(-scores, kind="stable").tolist()  # any that has not played comes last
         scores, half_widths = np.nan_to_num([scores, (highs - lows) / 2])
         samples = np.array([bot.returns.count for bot in self.bots])
         evidence = scores, self._covariance(scores, half_widths, samples), samples
         chances = standings.rank_chances(*evidence) if samples.min() > 1 else [[]] * len(agents)
-        others, edges = 1 - np.eye(len(agents)), self.meetings.edges()
-        ratings = standings.ratings(self.meetings.ahead * others)
+        others, edges = 1 - np.eye(len(agents)), self.head_to_head.edges()
+        ratings = standings.ratings(self.head_to_head.ahead * others)
         run_off = standings.run_off(edges, order[::-1])
         table = [
             Standing(
@@ -83,4 +88,4 @@ class LeagueTally(Tally):
             )
             for rank, (bot, below) in enumerate(zip(order, [*order[1:], None], strict=True), 1)
         ]
-        return table, self.meetings.matrices(order, self.names)
+        return table, self.head_to_head.matrices(order, self.names)

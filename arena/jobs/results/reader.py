@@ -46,7 +46,7 @@ class Damaged(InputError):
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Whatever goes wrong with the contents of a file is put down to that file."""
+    """Report any error in handling a file's contents as damage to that file."""
     try:
         yield
     except Damaged:
@@ -74,7 +74,7 @@ def _refuse(constant: str) -> None:
 
 
 def read_summary(path: Path) -> dict[str, Any]:
-    """A `run.json` or a `training.json`, if it is of our format."""
+    """Read a `run.json` or a `training.json`, and check its format."""
     if not os.path.exists(path):
         found = sorted(path.parent.glob(f"*/{RUN}")) if os.path.isdir(path.parent) else []
         hint = f"; try {found[-1].parent}" if found else ""
@@ -117,7 +117,7 @@ class ResultFolder:
         return self.command == "league" and self.status != "finished"
 
     def outcomes(self, columns: Sequence[str] = COLUMNS) -> Iterator[Outcome]:
-        """The entries, a file at a time, in order. `columns` must have `tournament`."""
+        """Yield the entries in order, a file at a time. `columns` must have `tournament`."""
         first, entrants = self.first, self.structure.entrants
         while self.count is None or first < self.first + self.count:
             path = part_file(self.path, first)
@@ -136,7 +136,7 @@ class ResultFolder:
             yield part
 
     def entries(self, numbers: Iterable[int]) -> dict[int, Any]:
-        """The rows of each of some tournaments."""
+        """Return the rows of each of some tournaments."""
         found, wanted, stop = {}, sorted(set(numbers), reverse=True), self.first
         for part in self.outcomes() if wanted else ():
             rows, stop = part.rows.reshape(part.count, -1), part.first + part.count
@@ -167,12 +167,12 @@ class ResultFolder:
         return figures
 
     def kept_file(self, number: int) -> Path | None:
-        """None if it was not kept; or was deleted, which is a fair way to save space."""
+        """Return a tournament's file of hands, or None if it was not kept or has been deleted."""
         path = hands_file(self.path, number)
         return path if path.exists() else None
 
     def kept(self, most: int | None = None) -> dict[int, Path]:
-        """The files of hands, by tournament."""
+        """Return the files of hands, by tournament."""
         with reading(self.file):
             count = min(int(self.summary["keep"]), int(self.figures["tournaments"]))
         numbers = range(self.first, self.first + count)[:most]

@@ -67,19 +67,19 @@ class RunResult:
     settings: dict[str, Any]
 
     def to_dict(self) -> dict[str, Any]:
-        """As `--json` prints it. The seed is a string, for JSON's numbers cannot hold it."""
+        """Return what `--json` prints. The seed is a string, for JSON's numbers cannot hold it."""
         return asdict(self) | {"seed": str(self.seed)}
 
     def to_arrow(self) -> Any:
-        """An Arrow table with a row for each bot."""
+        """Return an Arrow table with a row for each bot."""
         return arrow.typed_table(self.agents)
 
     def stats_table(self) -> Any:
-        """The tracker statistics as an Arrow table: a row for each bot, position and depth."""
+        """Return the tracker statistics as an Arrow table, by bot, position and depth."""
         return arrow.stats_table({bot.name: bot.stats for bot in self.agents if bot.stats})
 
     def __getitem__(self, name: str) -> AgentResult:
-        """A bot's results, by its name."""
+        """Return a bot's results, by its name."""
         return {agent.name: agent for agent in self.agents}[name]
 
     def __str__(self) -> str:

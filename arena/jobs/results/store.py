@@ -12,6 +12,7 @@ from zipfile import BadZipFile
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from arena.bot.records import dtype_of
 from arena.jobs.job import Outcome, joined
@@ -28,10 +29,14 @@ ADJUSTED_PART_SECONDS = 60.0  # each part then holds large sums, however few its
 DAMAGE = (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile, pa.ArrowException)
 
 
-def entries_table(rows: Any, names: list[str], luck: Any = None) -> Any:
+def entries_table(
+    rows: NDArray[np.void], names: list[str], luck: NDArray[np.float64] | None = None
+) -> Any:
     """Return the entries as an Arrow table, with bots by name and money in the buy-in's units."""
-    columns = {key: rows[key] / 100 if key in MONEY else rows[key] for key in rows.dtype.names}
-    columns = {key: pa.array(c, None if key in MONEY else pa.int64()) for key, c in columns.items()}
+    columns = {
+        key: pa.array(rows[key] / 100) if key in MONEY else pa.array(rows[key], pa.int64())
+        for key in rows.dtype.names or ()
+    }
     columns["agent"] = pa.DictionaryArray.from_arrays(rows["agent"].astype(np.int32), names)
     return pa.table(columns if luck is None else columns | {"luck": luck / 100})
 

@@ -39,8 +39,10 @@ class BotTally:
         self.fewest_seats, self.most_seats = 10**9, 0
 
     def add(self, rows: Any, pools: Any, set_size: int = 1) -> None:
-        """`rows` are this bot's entries, in order, and `pools` their tournaments' prize pools.
-        The `set_size` tournaments that share a deal are one sample."""
+        """Add this bot's entries, which are in order, given their tournaments' prize pools.
+
+        The `set_size` tournaments that share a deal are one sample.
+        """
         starts = np.flatnonzero(np.diff(rows["tournament"] // set_size, prepend=-1))
         entries = np.diff(starts, append=len(rows))
         seats = entries // set_size
@@ -133,8 +135,10 @@ class Tally:
         )
 
     def _return_bounds(self, bot: BotTally) -> tuple[float, float] | None:
-        """The least that a bot's seats can win in a tournament, for each unit paid, and what they
-        would if one of them won it. A spin's odds are known, so its first prize is the mean one."""
+        """Return the least that a bot's seats can win per unit paid, and what a first place brings.
+
+        A spin's odds are known, so its first prize is the mean one.
+        """
         structure, settings = self.structure, self.structure.settings
         if settings.is_cash or structure.sells_chips:
             return None
@@ -154,7 +158,7 @@ class Tally:
         return _shifted(winnings.estimate(), 1 / BB_PER_100.stake_cents(self.structure), 0)
 
     def _adjusted(self, index: int) -> dict[str, Any]:
-        """The fields of an `AgentResult` that leave out its luck, if that was measured."""
+        """Return the fields of an `AgentResult` that leave out its luck, if that was measured."""
         bot, folds = self.bots[index], self.luck_sums.folds(index)
         if not folds:
             return {}

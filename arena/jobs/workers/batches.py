@@ -37,8 +37,11 @@ def available_cores() -> int:
 
 @contextmanager
 def _threads(job: Job, workers: int) -> Iterator[WorkerPool]:
-    """Compiled bots release the GIL, so threads will do, and they start at once. A lone worker is
-    a thread too, which leaves this one free to hear Ctrl-C whatever a bot is doing."""
+    """Play on threads, which start at once and suit compiled bots, for those release the GIL.
+
+    A lone worker is a thread too, which leaves this one free to hear Ctrl-C whatever a bot is
+    doing.
+    """
     pool, stop = ThreadPoolExecutor(workers), threading.Event()
     try:
         yield WorkerPool(
@@ -54,7 +57,7 @@ def _threads(job: Job, workers: int) -> Iterator[WorkerPool]:
 
 @contextmanager
 def _this_thread(job: Job) -> Iterator[WorkerPool]:
-    """One worker for Python bots: here, where the debugger or profiler can see them."""
+    """Play on this thread, where a debugger or profiler can see Python bots."""
 
     def submit(first: int, count: int, faults: FaultLog) -> Future[Any]:
         future: Future[Any] = Future()
@@ -88,7 +91,7 @@ def _play_in_process(pickled: bytes, first: int, count: int, faults: FaultLog) -
 
 @contextmanager
 def _processes(job: Job, workers: int) -> Iterator[WorkerPool]:
-    """loky's processes need no `__main__` guard, and can run bots defined in a notebook."""
+    """Play in loky's processes, which need no `__main__` guard and can run a notebook's bots."""
     import loky
 
     pickled = pickled_job(job, "use workers=1")
@@ -119,7 +122,7 @@ def _pool(job: Job, workers: int, scheduler: str | None) -> AbstractContextManag
 
 
 def _next_size(outcome: Outcome, size: int, seconds: float) -> int:
-    """How many tournaments make a batch that lasts `seconds`, or is worth its bots' start-up."""
+    """Return the size of a batch that lasts `seconds`, or is worth its bots' start-up."""
     seconds = max(seconds, min(PLAY_PER_START * outcome.starting_seconds, LONGEST_BATCH_SECONDS))
     fitting = outcome.count * seconds / max(outcome.seconds - outcome.starting_seconds, 1e-4)
     growth = FAST_GROWTH if outcome.starting_seconds else GROWTH
@@ -135,10 +138,10 @@ def play(
     earlier: FaultLog | None = None,
     block_end: Callable[[int], int] | None = None,
 ) -> Generator[Outcome, None, None]:
-    """The outcomes of tournaments `first` up to `stop`, in order. Close it to stop the workers.
+    """Yield the outcomes of tournaments `first` up to `stop`, in order.
 
-    With a `scheduler`, the workers are that cluster's. `earlier` has a resumed run's faults.
-    A batch that starts at `n` does not go past `block_end(n)`.
+    Close it to stop the workers. With a `scheduler`, the workers are that cluster's. `earlier` has
+    a resumed run's faults. A batch that starts at `n` does not go past `block_end(n)`.
     """
     if first == stop:
         return

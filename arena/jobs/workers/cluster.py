@@ -73,7 +73,7 @@ def connect(address: str) -> Any:
 
 @contextmanager
 def cluster(job: Job, address: str) -> Iterator[WorkerPool]:
-    """If a worker dies, Dask gives its batches to another."""
+    """Play on a Dask cluster. If a worker dies, Dask gives its batches to another."""
     bare = replace(job, line_up=LineUp([], job.line_up.order))
     players = [packed(player) for player in job.line_up.players]
     pickled = pickled_job((bare, players), "give it as a file")
