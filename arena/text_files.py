@@ -5,7 +5,7 @@ import csv
 import io
 import os
 import re
-import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -62,13 +62,15 @@ def read_text(path: Path, most_bytes: int) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 
-def read_toml(path: Path, most_bytes: int, parse_float: Any = float) -> dict[str, Any]:
+def read_toml(
+    path: Path, most_bytes: int, loads: Callable[[str], dict[str, Any]]
+) -> dict[str, Any]:
     text = read_text(path, most_bytes)
     try:
-        return tomllib.loads(text, parse_float=parse_float)
+        return loads(text)
     except (ValueError, RecursionError) as error:
         message = f"{path} is not valid TOML: {error}"
-        if found := re.search(r"at line (\d+), column \d+\)$", message):
+        if found := re.search(r"at line (\d+),? column \d+\)?$", message):
             line = text.split("\n")[int(found[1]) - 1]
             advice = (f"; {fix}" for slip, fix in _SLIPS if re.search(slip, line[:200]))
             message += f": {brief(line)}{next(advice, '')}"

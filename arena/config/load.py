@@ -3,6 +3,7 @@
 import os
 import tomllib
 from collections.abc import Iterable, Mapping
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -47,7 +48,7 @@ def _read(config: Config) -> tuple[dict[str, Any], Path]:
         raise unknown("config", str(config), presets())
     elif path.suffix.lower() == ".csv":
         raise InputError(f"{path} is not a config; give it as a setting: levels, payouts or prizes")
-    data = read_toml(path, MAX_CONFIG_BYTES, toml_float)
+    data = read_toml(path, MAX_CONFIG_BYTES, partial(tomllib.loads, parse_float=toml_float))
     if not data:  # as a failed `arena configs NAME > FILE` leaves it
         raise InputError(f"{path} has no settings in it; for the defaults, write version = 1")
     return data, path.parent

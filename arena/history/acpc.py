@@ -33,8 +33,10 @@ class AcpcHand:
         return BOARD_ENDS.index(len(self.board))
 
     def _betting(self, count: int) -> str:
-        """A raise is written as the total for the whole hand. Stacks are equal, so all who are
-        still in have put in the same on earlier streets."""
+        """Write the first `count` moves, with each raise as a total for the whole hand.
+
+        Stacks are equal, so all who are still in have put in the same on earlier streets.
+        """
         streets = [""] * (self._street_after(count) + 1)
         bets = [self.big_blind, 0, 0, 0]
         for move in self.moves[:count]:
@@ -46,7 +48,7 @@ class AcpcHand:
         return "/".join(streets)
 
     def state(self, position: int, count: int) -> str:
-        """What a position is told after `count` moves. A showdown shows every hand still in."""
+        """Write what a position is told after `count` moves. A showdown shows every live hand."""
         shown = {position}
         if self.over and count == len(self.moves):
             live = set(range(len(self.holes))) - {m.seat for m in self.moves if m.kind == "fold"}
@@ -78,7 +80,7 @@ def _obstacle(structure: Structure) -> str:
 
 
 def game_file(structure: Structure) -> str:
-    """The config as an ACPC game definition, if it can be one."""
+    """Write the config as an ACPC game definition, or say why it cannot be one."""
     if need := _obstacle(structure):
         raise InputError(f"an acpc: bot needs {need}; try --config cash6")
     seats, variant = structure.settings.seats, structure.variants[0]

@@ -24,11 +24,11 @@ class PlayedHand:
     rows: list[Row] = field(default_factory=list)
 
     def by_seat(self, kind: int) -> dict[int, int]:
-        """The amounts of all the events of one kind."""
+        """Return the amounts of all the events of one kind, by seat."""
         return {row[4]: row[0] for row in self.rows if row[5] == kind}
 
     def public_ends(self, seats: int) -> Iterator[tuple[int, HandEnd]]:
-        """Each player dealt in, and what they are told of the hand."""
+        """Yield each player who was dealt in, and what they are told of the hand."""
         shown = [0] * seats
         board: list[Card] = []
         history = []
@@ -54,7 +54,7 @@ class PlayedHand:
 
 
 class HandLog:
-    """Events from many tables come mixed together, and a hand may span several buffers."""
+    """Gathers events into hands. Tables come mixed together, and a hand may span buffers."""
 
     def __init__(self) -> None:
         self._open: dict[tuple[int, int], PlayedHand] = {}
@@ -63,7 +63,7 @@ class HandLog:
         return list(self._open.values())
 
     def read(self, rows: Iterable[Row]) -> Iterator[PlayedHand | Row]:
-        """Each hand as it ends, and the rows that start and end tournaments."""
+        """Yield each hand as it ends, and the rows that start and end tournaments."""
         for row in rows:
             kind = row[5]
             if kind == event.NEW_HAND:

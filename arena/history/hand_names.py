@@ -38,7 +38,7 @@ def _by_category(value: int, words: list[str]) -> str:
 
 
 def hand_name(ranking: int, value: int) -> str:
-    """Empty if it does not qualify."""
+    """Name a hand, such as "a pair of Kings". The name is empty if it does not qualify."""
     if not value:
         return ""
     if ranking <= SHORT_DECK_TRIPS:

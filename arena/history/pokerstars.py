@@ -42,7 +42,7 @@ _ROMAN = dict(_NUMERALS)
 
 
 def why_not(settings: Settings, games: Iterable[tuple[str, str]]) -> str:
-    """What the format has no way to write, if anything. `games` have a name and a betting."""
+    """Name what the format cannot write, if anything. `games` have a name and a betting."""
     for name, betting in games:
         if name not in GAMES or betting not in LIMITS:
             return f"{betting} {name}"
@@ -53,7 +53,7 @@ def why_not(settings: Settings, games: Iterable[tuple[str, str]]) -> str:
 
 
 def screen_names(names: Iterable[str]) -> list[str]:
-    """Readers split lines at spaces, colons and brackets, so no name may have any."""
+    """Make names distinct, and free of the spaces, colons and brackets that readers split at."""
     taken = dict.fromkeys(("PokerStars", "Seat", "Table", "Board", "Total", "Dealt"))
     reserved = len(taken)
     for name in names:
@@ -80,7 +80,7 @@ def _money(amount: float) -> str:
     return f"${amount:.2f}"
 
 
-class _Writer:
+class _HandWriter:
     def __init__(
         self, hand_steps: HandSteps, names: Sequence[str], hero: int | None, sign: str
     ) -> None:
@@ -97,7 +97,7 @@ class _Writer:
         self.shown: dict[int, tuple[str, ...]] = {}
 
     def play(self) -> list[str]:
-        """As on the site, hands that are all in are not shown until the showdown."""
+        """Write the play. As on the site, all-in hands are not shown until the showdown."""
         ending = ("show", "muck", "has", "win")
         for step in self.hand_steps.steps:
             if step.kind not in ending:
@@ -230,9 +230,9 @@ def stars_text(
     index: int,
     hero: int | None = None,
 ) -> str:
-    """One hand. `names` are by player's id. With a `hero`, only its face-down cards are dealt."""
+    """Write one hand. `names` are by player's id. A `hero` sees no other face-down cards."""
     sign = "$" * settings.is_cash
-    writer = _Writer(hand_steps, names, hero, sign)
+    writer = _HandWriter(hand_steps, names, hero, sign)
     seats = [
         f"Seat {seat}: {name} ({sign}{stack} in chips)"
         for seat, name, stack in sorted(

@@ -1,29 +1,30 @@
-"""One of our PHH hands as the steps that a spectator sees. The kernel plays it through, and says
-what each action costs and who wins which pot."""
+"""Turning a hand record into the steps that a spectator sees.
+
+The kernel plays the hand through, and says what each action costs and who wins which pot.
+"""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from arena.bot.card import split_cards
 from arena.config.levels import LevelStakes
 from arena.config.structure import Structure
 from arena.config.variants import Variant
 from arena.engine.showdown import award_pot
 from arena.engine.state import BETTING, OVER, SHOWDOWN
 from arena.history.hand_names import hand_name
-from arena.history.phh.fields import Fields
-from arena.history.phh.read import player_ids
-from arena.history.phh.referee import Illegal, Replay
-from arena.history.phh.variant_codes import CODES
+from arena.history.record import NOBODY, HandAction, HandRecord
+from arena.history.referee import Illegal, Referee
 
-NOBODY = -1
 FORCED = ("ante", "dues", "small blind", "big blind", "straddle")
 WAGERS = (*FORCED[2:], "bring-in", "call", "bet", "complete", "raise")  # in front of a player
 
 
 class HandStep(NamedTuple):
-    """`kind` is one of `FORCED` or `WAGERS`; or street, deal, board, fold, check, discard, show,
-    muck, return (of a bet that was not called), collect (bets into pots), has, win or carry."""
+    """One thing that a spectator sees happen.
+
+    `kind` is one of `FORCED` or `WAGERS`; or street, deal, board, fold, check, discard, show,
+    muck, return (of a bet that was not called), collect (bets into pots), has, win or carry.
+    """
 
     kind: str
     player: int = NOBODY  # counted from the left of the button
@@ -38,6 +39,8 @@ class HandStep(NamedTuple):
 
 @dataclass(frozen=True)
 class HandSteps:
+    """A hand as it is shown: who sat where, and each step of it."""
+
     number: int
     table: int
     level: int
@@ -83,16 +86,16 @@ def street_name(variant: Variant, street: int) -> str:
 
 
 class _StepBuilder:
-    def __init__(self, document: dict[str, Any], variant: Variant, straddled: bool) -> None:
-        self.replay, self.variant = Replay(Fields(document)), variant
-        self.hand: Any = self.replay.hand  # NumPy's record, whose arrays are read whole
+    def __init__(self, record: HandRecord, variant: Variant, straddled: bool) -> None:
+        self.referee, self.variant = Referee(record), variant
+        self.hand: Any = self.referee.hand  # NumPy's record, whose arrays are read whole
         self.steps: list[HandStep] = []
-        self.stacks = list(document["starting_stacks"])
+        self.stacks = list(record.starting_stacks)
         self.count, self.street = len(self.stacks), 0
         self.bets, self.mucked = [0] * self.count, set[int]()
         self.opened = False  # by a full bet or a blind, on this street
         self.pots: list[tuple[int, int]] = []
-        self.middle = int(document.get("_carried", 0))  # before the first bets are collected
+        self.middle = record.carried  # before the first bets are collected
         self.round = self._round()
         self._post(straddled and self.count > 2)
         self.steps.append(HandStep("street", note=street_name(variant, 0)))
@@ -126,30 +129,26 @@ class _StepBuilder:
             if bets[player]:
                 self._pay(kind, player, bets[player])
 
-    def tell(self, action: str) -> None:
-        first, verb, *rest = action.split()
-        player = NOBODY if first == "d" else int(first[1:]) - 1
-        if verb == "dh":
-            cards, player = tuple(split_cards(rest[1])), int(rest[0][1:]) - 1
+    def add(self, action: HandAction) -> None:
+        """Play the record's next action, and add the steps that show it."""
+        kind, player, cards = action.kind, action.player, action.card_names
+        if kind in ("deal", "board", "discard"):
             self._open_street()
+        if kind == "deal":
             down = len(cards) - self.variant.plan.streets[self.street].up
-            self.steps.append(HandStep("deal", player, cards=cards[:down], up=cards[down:]))
-        elif verb == "db":
-            self._open_street()
-            self.steps.append(HandStep("board", up=tuple(split_cards(rest[0]))))
-        elif verb == "sd":
-            self._open_street()
-            self.steps.append(HandStep("discard", player, cards=tuple(split_cards("".join(rest)))))
-        elif verb == "sm" and rest:
-            self.steps.append(HandStep("show", player, up=tuple(split_cards(rest[0]))))
-        elif verb == "sm":  # it is left in the hand, so that the winner's is still ranked
-            self.steps.append(HandStep("muck", player))
+            self.steps.append(HandStep(kind, player, cards=cards[:down], up=cards[down:]))
+        elif kind in ("board", "show"):
+            self.steps.append(HandStep(kind, player, up=cards))
+        elif kind == "discard":
+            self.steps.append(HandStep(kind, player, cards=cards))
+        elif kind == "muck":  # the player is left in the hand, so that the winner's is still ranked
+            self.steps.append(HandStep(kind, player))
             self.mucked.add(player)
-            self.replay.position += 1
+            self.referee.position += 1
             return
         elif self.hand.phase == BETTING and self.hand.seat == player:  # or it was unopposed
-            self._bet(player, verb, rest)
-        self.replay.step()
+            self._bet(action)
+        self.referee.step()
         before, self.round = self.round, self._round()
         if self.round != before:
             self._collect()
@@ -162,14 +161,15 @@ class _StepBuilder:
             self.street = self.round[0]
             self.steps.append(HandStep("street", note=street_name(self.variant, self.street)))
 
-    def _bet(self, player: int, verb: str, rest: list[str]) -> None:
-        if verb == "cbr":
+    def _bet(self, action: HandAction) -> None:
+        player = action.player
+        if action.kind == "raise":
             kind = "raise" if self.opened else "complete" if any(self.bets) else "bet"
-            self._pay(kind, player, int(rest[0]) - self.bets[player])
-        elif verb != "f" and (chips := int(self.hand.to_call)):
-            self._pay("bring-in" if verb == "pb" else "call", player, chips)
+            self._pay(kind, player, action.total - self.bets[player])
+        elif action.kind != "fold" and (chips := int(self.hand.to_call)):
+            self._pay(action.kind, player, chips)
         else:
-            self.steps.append(HandStep("fold" if verb == "f" else "check", player))
+            self.steps.append(HandStep("fold" if action.kind == "fold" else "check", player))
 
     def _collect(self) -> None:
         for player, chips in enumerate(self.hand.stacks.tolist()[: self.count]):
@@ -182,7 +182,7 @@ class _StepBuilder:
         self.bets, self.opened = [0] * self.count, False
 
     def _pots(self) -> list[tuple[int, int]]:
-        """Each pot's chips, and the seats that can win it."""
+        """Return each pot's chips, and the seats that can win it."""
         hand, pots, below = self.hand, [], 0
         staked, live = hand.committed.tolist(), int(hand.live)
         seats = [seat for seat in range(self.count) if live >> seat & 1]
@@ -197,7 +197,7 @@ class _StepBuilder:
 
     def finish(self) -> list[int]:
         hand, carried = self.hand, self.hand.phase == OVER
-        stacks = self.replay.finish()
+        stacks = self.referee.finish()
         if stacks is None:
             raise ValueError("it stops before its end")
         if carried:
@@ -235,36 +235,31 @@ class _StepBuilder:
                 self.steps.append(HandStep("has", seat, note="; ".join(filter(None, names))))
 
 
-def game_of(document: dict[str, Any]) -> str:
-    code = document["variant"]
-    return str(CODES[code][0] if code in CODES else document["_settings"]["game"])
-
-
-def steps_of(document: dict[str, Any], structure: Structure, finished: bool = True) -> HandSteps:
-    """Raises ValueError if the hand is not one that was played. It need not be `finished`."""
-    game = [variant.plan.name for variant in structure.variants].index(game_of(document))
-    variant, level = structure.variants[game], int(document["level"])
+def steps_of(record: HandRecord, structure: Structure, finished: bool = True) -> HandSteps:
+    """Return the steps of a hand played under `structure`, or raise ValueError if it cannot be."""
+    names = [variant.plan.name for variant in structure.variants]
+    game = names.index(record.game.variant.plan.name)
+    variant = structure.variants[game]
     straddled = structure.settings.straddle and variant.blinds == "standard"
-    teller = _StepBuilder(document, variant, straddled)
+    builder = _StepBuilder(record, variant, straddled)
     try:
-        for action in document["actions"]:
-            teller.tell(action)
-        if finished and teller.finish() != document["finishing_stacks"]:
+        for action in record.actions:
+            builder.add(action)
+        if finished and builder.finish() != record.finishing_stacks:
             raise ValueError("its finishing stacks are wrong")
     except (Illegal, ValueError) as error:
-        raise ValueError(f"hand {document['hand']}: {error}") from None
-    seats = [int(seat) for seat in document["seats"]]
+        raise ValueError(f"hand {record.number}: {error}") from None
     return HandSteps(
-        number=int(document["hand"]),
-        table=int(document["table"]),
-        level=level,
+        number=record.number,
+        table=record.table,
+        level=record.level,
         _variant=variant,
-        stakes=structure.schedule.stakes[level - 1][game],
-        players=player_ids(document),
-        seats=seats,
-        button=None if variant.plan.has_bring_in else int(document.get("_dead_button", seats[-1])),
-        stacks=document["starting_stacks"],
-        carried=document.get("_carried", 0),
-        steps=teller.steps,
-        finishing_stacks=document["finishing_stacks"],
+        stakes=structure.schedule.stakes[record.level - 1][game],
+        players=record.players,
+        seats=record.seats,
+        button=None if variant.plan.has_bring_in else record.button,
+        stacks=record.starting_stacks,
+        carried=record.carried,
+        steps=builder.steps,
+        finishing_stacks=record.finishing_stacks,
     )

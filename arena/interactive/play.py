@@ -3,7 +3,6 @@
 import itertools
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,15 +14,14 @@ from arena.bot.view import View
 from arena.config.load import Config
 from arena.config.seeds import read_seed
 from arena.config.structure import Structure, load_structure
-from arena.engine.state import SEATED, WON
+from arena.engine.state import SEATED
 from arena.errors import InputError
 from arena.history.events import HandLog, PlayedHand, Row
-from arena.history.phh.read import documents
-from arena.history.phh.write import PhhWriter
+from arena.history.recorder import HandRecorder
 from arena.history.steps import steps_of
 from arena.interactive.prompts import HELP, Mistake, question, read_answer
 from arena.jobs.interrupts import interruptibly
-from arena.jobs.job import Job, play_batch, quoted_names
+from arena.jobs.job import Job, play_batch
 from arena.jobs.lifecycle import job_folder
 from arena.jobs.results.manifest import Out, describe
 from arena.jobs.results.result import RunResult
@@ -40,7 +38,7 @@ from arena.wording import ordinal
 
 
 class Left(BaseException):
-    """The person has left the table. Not an Exception, which would count as a bot's fault."""
+    """The person has left the table. It is no Exception, as that would count as a bot's fault."""
 
 
 class Commentary(HandLog):
@@ -48,8 +46,8 @@ class Commentary(HandLog):
 
     def __init__(self, structure: Structure, bots: list[str], viewer: int) -> None:
         super().__init__()
-        self.structure, self.viewer, self.writer = structure, viewer, PhhWriter(structure)
-        self.names, self.quoted = seat_names(bots), quoted_names(bots)
+        self.structure, self.viewer = structure, viewer
+        self.names, self.recorder = seat_names(bots), HandRecorder(structure, 0, bots)
         self.told = 0  # steps of the hand in play
 
     def read(self, rows: Iterable[Row]) -> Iterator[PlayedHand | Row]:
@@ -60,13 +58,11 @@ class Commentary(HandLog):
 
     def catch_up(self) -> None:
         for hand in self.in_play():
-            # Cards that were just dealt are written only once some other event follows.
-            self._tell(replace(hand, rows=[*hand.rows, (0, 0, 0, 0, 0, WON)]), finished=False)
+            self._tell(hand, finished=False)
 
     def _tell(self, hand: PlayedHand, finished: bool) -> None:
         if self.viewer in hand.by_seat(SEATED).values():
-            (document,) = documents(f"[1]\n{self.writer.text(hand, self.quoted)}")
-            hand_steps = steps_of(document, self.structure, finished)
+            hand_steps = steps_of(self.recorder.record(hand), self.structure, finished)
             lines = (
                 [] if self.told else heading_lines(hand_steps, self.names, self.structure.tables)
             )
@@ -76,6 +72,8 @@ class Commentary(HandLog):
 
 
 class Person(Agent):
+    """A bot that asks for each of its decisions in the terminal."""
+
     commentary: Commentary
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Person":
@@ -170,7 +168,7 @@ def play(
     seed: int | str | None = None,
     out: Out = None,
 ) -> RunResult | None:
-    """Play one tournament against some bots, by typing. Gives None if you leave before its end.
+    """Play one tournament against some bots, by typing. Returns None if you leave before its end.
 
     The arguments are those of `arena.run`. A bot's fault does not stop play.
     """

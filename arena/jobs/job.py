@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from arena.config.structure import Structure
 from arena.history.events import HandLog, PlayedHand
-from arena.history.phh.write import PhhWriter, toml
+from arena.history.phh.write import phh_sections
+from arena.history.recorder import HandRecorder
 from arena.jit.decorator import Kernel
 from arena.seats.driver import Driver
 from arena.seats.fault_log import ILLEGAL, FaultLog
@@ -240,16 +241,9 @@ def _count_illegal(fault_log: FaultLog, rows: NDArray[np.void], names: list[str]
             fault_log.count(names[agent], ILLEGAL, unseen)
 
 
-def quoted_names(names: Sequence[str]) -> list[str]:
-    """Return a tournament's players as its hands name them: each one's bot, and its id."""
-    return [toml(f"{name} #{player}") for player, name in enumerate(names)]
-
-
 def _history(job: Job, number: int, hands: list[PlayedHand], agents: Any) -> str:
     """Write a tournament as a PHH file of many hands."""
-    writer, bots = PhhWriter(job.structure), job.names
-    names = quoted_names([bots[agent] for agent in agents.tolist()])
+    bots = job.names
+    recorder = HandRecorder(job.structure, number, [bots[agent] for agent in agents.tolist()])
     hands.sort(key=lambda hand: (hand.number, hand.table))
-    for hand in hands:
-        hand.tournament = number
-    return "\n".join(f"[{i}]\n{writer.text(hand, names)}" for i, hand in enumerate(hands, 1))
+    return "\n".join(phh_sections(map(recorder.record, hands)))

@@ -51,7 +51,7 @@ def game_name(variant: Variant) -> str:
 
 
 def format_name(structure: Structure) -> str:
-    """Such as: No-limit hold'em, 6 players."""
+    """Name a format, such as "No-limit hold'em, 6 players"."""
     settings, games = structure.settings, ", ".join(map(game_name, structure.variants))
     games = "HORSE" if settings.game == "horse" else games
     tables = f" at tables of {settings.seats}" * (structure.tables > 1)
@@ -70,7 +70,7 @@ def stakes_text(hand_steps: HandSteps) -> str:
 
 
 def phrase(step: HandStep) -> str:
-    """What follows the player's name, if it has one, and comes before its cards."""
+    """Return the words for a step, which go between the player's name and the cards."""
     if step.kind == "discard":
         return f"discards {len(step.cards)}" if step.cards else "stands pat"
     text = _PHRASES[step.kind].format(chips=step.chips, total=step.total, note=step.note)
@@ -89,7 +89,7 @@ def highlight_text(told: TournamentReplay, highlight: Highlight) -> str:
 
 
 def provenance(told: TournamentReplay) -> str:
-    """Whether a tournament that was played again is the one that the run played."""
+    """Say whether a tournament that was played again is the one that the run played."""
     if told.kept:
         return ""
     if not told.matches:

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.config.arguments import read_int
 from arena.errors import InputError
@@ -18,7 +19,7 @@ from arena.statistics.sequential import MIN_SAMPLES
 
 @dataclass(frozen=True)
 class BotBankroll:
-    """Amounts are in buy-ins."""
+    """One bot's swings and risk of ruin. Amounts are in buy-ins."""
 
     name: str
     tournaments: int
@@ -46,7 +47,7 @@ class Bankroll:
 
 
 def bankroll(result: Source, buy_ins: int | str = 100) -> Bankroll:
-    """Each bot's downswings, and its risk of ruin if it starts with `buy_ins`."""
+    """Return each bot's downswings, and its risk of ruin if it starts with `buy_ins`."""
     buy_ins = read_int("buy_ins", buy_ins, 1, 10**9, 100)
     folder = ResultFolder(result)
     swings: dict[str, Swings] = defaultdict(Swings)
@@ -61,8 +62,8 @@ def bankroll(result: Source, buy_ins: int | str = 100) -> Bankroll:
     return Bankroll(buy_ins, sorted(agents, key=lambda bot: -bot.mean))
 
 
-def _results(folder: ResultFolder) -> Iterator[tuple[str, Any]]:
-    """Each bot's winnings, in order. Of several seats in a tournament, it takes each in turn."""
+def _results(folder: ResultFolder) -> Iterator[tuple[str, NDArray[np.int64]]]:
+    """Yield each bot's winnings in order. Of several seats in a tournament, take each in turn."""
     for part in folder.outcomes(("tournament", "agent", "prize", "paid")):
         for index in np.unique(part.rows["agent"]):
             own = part.rows[part.rows["agent"] == index]

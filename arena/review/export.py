@@ -5,7 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
 import pyarrow.csv
@@ -13,7 +13,7 @@ import pyarrow.csv
 from arena.config.arguments import read_int
 from arena.config.values import read_choice
 from arena.errors import BotError, InputError, brief, unknown
-from arena.history.phh.read import documents, hand_texts, read_end
+from arena.history.phh.write import phh_sections
 from arena.history.pokerstars import screen_names, stars_text, why_not
 from arena.history.steps import steps_of
 from arena.jobs.arguments import MAX_TOURNAMENTS
@@ -21,7 +21,7 @@ from arena.jobs.results.league_result import as_text
 from arena.jobs.results.output_files import File, place_for, writing
 from arena.jobs.results.reader import ResultFolder, Source, reading
 from arena.jobs.results.store import COLUMNS, entries_table
-from arena.review.replay import kept_record
+from arena.review.replay import TournamentRecord, kept_record
 from arena.review.rerun import Rerun, what_changed
 
 FILES = {"csv": "entries.csv", "phh": "hands.phhs", "pokerstars": "hands.txt"}
@@ -38,7 +38,7 @@ def export(
     tournaments: int | Iterable[int | str] | None = None,
     player: str | None = None,
 ) -> Path:
-    """Write one file, and give its path.
+    """Write a result's entries or hands as one file, and return its path.
 
     format: "csv" for the entries; "phh" or "pokerstars" for hands. By default, as `out` ends.
     out: by default, a file in the result folder.
@@ -83,27 +83,26 @@ def _write_entries(folder: ResultFolder, numbers: list[int], file: BinaryIO) -> 
         pyarrow.csv.write_csv(entries_table(part.rows[chosen], names, luck), file, options)
 
 
-def _tournaments(folder: ResultFolder, numbers: list[int]) -> Iterator[tuple[int, Any, Path, str]]:
-    """Each one's number, entries, file and hands."""
+def _tournaments(folder: ResultFolder, numbers: list[int]) -> Iterator[TournamentRecord]:
+    """Yield each tournament's hands, from its file or by playing it again."""
     if not (numbers := numbers or list(folder.kept())):
         raise InputError(f"{folder.path} kept no hands; --tournament N plays one again")
     rerun = None
     for number, entries in folder.entries(numbers).items():
         if file := folder.kept_file(number):
-            kept_record(folder, number, entries, file)  # which checks that it is whole
-            yield number, entries, file, read_end(file)
+            yield kept_record(folder, number, entries, file)
             continue
         rerun = rerun or Rerun(folder)
         again = rerun.play(number, entries)
         if not again.matches:
             reason = what_changed(again.changes)
             raise BotError(f"tournament {number} no longer gives its stored result: {reason}")
-        yield number, entries, folder.file, again.outcome.histories[number]
+        yield TournamentRecord(folder, number, entries, again.hands, (), folder.file)
 
 
 def _phh(folder: ResultFolder, numbers: list[int]) -> Iterator[str]:
-    hands = (hand for *_, text in _tournaments(folder, numbers) for hand in hand_texts(text))
-    return (f"[{index}]\n{hand}\n" for index, hand in enumerate(hands, 1))
+    hands = (hand for tournament in _tournaments(folder, numbers) for hand in tournament.hands)
+    return (f"{section}\n" for section in phh_sections(hands))
 
 
 def _stars(folder: ResultFolder, numbers: list[int], player: str | None) -> Iterator[str]:
@@ -115,8 +114,8 @@ def _stars(folder: ResultFolder, numbers: list[int], player: str | None) -> Iter
     run = json.dumps([folder.summary[key] for key in ("seed", "settings", "line_up")])
     first_id = (10_000 + zlib.crc32(run.encode()) % RUNS_IN_AN_ID) * TOURNAMENTS_IN_AN_ID
     bots = screen_names(folder.names)
-    for number, entries, file, text in _tournaments(folder, numbers):
-        agents, seats, names = entries["agent"].tolist(), Counter[int](), []
+    for tournament in _tournaments(folder, numbers):
+        agents, seats, names = tournament.entries["agent"].tolist(), Counter[int](), []
         for agent in agents:
             seats[agent] += 1
             names.append(bots[agent] + f"#{seats[agent]}" * (seats[agent] > 1))
@@ -125,9 +124,10 @@ def _stars(folder: ResultFolder, numbers: list[int], player: str | None) -> Iter
             if folder.names.index(player) not in agents:
                 continue
             hero = agents.index(folder.names.index(player))
-        with reading(file):
-            for index, document in enumerate(documents(text), 1):
-                hand_steps = steps_of(document, structure)
-                if hero is None or hero in hand_steps.players:
-                    own_id = first_id + number % TOURNAMENTS_IN_AN_ID
-                    yield stars_text(hand_steps, settings, names, own_id, index, hero)
+        own_id = first_id + tournament.number % TOURNAMENTS_IN_AN_ID
+        with reading(tournament.file):
+            for index, hand in enumerate(tournament.hands, 1):
+                if hero is None or hero in hand.players:
+                    yield stars_text(
+                        steps_of(hand, structure), settings, names, own_id, index, hero
+                    )

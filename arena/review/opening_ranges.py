@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from arena.bot.card import RANKS
-from arena.history.phh.read import documents, read_end
-from arena.history.steps import game_of
+from arena.bot.card import JOKER_RANK, RANKS, cards_in
+from arena.history.phh.read import read_hands
+from arena.history.record import UNKNOWN_CARD, HandRecord
 from arena.jobs.results.reader import ResultFolder, reading
 
 GAMES = ("holdem", "short-deck")
@@ -17,60 +17,67 @@ SIDE = len(RANKS)
 RAISED_FIRST_IN, PLAYED = range(2)
 
 
-def _counts() -> Any:
+def _counts() -> NDArray[np.int64]:
     return np.zeros((2, 2, SIDE * SIDE), np.int64)
 
 
 @dataclass
 class Openings:
-    """For each bot: by measure, its chances and the times that it took one, by cell of the grid.
-    The grid has aces first, and suited hands above its diagonal."""
+    """How often each bot played each starting hand.
 
-    counts: dict[str, Any] = field(default_factory=lambda: defaultdict(_counts))
+    A bot's counts are by measure, then chances and times taken, then cell of the grid. The grid has
+    aces first, and suited hands above its diagonal.
+    """
+
+    counts: dict[str, NDArray[np.int64]] = field(default_factory=lambda: defaultdict(_counts))
     hands: int = 0
 
-    def add(self, document: dict[str, Any]) -> None:
-        bots = [name.rpartition(" #")[0] for name in document["players"]]
-        cells, spoke, played, opened = {}, set[int](), set[int](), False
-        blinds = document["blinds_or_straddles"][:: -1 if len(bots) == 2 else 1]
-        bet = max(blinds)
-        for first, verb, *rest in map(str.split, document["actions"]):
-            if verb == "dh":
-                cells[int(rest[0][1:]) - 1] = _cell(rest[1])
-                continue
-            if verb in ("db", "sm"):
+    def add(self, hand: HandRecord) -> None:
+        """Count the play before the flop of one hand."""
+        cells: dict[int, int | None] = {}
+        played: dict[int, bool] = {}  # for each who acted: whether it chose to put chips in
+        bet = max(hand.blinds)
+        for kind, player, total, cards in hand.actions:
+            if kind in ("board", "show", "muck"):
                 break
-            player = int(first[1:]) - 1
-            paid = verb == "cbr" or (verb == "cc" and blinds[player] < bet)
-            if not opened and (cell := cells[player]) is not None:
-                self.counts[bots[player]][RAISED_FIRST_IN, :, cell] += 1, verb == "cbr"
-            bet = int(rest[0]) if verb == "cbr" else bet
-            opened |= paid
-            spoke.add(player)
-            played |= {player} if paid else set()
-        for player in spoke:
-            if (cell := cells[player]) is not None:
-                self.counts[bots[player]][PLAYED, :, cell] += 1, player in played
+            if kind == "deal":
+                cells[player] = _cell(cards)
+            elif kind != "comment":
+                if not any(played.values()):
+                    self._count(hand.names[player], RAISED_FIRST_IN, cells[player], kind == "raise")
+                paid = kind == "raise" or (kind == "call" and hand.blinds[player] < bet)
+                played[player] = paid or played.get(player, False)
+                bet = max(bet, total)
+        for player, paid in played.items():
+            self._count(hand.names[player], PLAYED, cells[player], paid)
         self.hands += 1
 
+    def _count(self, bot: str, measure: int, cell: int | None, taken: bool) -> None:
+        if cell is not None:
+            self.counts[bot][measure, 0, cell] += 1
+            self.counts[bot][measure, 1, cell] += taken
 
-def _cell(cards: str) -> int | None:
-    """None for a hand with a joker."""
-    if "X" in cards:
+
+def _cell(cards: tuple[int, ...]) -> int | None:
+    """Return a starting hand's cell in the grid, or None if it has a joker or an unknown card."""
+    if UNKNOWN_CARD in cards:
         return None
-    high, low = sorted(SIDE - 1 - RANKS.index(rank) for rank in cards[::2])
-    return high * SIDE + low if cards[1] == cards[3] else low * SIDE + high
+    high, low = cards_in(sum(cards))
+    if high.rank == JOKER_RANK:
+        return None
+    row, column = SIDE + 1 - high.rank, SIDE + 1 - low.rank
+    return row * SIDE + column if high.suit == low.suit else column * SIDE + row
 
 
 def openings_of(folder: ResultFolder) -> Openings:
+    """Count the starting hands in a folder's first `MAX_BYTES` of kept hands."""
     openings, left = Openings(), MAX_BYTES
     if any(variant.plan.name in GAMES for variant in folder.structure.variants):
         for file in folder.kept(most=MAX_BYTES // 1000).values():
             with reading(file):
-                text = read_end(file, MAX_BYTES)
-                for document in documents(text):
-                    if game_of(document) in GAMES:
-                        openings.add(document)
-            if (left := left - len(text)) <= 0:
-                break
+                for hand in read_hands(file, MAX_BYTES):
+                    if hand.game.variant.plan.name in GAMES:
+                        openings.add(hand)
+                if (left := left - file.stat().st_size) <= 0:
+                    break
     return openings

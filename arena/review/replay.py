@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.config.arguments import read_int
 from arena.config.structure import Structure
 from arena.errors import InputError, brief, did_you_mean
-from arena.history.phh.read import documents, player_ids, read_end
+from arena.history.phh.read import read_hands
+from arena.history.record import HandRecord
 from arena.history.steps import HandSteps, steps_of
 from arena.jobs.arguments import MAX_TOURNAMENTS
 from arena.jobs.results.reader import ResultFolder, Source, reading
@@ -20,8 +22,6 @@ from arena.review.chip_history import ChipHistory, chip_history_of
 from arena.seats.fault_log import Fault
 
 BIGGEST_POTS = 5
-
-Documents = list[dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -72,18 +72,19 @@ class TournamentReplay:
 
 
 def seat_names(bots: Sequence[str]) -> list[str]:
+    """Name each player for its bot, with its id if the bot has several seats."""
     seats = Counter(bots)
     return [bot if seats[bot] == 1 else f"{bot} #{player}" for player, bot in enumerate(bots)]
 
 
-def _entrants(names: list[str], entries: Any) -> list[Entrant]:
+def _entrants(names: list[str], entries: NDArray[np.void]) -> list[Entrant]:
     bots = [names[agent] for agent in entries["agent"].tolist()]
     results = zip(seat_names(bots), bots, entries[["place", "prize"]].tolist(), strict=True)
     return [Entrant(name, bot, place, prize / 100) for name, bot, (place, prize) in results]
 
 
 def _find_player(players: list[Entrant], wanted: int | str) -> int:
-    """By name or id. A bot with several seats is taken to mean the one that did best."""
+    """Find a player by name or id. A bot with several seats means the one that did best."""
     by_place = sorted(range(len(players)), key=lambda player: -players[player].place)
     known = {str(player): player for player in by_place}
     known |= {players[player].bot: player for player in by_place}
@@ -124,27 +125,27 @@ def _highlights(
     return list(dict.fromkeys(found))
 
 
-def _whole_rounds(hands: Documents) -> Documents:
-    """The end of a list of hands may start in the middle of a round."""
-    rest = [hand for hand in hands if hand["hand"] != hands[0]["hand"]]
-    return hands if (hands[0]["hand"], hands[0]["table"]) == (1, 1) or not rest else rest
+def _whole_rounds(hands: list[HandRecord]) -> list[HandRecord]:
+    """Drop the first round, which the end of a long file may have only part of."""
+    rest = [hand for hand in hands if hand.number != hands[0].number]
+    return hands if (hands[0].number, hands[0].table) == (1, 1) or not rest else rest
 
 
 @dataclass(frozen=True)
 class TournamentRecord:
-    """A tournament as it was written down."""
+    """The hand records of one tournament, with its entries and faults."""
 
     folder: ResultFolder
     number: int
-    entries: Any
-    hands: Documents
+    entries: NDArray[np.void]
+    hands: list[HandRecord]
     faults: Sequence[Fault]
     file: Path  # to blame, if the hands are wrong
 
-    def retell(
+    def replay(
         self, hand: int | None = None, player: int | str | None = None, most: int | None = None
     ) -> TournamentReplay:
-        """Only that hand, or that player's hands; and of those, at `most` the last so many."""
+        """Build the steps of all hands, of one, or of one player's; at `most` the last so many."""
         structure, players = self.folder.structure, _entrants(self.folder.names, self.entries)
         viewer = None if player is None else _find_player(players, player)
         with reading(self.file):
@@ -152,7 +153,7 @@ class TournamentRecord:
             chosen = [
                 each
                 for each in self.hands
-                if hand in (None, each["hand"]) and (viewer is None or viewer in player_ids(each))
+                if hand in (None, each.number) and (viewer is None or viewer in each.players)
             ]
             hands = [steps_of(each, structure) for each in chosen[-(most or 0) :]]
         if not hands:
@@ -171,16 +172,21 @@ class TournamentRecord:
 
 
 def kept_record(
-    folder: ResultFolder, number: int, entries: Any, file: Path, most_bytes: int | None = None
+    folder: ResultFolder,
+    number: int,
+    entries: NDArray[np.void],
+    file: Path,
+    most_bytes: int | None = None,
 ) -> TournamentRecord:
+    """Read a kept tournament, or only the end of a long one, and check that it is whole."""
     faults = [fault for fault in folder.faults if fault.tournament == number]
     with reading(file):
-        hands = list(documents(read_end(file, most_bytes)))
-        if any(hand["_tournament"] != number for hand in hands):
+        hands = list(read_hands(file, most_bytes))
+        if any(hand.tournament != number for hand in hands):
             raise ValueError("it has another tournament's hands")
         if most_bytes and file.stat().st_size > most_bytes:
             hands = _whole_rounds(hands)
-        elif sum(len(hand["players"]) for hand in hands) != entries["hands"].sum():
+        elif sum(len(hand.players) for hand in hands) != entries["hands"].sum():
             raise ValueError("it does not have all the hands that were played")
     return TournamentRecord(folder, number, entries, hands, faults, file)
 
@@ -193,8 +199,10 @@ def replay(
     player: int | str | None = None,
     most_hands: int | None = None,
 ) -> TournamentReplay:
-    """A tournament's hands, step by step. If they were not kept, the folder's bots play it again
-    from its seed, and `matches` and `changes` say whether it is still the same tournament.
+    """Return a tournament's hands, step by step.
+
+    If they were not kept, the folder's bots play it again from its seed, and `matches` and
+    `changes` say whether it is still the same tournament.
 
     tournament: by default, the first.
     hand, player: only the hands with this number, or those of this player (a name or an id).
@@ -206,11 +214,11 @@ def replay(
     most = read_int("most_hands", most_hands, 1, MAX_TOURNAMENTS, 0)
     entries = folder.entries([number])[number]
     if file := folder.kept_file(number):
-        return kept_record(folder, number, entries, file).retell(only, player, most)
+        return kept_record(folder, number, entries, file).replay(only, player, most)
     from arena.review.rerun import Rerun
 
     again = Rerun(folder).play(number, entries)
-    hands, faults = list(documents(again.outcome.histories[number])), again.outcome.faults.log
+    hands, faults = again.hands, again.outcome.faults.log
     record = TournamentRecord(folder, number, again.outcome.rows, hands, faults, folder.file)
-    told = record.retell(only, player, most)
+    told = record.replay(only, player, most)
     return replace(told, kept=False, matches=again.matches, changes=again.changes)

@@ -1,11 +1,15 @@
 """Playing a folder's tournaments again from its seed, for the hands that it did not keep."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.errors import InputError
+from arena.history.events import HandLog, PlayedHand, Row
+from arena.history.record import HandRecord
+from arena.history.recorder import HandRecorder
 from arena.jobs.job import Job, Outcome, play_batch
 from arena.jobs.results.reader import PAIRED_COMMANDS, ResultFolder, reading
 from arena.jobs.results.tally import FINGERPRINTED
@@ -21,22 +25,37 @@ class FixedSeating:
     """One tournament's deal and bots."""
 
     deal: int
-    agents: Any
+    agents: NDArray[np.integer]
     seats: int = 1
 
-    def seating(self, numbers: range) -> tuple[Any, Any]:
+    def seating(self, numbers: range) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
         return np.array([self.deal]), self.agents[None]
 
 
 @dataclass(frozen=True)
 class RerunResult:
     outcome: Outcome
+    hands: list[HandRecord]
     matches: bool  # every entry has the stored place, prize, hands and decisions
     changes: list[str]  # to the bots and to poker-arena, since the run
 
 
+class _RecordingLog(HandLog):
+    """Keeps the record of each hand as it ends."""
+
+    def __init__(self, recorder: HandRecorder) -> None:
+        super().__init__()
+        self.recorder, self.hands = recorder, list[HandRecord]()
+
+    def read(self, rows: Iterable[Row]) -> Iterator[PlayedHand | Row]:
+        for item in super().read(rows):
+            if isinstance(item, PlayedHand):
+                self.hands.append(self.recorder.record(item))
+            yield item
+
+
 def what_changed(changes: list[str]) -> str:
-    """Why a tournament did not come out as it was stored."""
+    """Say why a tournament did not come out as it was stored."""
     return "; ".join(changes) or "a bot does not play the same way twice, or ran out of time"
 
 
@@ -56,14 +75,14 @@ def _deal(folder: ResultFolder, number: int) -> int:
 
 
 def was_isolated(folder: ResultFolder) -> bool:
-    """A program has a process either way, but then only an isolated one has a sandbox."""
+    """Say whether the run isolated its bots. A program has a process even if it did not."""
     specs = [str(folder.specs[name]) for name in folder.summary["isolated"]]
     programs = [parse_spec(spec).source.startswith(COMMAND_PREFIXES) for spec in specs]
     return bool(folder.summary["sandbox"]) or not all(programs)
 
 
 def _changes(folder: ResultFolder, job: Job) -> dict[int, list[str]]:
-    """By bot. A file that has only appeared may be the bot's own output."""
+    """List each bot's changed files. A new file is left out, as it may be the bot's own output."""
     changes = {}
     for index, player in enumerate(job.line_up.players):
         then, now = folder.summary["bot_files"][player.name], player.bot_files.digests()
@@ -114,12 +133,15 @@ class Rerun:
             self.changes = _changes(folder, job)
         self.upgrade = [f"it was played by poker-arena {version}"] * (version != __version__)
 
-    def play(self, number: int, stored: Any) -> RerunResult:
+    def play(self, number: int, stored: NDArray[np.void]) -> RerunResult:
         seated = FixedSeating(_deal(self.folder, number), stored["agent"])
         out = {name: since for name, since in self.sat_out.items() if since < number}
         job = replace(self.job, schedule=seated, keep_below=number + 1)
-        outcome = play_batch(job, number, 1, earlier=FaultLog(sat_out=out))
+        names = [self.folder.names[agent] for agent in stored["agent"]]
+        log = _RecordingLog(HandRecorder(job.structure, number, names))
+        outcome = play_batch(job, number, 1, earlier=FaultLog(sat_out=out), log=log)
         assert outcome is not None
         matches = all((outcome.rows[key] == stored[key]).all() for key in FINGERPRINTED)
         changes = [each for bot in np.unique(stored["agent"]) for each in self.changes[bot]]
-        return RerunResult(outcome, matches, changes + self.upgrade)
+        hands = sorted(log.hands, key=lambda hand: (hand.number, hand.table))
+        return RerunResult(outcome, hands, matches, changes + self.upgrade)

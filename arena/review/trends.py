@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.jobs.results.head_to_head import HeadToHead
 from arena.jobs.results.reader import ResultFolder
@@ -17,13 +18,13 @@ COLUMNS = ("tournament", "agent", "place", "prize", "paid", "hands")
 @dataclass(frozen=True)
 class Trends:
     played: list[int]  # how many tournaments, at each point of the curves
-    winnings: Any  # by bot and point, in cents
-    adjusted: Any  # likewise, without luck; None if that was not measured
+    winnings: NDArray[np.float64]  # by bot and point, in cents
+    adjusted: NDArray[np.float64] | None  # likewise, without luck; None if that was not measured
     head_to_head: dict[str, Any]  # as a league's
 
 
 def trends_of(folder: ResultFolder, bots: Sequence[str]) -> Trends:
-    """Of these bots only, for a line-up may have thousands."""
+    """Work out the trends of these bots only, as a line-up may have thousands."""
     count, size = int(folder.figures["tournaments"]), len(bots) + 1  # the last is all the others
     points = min(count, POINTS)
     places = {name: place for place, name in enumerate(bots)}

@@ -12,8 +12,8 @@ from arena.bot.view_record import KINDS
 from arena.config.structure import load_structure
 from arena.engine.state import BETTING
 from arena.history.acpc import AcpcHand, game_file
-from arena.history.phh.fields import Fields
-from arena.history.phh.referee import Replay
+from arena.history.phh.fields import PhhFields, read_action
+from arena.history.referee import Referee
 
 pytestmark = pytest.mark.slow
 
@@ -35,7 +35,7 @@ def replayed(name, number, betting, cards):
     holes, *boards = cards.split("/")
     holes, fixed, blinds = holes.split("|"), "nolimit" not in name, blinds_of(name)
     seats = len(holes)
-    fields = Fields(
+    fields = PhhFields(
         {
             "variant": "FT" if fixed else "NT",
             "starting_stacks": [STACK] * seats,
@@ -47,11 +47,11 @@ def replayed(name, number, betting, cards):
             "actions": [],
         }
     )
-    replay = Replay(fields)
+    replay = Referee(fields.before_actions())
     hand = replay.hand
 
     def play(action):
-        fields.actions.append(action)
+        replay.record.actions.append(read_action(action))
         replay.step()
 
     for seat, hole in enumerate(holes, 1):

@@ -1,11 +1,11 @@
 """PHH's variant codes, and the extension that stands in for them where it has none."""
 
 from functools import cache
-from typing import Any
 
 from arena.config.game_names import game_and_betting
 from arena.config.settings import Settings
 from arena.config.variants import DRAW_SETTINGS, Variant, variant_of
+from arena.history.record import RecordedGame
 
 CODES = {
     "NT": ("holdem", "no-limit"),
@@ -20,6 +20,7 @@ CODES = {
     "F2L3D": ("triple-draw", "fixed-limit"),
     "FB": ("badugi", "fixed-limit"),
 }
+_CODE_BY_GAME = {game: code for code, game in CODES.items()}
 # A hand of any other game has this code, and `_settings` says what the game is.
 EXTENSION = "X"
 RULE_SETTINGS = {
@@ -30,7 +31,7 @@ RULE_SETTINGS = {
 
 
 def code_of(name: str) -> str:
-    """From a code in any case, or a name such as `No Limit Hold'em`."""
+    """Return the code for a code in any case, or for a name such as `No Limit Hold'em`."""
     code = name.strip().upper()
     if code in CODES:
         return code
@@ -38,10 +39,16 @@ def code_of(name: str) -> str:
     return next((known for known, coded in CODES.items() if coded == game), code)
 
 
+def code_for(game: RecordedGame) -> str:
+    """Return the code that a hand of this game is written with."""
+    plan = game.variant.plan
+    return EXTENSION if game.settings else _CODE_BY_GAME[plan.name, plan.betting]
+
+
 @cache
-def variant_for(code: str) -> Variant:
+def standard_game(code: str) -> RecordedGame:
     game, betting = CODES[code]
-    return variant_of(Settings(game=game, betting=betting, seats=2), game)
+    return RecordedGame(variant_of(Settings(game=game, betting=betting, seats=2), game), {})
 
 
 def _same_rules(a: Variant, b: Variant) -> bool:
@@ -50,11 +57,11 @@ def _same_rules(a: Variant, b: Variant) -> bool:
     return same and (a.plan, a.openers) == (b.plan, b.openers) and not a.rules.blind_raises_first
 
 
-def describe(settings: Settings, variant: Variant) -> tuple[str, dict[str, Any]]:
-    """A game's code, and if that is the extension's, the settings that make the game."""
-    game = (variant.plan.name, variant.plan.betting)
-    for code, coded in CODES.items():
-        if coded == game and _same_rules(variant, variant_for(code)):
-            return code, {}
+def recorded_game(settings: Settings, variant: Variant) -> RecordedGame:
+    """Return one of a config's games as a standard game if it is one, or else with its settings."""
+    name, betting = variant.plan.name, variant.plan.betting
+    code = _CODE_BY_GAME.get((name, betting))
+    if code and _same_rules(variant, standard_game(code).variant):
+        return standard_game(code)
     rules = settings.model_dump(include=RULE_SETTINGS, exclude_defaults=True)
-    return EXTENSION, {"game": game[0], "betting": game[1], **rules}
+    return RecordedGame(variant, {"game": name, "betting": betting, **rules})

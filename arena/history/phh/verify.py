@@ -3,14 +3,15 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+
+import rtoml
 
 from arena.errors import InputError, brief
-from arena.history.phh.fields import Fields, hand_from
-from arena.history.phh.referee import Illegal, Replay
+from arena.history.phh.fields import PhhFields
+from arena.history.record import HandRecord
+from arena.history.referee import Illegal, Referee
 from arena.text_files import read_toml
 
 MAX_FILE_BYTES = 256 * 2**20
@@ -37,9 +38,10 @@ class Verification:
 
 
 def verify(paths: PathLike | Iterable[PathLike], *, raise_cap: int | None = None) -> Verification:
-    """Replay PHH files, and folders of them. Each hand's first illegal action or wrong stack is a
-    failure, and so is stopping before the end. `raise_cap` is the raises allowed on a street in
-    fixed limit: 3, or 0 for any number.
+    """Check PHH files, and folders of them, by playing each hand through the engine.
+
+    A hand's first illegal action or wrong stack is a failure, and so is stopping before the end.
+    `raise_cap` is the raises allowed on a street in fixed limit: 3, or 0 for any number.
     """
     if raise_cap is not None and raise_cap not in range(1001):
         raise InputError(f"raise_cap = {brief(raise_cap)}: must be from 0 to 1,000")
@@ -62,7 +64,7 @@ def verify(paths: PathLike | Iterable[PathLike], *, raise_cap: int | None = None
 
 
 def _files(paths: Iterable[PathLike]) -> Iterator[tuple[Path, bool]]:
-    """Each file, and whether it is the only thing that was asked for."""
+    """Yield each file, and whether it is the only thing that was asked for."""
     given = [Path(path) for path in paths if path != ""]
     if not given:
         raise InputError("there is nothing to verify; give PHH files, or folders of them")
@@ -78,8 +80,9 @@ def _files(paths: Iterable[PathLike]) -> Iterator[tuple[Path, bool]]:
         yield from ((file, False) for file in found)
 
 
-def _documents(path: Path) -> dict[str | None, dict[str, Any]]:
-    data = read_toml(path, MAX_FILE_BYTES, parse_float=Decimal)
+def _documents(path: Path) -> dict[str | None, dict[str, object]]:
+    # A float keeps 15 digits exactly, which is as many as an amount may have.
+    data = read_toml(path, MAX_FILE_BYTES, rtoml.loads)
     if not data:
         raise InputError(f"{path} holds no hand")
     if all(isinstance(value, dict) for value in data.values()):
@@ -89,34 +92,45 @@ def _documents(path: Path) -> dict[str | None, dict[str, Any]]:
     return {None: data}
 
 
-def _require_a_hand(path: Path, document: dict[str, Any]) -> None:
+def _require_a_hand(path: Path, document: dict[str, object]) -> None:
     try:
-        hand_from(Fields(document), None)
+        Referee(PhhFields(document).before_actions())
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
 def _check(
-    document: dict[str, Any], cap: int | None, result: Verification, file: str, heading: str | None
+    document: dict[str, object],
+    cap: int | None,
+    result: Verification,
+    file: str,
+    heading: str | None,
 ) -> None:
     position = None
     try:
-        fields = Fields(document)
-        replay = Replay(fields, cap)
-        recorded = fields.finishing_stacks()
-        for position in range(1, len(fields.actions) + 1):  # noqa: B007 (a failure reports it)
-            replay.step()
+        fields = PhhFields(document)
+        hand, unreadable = fields.before_actions(cap), None
+        referee, recorded = Referee(hand), fields.finishing_stacks()
+        try:
+            for action in fields.read_actions():
+                hand.actions.append(action)
+        except InputError as error:
+            unreadable = error  # an illegal action before it is reported first
+        for position in range(1, len(fields.actions) + 1):
+            if unreadable and position > len(hand.actions):
+                raise unreadable
+            referee.step()
         position = None
-        stacks = replay.finish()
+        stacks = referee.finish()
         if stacks is None and recorded is None:
             result.unfinished += 1
-            raise Illegal(f"the hand is legal so far, but unfinished: {replay.lacking()}")
+            raise Illegal(f"the hand is legal so far, but unfinished: {referee.lacking()}")
         if stacks is None:
             raise Illegal(
-                f"the hand cannot be settled, yet it has finishing_stacks: {replay.lacking()}"
+                f"the hand cannot be settled, yet it has finishing_stacks: {referee.lacking()}"
             )
         if recorded is not None:
-            _compare(fields, stacks, recorded, [bool(chips) for chips in replay.hand.won])
+            _compare(hand, stacks, recorded, [bool(chips) for chips in referee.hand.won])
     except (Illegal, InputError) as error:
         where = f"{brief(fields.actions[position - 1])}: " if position else ""
         result.failures.append(Failure(file, position, f"{where}{error}", heading))
@@ -124,14 +138,19 @@ def _check(
     result.passed += 1
 
 
-def _compare(fields: Fields, stacks: list[int], recorded: list[Fraction], won: list[bool]) -> None:
-    """A file may split an odd chip; we cannot. So those who share a pot may be under a chip out."""
+def _compare(
+    hand: HandRecord, stacks: list[int], recorded: list[Fraction], won: list[bool]
+) -> None:
+    """Raise `Illegal` unless the recorded finishing stacks are the kernel's.
+
+    A file may split an odd chip and we cannot, so those who share a pot may be under a chip out.
+    """
     for seat, (ours, theirs) in enumerate(zip(stacks, recorded, strict=True)):
         if ours != theirs and not (won[seat] and sum(won) > 1 and abs(ours - theirs) < 1):
             raise Illegal(
-                f"p{seat + 1} finishes with {fields.show(ours)}, "
-                f"but finishing_stacks has {fields.show(theirs)}"
+                f"p{seat + 1} finishes with {hand.amount_text(ours)}, "
+                f"but finishing_stacks has {hand.amount_text(theirs)}"
             )
     if abs(sum(recorded, Fraction(-sum(stacks)))) > ROUNDING * (sum(won) > 2):
-        totals = fields.show(sum(recorded)), fields.show(sum(stacks))
+        totals = hand.amount_text(sum(recorded)), hand.amount_text(sum(stacks))
         raise Illegal(f"finishing_stacks add up to {totals[0]}, not {totals[1]}")

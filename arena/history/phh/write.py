@@ -1,34 +1,28 @@
 """Writing hands in the Poker Hand History format (https://github.com/uoftcprg/phh-std)."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Any
 
-from arena.bot.card import cards_in, spell
-from arena.bot.view_record import BET, BROUGHT_IN, CALLED, CHECKED, DREW, FOLDED, RAISED
-from arena.config.structure import Structure
-from arena.engine import state as event
-from arena.history.events import PlayedHand
-from arena.history.phh.variant_codes import EXTENSION, describe
+from arena.history.phh.variant_codes import code_for
+from arena.history.record import HandAction, HandRecord
 
-_BARE = {
-    FOLDED: "f",
-    CHECKED: "cc",
-    CALLED: "cc",
-    BROUGHT_IN: "pb",
-    event.UNOPPOSED: "cc",
-    event.MUCKED: "sm",
+_ACTIONS = {
+    "deal": "d dh {player} {cards}",
+    "board": "d db {cards}",
+    "fold": "{player} f",
+    "call": "{player} cc",
+    "bring-in": "{player} pb",
+    "raise": "{player} cbr {total}",
+    "discard": "{player} sd {cards}",
+    "show": "{player} sm {cards}",
+    "muck": "{player} sm",
+    "comment": "",
 }
 
 
-@lru_cache(maxsize=8192)
-def _cards(mask: int) -> str:
-    return spell(cards_in(mask))
-
-
-def toml(value: Any) -> str:
-    """Inline TOML. JSON's strings and numbers are TOML's too."""
+def toml(value: object) -> str:
+    """Write a value as inline TOML, whose strings and numbers are those of JSON."""
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key} = {toml(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
@@ -36,101 +30,57 @@ def toml(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _actions(hand: PlayedHand, names: dict[int, str]) -> list[str]:
-    actions: list[str] = []
-    deals: dict[int, str] = {}  # held back, to be written in the players' order
-    last = 0
-    for amount, _, _, street, seat, kind in hand.rows:
-        if kind == event.DEALT_DOWN or kind == event.DEALT_UP:
-            if deals and street != last:
-                actions += _flush(deals, names)
-            deals[seat], last = deals.get(seat, "") + _cards(amount), street
-            continue
-        if deals:
-            actions += _flush(deals, names)
-        if kind in _BARE:
-            actions.append(f"{names[seat]} {_BARE[kind]}")
-        elif kind == RAISED or kind == BET:
-            actions.append(f"{names[seat]} cbr {amount}")
-        elif kind == event.DEALT_BOARD:
-            if street == last and actions[-1].startswith("d db"):
-                actions[-1] += _cards(amount)
-            else:
-                actions.append(f"d db {_cards(amount)}")
-            last = street
-        elif kind == event.SHOWED:
-            actions.append(f"{names[seat]} sm {_cards(amount)}")
-        elif kind == DREW:
-            actions.append(f"{names[seat]} sd {_cards(amount)}".rstrip())
-    return actions
+@lru_cache(maxsize=2**15)
+def _action_text(action: HandAction) -> str:
+    cards = "".join(action.card_names) or "-" * (action.kind == "show")
+    form = _ACTIONS[action.kind]
+    return toml(
+        form.format(player=f"p{action.player + 1}", total=action.total, cards=cards).strip()
+    )
 
 
-def _flush(deals: dict[int, str], names: dict[int, str]) -> list[str]:
-    return [f"d dh {name} {deals.pop(seat)}" for seat, name in names.items() if seat in deals]
+@lru_cache(maxsize=2**12)
+def _name_with_id(name: str, player: int) -> str:
+    """PHH has no field for a player's id, so in a run's files it follows the bot's name."""
+    return toml(f"{name} #{player}")
 
 
-class PhhWriter:
-    def __init__(self, structure: Structure) -> None:
-        self.structure = structure
-        self.games = [describe(structure.settings, variant) for variant in structure.variants]
+def phh_text(hand: HandRecord) -> str:
+    """Write a hand as a PHH document, with its amounts in whole chips."""
+    plan = hand.game.variant.plan
+    fixed = plan.betting == "fixed-limit"
+    order = -1 if len(hand.antes) == 2 else 1  # heads-up, PHH lists the forced bets in reverse
+    with_ids = map(_name_with_id, hand.names, hand.players)
+    names = map(toml, hand.names) if hand.tournament is None else with_ids
+    lines = [
+        f'variant = "{code_for(hand.game)}"',
+        f"ante_trimming_status = {'false' if hand.dead_antes else 'true'}",
+        f"antes = {hand.antes[::order]}",
+        f"bring_in = {hand.bring_in}"
+        if plan.has_bring_in
+        else f"blinds_or_straddles = {hand.blinds[::order]}",
+        f"{'small_bet' if fixed else 'min_bet'} = {hand.small_bet}",
+        fixed and f"big_bet = {hand.big_bet}",
+        f"starting_stacks = {hand.starting_stacks}",
+        f"actions = [{', '.join(map(_action_text, hand.actions))}]",
+        hand.finishing_stacks and f"finishing_stacks = {hand.finishing_stacks}",
+        hand.names and f"players = [{', '.join(names)}]",
+        hand.seats and f"seats = {hand.seats}",
+        hand.seat_count and f"seat_count = {hand.seat_count}",
+        f"table = {hand.table}\nhand = {hand.number}\nlevel = {hand.level}",
+        hand.tournament is not None and f"_tournament = {hand.tournament}",
+        hand.seats and hand.button not in hand.seats and f"_dead_button = {hand.button}",
+        (fixed or hand.raise_cap) and f"_raise_cap = {hand.raise_cap}",
+        hand.dead_small_blind and f"_dead_small_blind = {hand.dead_small_blind}",
+        hand.carried and f"_carried = {hand.carried}\n_dues = {hand.dues}",
+        hand.game.settings and f"_settings = {toml(hand.game.settings)}",
+        hand.max_bet and f"_max_bet = {hand.max_bet}",
+        hand.openers and f"_openers = {hand.openers}",
+        hand.play_out and "_play_out = true",
+    ]
+    return "\n".join([str(line) for line in lines if line]) + "\n"
 
-    def text(self, hand: PlayedHand, quoted_names: Sequence[str]) -> str:
-        """A hand as a PHH document. `quoted_names` has each player's name as a TOML string."""
-        found: list[dict[int, int]] = [{} for _ in range(event.END_OF_HAND)]
-        for amount, _, _, _, seat, kind in hand.rows:
-            found[kind][seat] = amount
-        notes, players = found[event.NOTE], found[event.SEATED]
-        # PHH numbers the players from the left of the button.
-        seats = sorted(players, key=lambda seat: (seat <= hand.button, seat))
 
-        def column(kind: int, forced: bool = False) -> list[int]:
-            """Heads-up, PHH lists the forced bets the other way round."""
-            values = [found[kind].get(seat, 0) for seat in seats]
-            return values[::-1] if forced and len(seats) == 2 else values
-
-        variant = self.structure.variants[notes[event.NOTE_GAME]]
-        stakes = self.structure.schedule.stakes[notes[event.NOTE_LEVEL]][notes[event.NOTE_GAME]]
-        code, settings = self.games[notes[event.NOTE_GAME]]
-        lines = [
-            f'variant = "{code}"',
-            f"ante_trimming_status = {'false' if len(found[event.ANTE]) == 1 else 'true'}",
-            f"antes = {column(event.ANTE, forced=True)}",
-        ]
-        if variant.plan.has_bring_in:
-            lines.append(f"bring_in = {stakes.bring_in}")
-        else:
-            lines.append(f"blinds_or_straddles = {column(event.BLIND, forced=True)}")
-        if variant.plan.betting == "fixed-limit":
-            lines += [f"small_bet = {stakes.small_bet}", f"big_bet = {stakes.big_bet}"]
-        else:
-            lines.append(f"min_bet = {stakes.small_bet}")
-        actions = _actions(hand, {seat: f"p{i}" for i, seat in enumerate(seats, 1)})
-        lines += [
-            f"starting_stacks = {column(event.STACK)}",
-            'actions = ["' + '", "'.join(actions) + '"]',
-            f"finishing_stacks = {column(event.END_STACK)}",
-            f"players = [{', '.join([quoted_names[players[seat]] for seat in seats])}]",
-            f"seats = {[seat + 1 for seat in seats]}",
-            f"seat_count = {self.structure.settings.seats}",
-            f"table = {hand.table + 1}",
-            f"hand = {hand.number}",
-            f"level = {notes[event.NOTE_LEVEL] + 1}",
-            f"_tournament = {hand.tournament}",
-        ]
-        if hand.button not in players:
-            lines.append(f"_dead_button = {hand.button + 1}")
-        if variant.plan.betting == "fixed-limit" or notes[event.NOTE_RAISE_CAP]:
-            lines.append(f"_raise_cap = {notes[event.NOTE_RAISE_CAP]}")
-        if variant.plan.betting == "pot-limit" and notes[event.NOTE_DEAD_BLIND]:
-            lines.append(f"_dead_small_blind = {notes[event.NOTE_DEAD_BLIND]}")
-        if notes[event.NOTE_CARRIED]:
-            lines += [f"_carried = {notes[event.NOTE_CARRIED]}", f"_dues = {column(event.DUES)}"]
-        if code == EXTENSION:
-            lines.append(f"_settings = {toml(settings)}")
-            extras = {
-                "_max_bet": stakes.max_bet * (variant.plan.betting == "spread-limit"),
-                "_openers": notes[event.NOTE_OPENERS],
-                "_play_out": not notes[event.NOTE_MAY_CARRY],
-            }
-            lines += [f"{key} = {toml(value)}" for key, value in extras.items() if value]
-        return "\n".join(lines) + "\n"
+def phh_sections(hands: Iterable[HandRecord]) -> Iterator[str]:
+    """Write each hand under a numbered heading, as in a `.phhs` file."""
+    return (f"[{index}]\n{phh_text(hand)}" for index, hand in enumerate(hands, 1))

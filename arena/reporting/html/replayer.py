@@ -18,14 +18,14 @@ MAX_BYTES = 8 * 2**20  # of one tournament's hands that a report reads
 
 
 class _Words(dict[str, int]):
-    """Each text is in the page once, and is known by its number."""
+    """Numbers each distinct text, so that the page holds it only once."""
 
     def __missing__(self, text: str) -> int:
         return self.setdefault(text, len(self))
 
 
 def _step(step: HandStep, words: _Words) -> list[Any]:
-    """In the order of `unpack` in templates/replayer.js, less any empty fields at the end."""
+    """Pack a step for `unpack` in templates/replayer.js, without empty fields at the end."""
     fields: list[Any] = [words[step.kind], step.player, words[phrase(step)], step.stack]
     fields += [step.total, "".join(step.cards), "".join(step.up), step.pots]
     while len(fields) > 4 and fields[-1] in (None, "", 0):
@@ -77,7 +77,7 @@ def replayer_of(tournaments: Sequence[TournamentReplay]) -> Replayer:
 
 
 def kept_tournaments(folder: ResultFolder, most_hands: int) -> list[TournamentReplay]:
-    """As many as fit: each bot's first with a fault, and then the first of the run."""
+    """Replay as many tournaments as fit: each bot's first with a fault, then the run's first."""
     kept, told = folder.kept(MAX_TOURNAMENTS), list[TournamentReplay]()
     faulty = {f.bot: f.tournament for f in reversed(folder.faults) if f.tournament in kept}
     entries = folder.entries(kept)
@@ -85,7 +85,7 @@ def kept_tournaments(folder: ResultFolder, most_hands: int) -> list[TournamentRe
         record = kept_record(folder, number, entries[number], kept[number], MAX_BYTES)
         if told and len(record.hands) > most_hands:
             break
-        told.append(record.retell(most=most_hands))
+        told.append(record.replay(most=most_hands))
         if not (most_hands := most_hands - len(told[-1].hands)):
             break
     return sorted(told, key=lambda each: each.tournament)

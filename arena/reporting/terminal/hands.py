@@ -6,7 +6,8 @@ from itertools import groupby
 from rich.console import Console
 from rich.text import Text
 
-from arena.history.steps import NOBODY, HandStep, HandSteps
+from arena.history.record import NOBODY
+from arena.history.steps import HandStep, HandSteps
 from arena.reporting.narration import format_name, highlight_text, phrase, provenance, stakes_text
 from arena.reporting.terminal.output import print_table, say
 from arena.review.replay import TournamentReplay
@@ -28,7 +29,7 @@ def show(lines: Sequence[Text]) -> None:
 def heading_lines(
     hand_steps: HandSteps, names: Sequence[str], tables: int, notes: Sequence[str] = ()
 ) -> list[Text]:
-    """`names` are by player's id, and `notes` follow the stacks."""
+    """Describe a hand and its seats. `names` are by player's id; `notes` follow the stacks."""
     table = f", table {hand_steps.table}" * (tables > 1)
     lines = [Text(), Text(f"Hand {hand_steps.number}{table}: {stakes_text(hand_steps)}", "bold")]
     width = max(len(names[player]) for player in hand_steps.players)
@@ -58,7 +59,7 @@ def _step_line(step: HandStep, name: str, visible: bool) -> Text:
 def step_lines(
     hand_steps: HandSteps, names: Sequence[str], viewer: int | None, start: int = 0
 ) -> Iterator[Text]:
-    """From step `start` on. A `viewer` sees no face-down cards but its own."""
+    """Describe the steps from `start` on. A `viewer` sees no face-down cards but its own."""
     for kind, group in groupby(hand_steps.steps[start:], key=lambda step: step.kind):
         steps = list(group)
         if kind == "ante" and len(steps) > 1:
@@ -86,7 +87,7 @@ def _equity_notes(told: TournamentReplay, hand_steps: HandSteps) -> list[str]:
 
 
 def print_replay(told: TournamentReplay, whole: bool) -> None:
-    """After a `whole` tournament come its places, and the hands worth a second look."""
+    """Print the hands and highlights, and after a `whole` tournament its places too."""
     names = [player.name for player in told.players]
     say(f"Tournament {told.tournament:,}: {format_name(told._structure)}", style="bold")
     for hand_steps in told.hands:

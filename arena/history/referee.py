@@ -1,78 +1,103 @@
-"""Replaying a PHH hand through the kernel. The file does the dealer's job; the kernel judges."""
+"""Playing a hand record through the kernel. The record deals the cards, and the kernel judges."""
 
-import re
+from collections.abc import Sequence
 
 from arena.bot import action
-from arena.bot.card import Card, cards_in, spell, split_cards
-from arena.bot.view_record import BEST_BOARD, BRING_IN, ILLEGAL
+from arena.bot.card import cards_in, spell
+from arena.bot.records import new
+from arena.bot.view_record import BEST_BOARD, BRING_IN, ILLEGAL, MAX_SEATS
 from arena.engine.betting import fold
 from arena.engine.draw import discard
 from arena.engine.hand import act, end_round, first_to_act, start_betting, start_hand
 from arena.engine.showdown import settle
-from arena.engine.state import BETTING, DEALING, DRAWING, OVER, ROUND_OVER, SHOWDOWN
-from arena.errors import InputError, brief
-from arena.history.phh.fields import Fields, hand_from, words_of
+from arena.engine.state import BETTING, DEALING, DRAWING, OVER, ROUND_OVER, SHOWDOWN, Hand
+from arena.errors import InputError
+from arena.history.record import UNKNOWN_CARD, ActionKind, HandRecord
 
 
 class Illegal(Exception):
     """An action that the rules do not allow at this point."""
 
 
-def _read_cards(words: list[str]) -> list[int]:
-    """Each card's mask, with 0 for an unknown one."""
-    return [0 if "?" in name else Card.parse(name).bit for name in split_cards("".join(words))]
+def _kernel_hand(record: HandRecord) -> Hand:
+    """Build a hand that is ready for `start_hand`, with each player in the seat of its number."""
+    variant, players, blinds = record.game.variant, len(record.starting_stacks), record.blinds
+    if not 2 <= players <= MAX_SEATS:
+        raise InputError(f"there are {players} players; we play 2 to {MAX_SEATS}")
+    if record.bring_in > record.small_bet:
+        raise InputError("bring_in must not be above the small bet")
+    if record.openers == 1 or (record.openers and variant.plan.ranking != "high"):
+        raise InputError("_openers must be a rank from 2 to 14, in a game played for high")
+    if 0 in record.starting_stacks:
+        raise InputError("starting_stacks has 0; every player needs chips")
+    hand = new(Hand)
+    hand.rules = variant.rules
+    hand.rules.antes_in_pot_limit = True  # houses differ, and this allows what either would
+    hand.seats, hand.dealt, hand.button = players, (1 << players) - 1, players - 1
+    hand.small_bet = hand.big_blind = record.small_bet
+    hand.big_bet, hand.max_bet, hand.bring_in = record.big_bet, record.max_bet, record.bring_in
+    hand.carried, hand.dead_blind = record.carried, record.dead_small_blind
+    hand.openers, hand.raise_cap = record.openers, record.raise_cap
+    hand.may_carry, hand.dead_antes = not record.play_out, record.dead_antes
+    for seat, stack in enumerate(record.starting_stacks):
+        hand.stacks[seat], hand.dues[seat] = stack, record.dues[seat]
+        hand.antes[seat], hand.blinds[seat] = record.antes[seat], blinds[seat]
+    posting_order = [1, 0] if players == 2 else range(players)  # heads-up, the button posts first
+    largest = [seat for seat in posting_order if blinds[seat] == max(blinds) > 0]
+    hand.last_blind = largest[-1] if largest else hand.button
+    return hand
 
 
-class Replay:
-    def __init__(self, fields: Fields, raise_cap: int | None = None) -> None:
-        self.fields, self.hand = fields, hand_from(fields, raise_cap)
+class Referee:
+    """Plays a record's actions one at a time, and raises `Illegal` at one that breaks a rule."""
+
+    def __init__(self, record: HandRecord) -> None:
+        self.record, self.hand = record, _kernel_hand(record)
+        self.players = len(record.starting_stacks)
         # Python is slow to reach inside a record, so these are looked up once.
         hand, rules = self.hand, self.hand.rules
         self.owed, self.hole, self.up_cards = hand.owed, hand.hole, hand.up_cards
         self.streets, self.deck = rules.streets, int(rules.deck)
         self.seen = 0  # every card dealt so far
         self.stub_size = self.deck.bit_count()
-        self.unknown = [0] * fields.players  # face-down cards that the file does not name
+        self.unknown = [0] * self.players  # face-down cards that the record does not name
         self.unknown_up = 0  # seats with such a card face up
         self.unknown_board = False
-        self.unopposed = (
-            0  # the seat that may check, as a bit, though nobody is left to bet against
-        )
+        self.unopposed = 0  # as a bit, a seat that may check with nobody left to bet against
         self.position = 0
         start_hand(self.hand)
 
     def step(self) -> None:
         """Play the next action."""
-        words = words_of(self.fields.actions[self.position])
+        kind, seat, total, cards = self.record.actions[self.position]
         self.position += 1
-        unopposed, self.unopposed = self.unopposed, 0 if words else self.unopposed
-        match words:
-            case []:
+        if kind == "comment":
+            return
+        if kind != "board" and not 0 <= seat < self.players:
+            raise Illegal(f"there is no player 'p{seat + 1}'")
+        unopposed, self.unopposed = self.unopposed, 0
+        match kind:
+            case "deal":
+                self._deal_hole(seat, cards)
+            case "board":
+                self._deal_board(cards)
+            case "call" | "bring-in" if unopposed >> seat & 1:
                 return
-            case ["d", "dh", player, *cards] if cards:
-                self._deal_hole(self._seat(player), _read_cards(cards))
-            case ["d", "db", *cards] if cards:
-                self._deal_board(_read_cards(cards))
-            case [player, "cc" | "pb"] if unopposed >> self._seat(player) & 1:
-                return
-            case [player, "f"] if unopposed >> self._seat(player) & 1:
-                self._fold_needlessly(self._seat(player))
-            case [player, "f" | "cc" | "pb" as verb]:
-                self._bet(self._seat(player), verb, 0)
-            case [player, "cbr", *amount] if amount:
-                self._bet(self._seat(player), "cbr", self.fields.chips("cbr", " ".join(amount)))
-            case [player, "sd", *cards]:
-                self._discard(self._seat(player), _read_cards(cards))
-            case [player, "sm"]:
-                self._muck(self._seat(player))
-            case [player, "sm", *cards]:
-                self._show(self._seat(player), [] if cards == ["-"] else _read_cards(cards))
-            case _:
-                raise Illegal("this is not a PHH action")
+            case "fold" if unopposed >> seat & 1:
+                self._fold_needlessly(seat)
+            case "fold" | "call" | "bring-in" | "raise":
+                self._bet(seat, kind, total)
+            case "discard":
+                self._discard(seat, cards)
+            case "muck":
+                self._muck(seat)
+            case "show":
+                self._check_showing(seat)
+                self._reveal(seat, cards)
         self._move_on()
 
     def finish(self) -> list[int] | None:
-        """The final stacks, or None if the actions stop before the hand can be settled."""
+        """Settle the hand and return the final stacks, or None if it cannot be settled yet."""
         hand = self.hand
         if hand.phase == SHOWDOWN:
             known = sum(1 << seat for seat in self._live() if not self._hidden(seat))
@@ -88,6 +113,7 @@ class Replay:
         return [int(chips) for chips in hand.stacks[: hand.seats]] if hand.phase == OVER else None
 
     def expected(self) -> str:
+        """Say what the hand is waiting for."""
         hand = self.hand
         if hand.phase == DEALING:
             owed = [f"p{seat + 1}" for seat in self._live() if self.owed[seat]]
@@ -97,22 +123,16 @@ class Replay:
         return "the betting is over"
 
     def lacking(self) -> str:
-        """Why `finish` could not settle the hand."""
+        """Say why `finish` could not settle the hand."""
         unseen = self.hand.phase == SHOWDOWN
         return "the cards that decide the showdown are unknown" if unseen else self.expected()
 
     def _live(self) -> list[int]:
         live = int(self.hand.live)
-        return [seat for seat in range(self.fields.players) if live >> seat & 1]
+        return [seat for seat in range(self.players) if live >> seat & 1]
 
     def _hidden(self, seat: int) -> bool:
         return self.unknown[seat] > 0
-
-    def _seat(self, player: str) -> int:
-        found = re.fullmatch(r"p([0-9]{1,3})", player)
-        if not found or not 1 <= int(found[1]) <= self.fields.players:
-            raise Illegal(f"there is no player {brief(player)}")
-        return int(found[1]) - 1
 
     def _move_on(self) -> None:
         hand = self.hand
@@ -127,17 +147,16 @@ class Replay:
                 return
 
     def _first_to_act(self) -> int:
-        """When the up cards that decide it are unknown, the file's next action does."""
+        """Return who opens the betting. If unknown up cards decide that, trust the record."""
         hand = self.hand
         by_cards = self.streets[hand.street].first in (BRING_IN, BEST_BOARD)
         if by_cards and self.unknown_up & int(hand.live):
-            for words in map(words_of, self.fields.actions[self.position :]):
-                for seat in self._live() if words else ():
-                    if words[0] == f"p{seat + 1}":
-                        return seat
+            for later in self.record.actions[self.position :]:
+                if later.kind != "deal" and later.player in self._live():
+                    return later.player
         return first_to_act(hand)
 
-    def _take(self, cards: list[int], reusable: int = 0) -> None:
+    def _take(self, cards: Sequence[int], reusable: int = 0) -> None:
         for card in filter(None, cards):
             if not card & self.deck:
                 raise Illegal(f"{spell(cards_in(card))} is not in this game's deck")
@@ -146,7 +165,7 @@ class Replay:
             self.seen |= card
             reusable &= ~card
 
-    def _deal_hole(self, seat: int, cards: list[int]) -> None:
+    def _deal_hole(self, seat: int, cards: Sequence[int]) -> None:
         hand, street = self.hand, self.streets[self.hand.street]
         if not self.owed[seat]:
             raise Illegal(f"no card is due to p{seat + 1}: {self.expected()}")
@@ -167,7 +186,7 @@ class Replay:
             self.unknown_up |= int(face_up and not card) << seat
             self.owed[seat] -= 1
 
-    def _deal_board(self, cards: list[int]) -> None:
+    def _deal_board(self, cards: Sequence[int]) -> None:
         hand = self.hand
         if hand.phase != DEALING or not hand.board_owed:
             raise Illegal(f"no board card is due: {self.expected()}")
@@ -175,7 +194,7 @@ class Replay:
             raise Illegal(f"the board is due {hand.board_owed} cards, not {len(cards)}")
         self._take(cards)
         self.stub_size -= len(cards)
-        self.unknown_board |= 0 in cards
+        self.unknown_board |= UNKNOWN_CARD in cards
         hand.board |= sum(cards)
         hand.board_owed -= len(cards)
 
@@ -183,20 +202,22 @@ class Replay:
         if self.hand.phase != phase or self.hand.seat != seat:
             raise Illegal(f"out of turn: {self.expected()}")
 
-    def _bet(self, seat: int, verb: str, total: int) -> None:
+    def _bet(self, seat: int, kind: ActionKind, total: int) -> None:
         hand = self.hand
         self._check_turn(seat, BETTING)
-        if verb == "cbr" and hand.bring_in_unpaid and hand.raises and total == hand.bring_in:
-            verb = "pb"
-        if verb == "pb" and not hand.bring_in_unpaid:
+        if kind == "raise" and hand.bring_in_unpaid and hand.raises and total == hand.bring_in:
+            kind = "bring-in"
+        if kind == "bring-in" and not hand.bring_in_unpaid:
             raise Illegal("no bring-in is due")
-        if verb in ("f", "cc") and hand.bring_in_due == seat:
+        if kind in ("fold", "call") and hand.bring_in_due == seat:
             raise Illegal(f"p{seat + 1} must bring it in")
-        if verb == "cbr" and self._hidden(seat) and hand.openers and hand.pot_opener < 0:
+        if kind == "raise" and self._hidden(seat) and hand.openers and hand.pot_opener < 0:
             raise InputError("the opener's cards must be known, to check them")
-        code = {"f": action.FOLD, "cbr": action.RAISE_TO | total}.get(verb, action.CALL)
+        code = {"fold": action.FOLD, "raise": action.RAISE_TO | total}.get(kind, action.CALL)
         if act(hand, code) == ILLEGAL:
-            least, most = map(self.fields.show, (hand.min_raise_to, hand.max_raise_to))
+            least, most = (
+                self.record.amount_text(int(to)) for to in (hand.min_raise_to, hand.max_raise_to)
+            )
             sizes = least if least == most else f"between {least} and {most}"
             raise Illegal(
                 f"a bet or raise must be to {sizes}"
@@ -205,13 +226,13 @@ class Replay:
             )
 
     def _fold_needlessly(self, seat: int) -> None:
-        """It had nothing to call, but the fold stands (TDA 60)."""
+        """Fold a player who had nothing to call. Such a fold stands (TDA 60)."""
         fold(self.hand, seat)
         self.owed[seat] = 0
         if len(self._live()) == 1:
             self.hand.phase = SHOWDOWN
 
-    def _reveal(self, seat: int, cards: list[int]) -> int:
+    def _reveal(self, seat: int, cards: Sequence[int]) -> int:
         """Match named cards to a player's hand, taking new ones to be its unknown cards."""
         named = [card for card in cards if card]
         if len(set(named)) < len(named):
@@ -225,9 +246,9 @@ class Replay:
         self.unknown[seat] -= len(new)
         return sum(named)
 
-    def _discard(self, seat: int, cards: list[int]) -> None:
+    def _discard(self, seat: int, cards: Sequence[int]) -> None:
         self._check_turn(seat, DRAWING)
-        mask, unnamed = self._reveal(seat, cards), cards.count(0)
+        mask, unnamed = self._reveal(seat, cards), cards.count(UNKNOWN_CARD)
         if unnamed > self.unknown[seat]:
             raise Illegal(f"p{seat + 1} does not hold {unnamed} unknown cards")
         if discard(self.hand, mask, unnamed) == ILLEGAL:
@@ -241,10 +262,6 @@ class Replay:
             raise Illegal(f"it is too soon to show or muck: {self.expected()}")
         if seat not in self._live():
             raise Illegal(f"p{seat + 1} is out of the hand")
-
-    def _show(self, seat: int, cards: list[int]) -> None:
-        self._check_showing(seat)
-        self._reveal(seat, cards)
 
     def _muck(self, seat: int) -> None:
         hand = self.hand
