@@ -64,13 +64,19 @@ class HandLog:
 
     def read(self, rows: Iterable[Row]) -> Iterator[PlayedHand | Row]:
         """Yield each hand as it ends, and the rows that start and end tournaments."""
+        # A table's events come in runs, so its hand is looked up only when the table changes.
+        tournament, table, hand_rows = -1, -1, list[Row]()
+        new_hand, end_of_hand = event.NEW_HAND, event.END_OF_HAND
         for row in rows:
             kind = row[5]
-            if kind == event.NEW_HAND:
-                self._open[row[1:3]] = PlayedHand(row[1], row[2], row[0], row[4])
-            elif kind < event.END_OF_HAND:
-                self._open[row[1:3]].rows.append(row)
-            elif kind == event.END_OF_HAND:
+            if kind < end_of_hand and kind != new_hand:
+                if row[1] != tournament or row[2] != table:
+                    tournament, table, hand_rows = row[1], row[2], self._open[row[1:3]].rows
+                hand_rows.append(row)
+            elif kind == new_hand:
+                tournament, table, hand_rows = row[1], row[2], []
+                self._open[row[1:3]] = PlayedHand(tournament, table, row[0], row[4], hand_rows)
+            elif kind == end_of_hand:
                 yield self._open.pop(row[1:3])
             else:
                 yield row

@@ -34,7 +34,7 @@ class HandAction(NamedTuple):
 
     @property
     def card_names(self) -> tuple[str, ...]:
-        return tuple(CARD_NAMES[card] for card in self.cards)
+        return tuple([CARD_NAMES[card] for card in self.cards])
 
 
 class RecordedGame(NamedTuple):

@@ -1,5 +1,7 @@
 """Building hand records from the kernel's events."""
 
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -7,7 +9,7 @@ from arena.bot.card import cards_in
 from arena.bot.view_record import BET, BROUGHT_IN, CALLED, CHECKED, DREW, FOLDED, RAISED
 from arena.config.structure import Structure
 from arena.engine import state as event
-from arena.history.events import PlayedHand
+from arena.history.events import PlayedHand, Row
 from arena.history.phh.variant_codes import recorded_game
 from arena.history.record import NOBODY, ActionKind, HandAction, HandRecord
 
@@ -23,39 +25,51 @@ _PLAYER_ACTIONS: dict[int, ActionKind] = {
     event.SHOWED: "show",
     event.MUCKED: "muck",
 }
+_ACTION_EVENTS = {*_PLAYER_ACTIONS, event.DEALT_DOWN, event.DEALT_UP, event.DEALT_BOARD}
 
 
-@lru_cache(maxsize=2**15)
-def _action(kind: ActionKind, player: int, *amounts: int) -> HandAction:
-    """Build an action from its events' amounts. Most actions recur, so they are cached."""
-    if kind in ("deal", "board", "discard", "show"):
-        return HandAction(kind, player, 0, tuple(c.bit for mask in amounts for c in cards_in(mask)))
-    return HandAction(kind, player, amounts[0] if kind == "raise" else 0)
+# Keeping hands spends most of its time here, and most cards and actions recur, so both are cached.
+@lru_cache(maxsize=2**13)
+def _cards(mask: int) -> tuple[int, ...]:
+    return tuple([card.bit for card in cards_in(mask)])
 
 
-def _actions(hand: PlayedHand, players: dict[int, int]) -> list[HandAction]:
+@lru_cache(maxsize=2**14)
+def _player_action(event_kind: int, player: int, amount: int) -> HandAction:
+    kind = _PLAYER_ACTIONS[event_kind]
+    if kind in ("discard", "show"):
+        return HandAction(kind, player, 0, _cards(amount))
+    return HandAction(kind, player, amount if kind == "raise" else 0)
+
+
+@lru_cache(maxsize=2**14)
+def _deal(player: int, cards: tuple[int, ...]) -> HandAction:
+    return HandAction("board" if player == NOBODY else "deal", player, 0, cards)
+
+
+def _end_deal(dealt: dict[int, tuple[int, ...]], actions: list[HandAction]) -> None:
+    for player in sorted(dealt):
+        actions.append(_deal(player, dealt.pop(player)))
+
+
+def _actions(rows: list[Row], players: dict[int, int]) -> list[HandAction]:
     """List a hand's actions. `players` gives each seat's player, counted from the button."""
     actions: list[HandAction] = []
-    dealt: dict[int, list[int]] = {}  # a street's cards, gathered into one action for each player
-    dealing = (0, False)  # their street, and whether they are for the board
-
-    def end_deal() -> None:
-        for player in sorted(dealt):
-            actions.append(_action("board" if player == NOBODY else "deal", player, *dealt[player]))
-        dealt.clear()
-
-    for amount, _, _, street, seat, kind in hand.rows:
+    dealt: dict[int, tuple[int, ...]] = {}  # a street's cards, to make one action for each player
+    deal_street, deal_is_board = 0, False
+    for amount, _, _, street, seat, kind in rows:
         if kind in _PLAYER_ACTIONS:
             if dealt:
-                end_deal()
-            actions.append(_action(_PLAYER_ACTIONS[kind], players[seat], amount))
-        elif event.DEALT_DOWN <= kind <= event.DEALT_BOARD:
-            board = kind == event.DEALT_BOARD
-            if dealt and dealing != (street, board):
-                end_deal()
-            dealing = street, board
-            dealt.setdefault(NOBODY if board else players[seat], []).append(amount)
-    end_deal()
+                _end_deal(dealt, actions)
+            actions.append(_player_action(kind, players[seat], amount))
+            continue
+        is_board = kind == event.DEALT_BOARD
+        if dealt and (street != deal_street or is_board != deal_is_board):
+            _end_deal(dealt, actions)
+        deal_street, deal_is_board = street, is_board
+        player = NOBODY if is_board else players[seat]
+        dealt[player] = dealt.get(player, ()) + _cards(amount)
+    _end_deal(dealt, actions)
     return actions
 
 
@@ -68,44 +82,55 @@ class HandRecorder:
 
     def record(self, hand: PlayedHand) -> HandRecord:
         """Return the record of a hand, which may still be in play."""
-        found: list[dict[int, int]] = [{} for _ in range(event.END_OF_HAND)]
-        for amount, _, _, _, seat, kind in hand.rows:
-            found[kind][seat] = amount
+        found: dict[int, dict[int, int]] = defaultdict(dict)  # amounts, by kind of event and seat
+        action_rows = []
+        for row in hand.rows:
+            if row[5] in _ACTION_EVENTS:
+                action_rows.append(row)
+            else:
+                found[row[5]][row[4]] = row[0]
         notes = found[event.NOTE]
-        seats = sorted(found[event.SEATED], key=lambda seat: (seat <= hand.button, seat))
+        seats = sorted(found[event.SEATED])
+        first = bisect(seats, hand.button)
+        seats, zeros = seats[first:] + seats[:first], [0] * len(seats)
 
         def by_player(kind: int) -> list[int]:
-            amounts = found[kind]
-            return [amounts.get(seat, 0) for seat in seats] if amounts else [0] * len(seats)
+            return list(map(found[kind].get, seats, zeros))
 
-        game, players = self.games[notes[event.NOTE_GAME]], by_player(event.SEATED)
-        stakes = self.structure.schedule.stakes[notes[event.NOTE_LEVEL]][notes[event.NOTE_GAME]]
-        plan = game.variant.plan
-        return HandRecord(
+        game, level = self.games[notes[event.NOTE_GAME]], notes[event.NOTE_LEVEL]
+        stakes, plan = (
+            self.structure.schedule.stakes[level][notes[event.NOTE_GAME]],
+            game.variant.plan,
+        )
+        players = by_player(event.SEATED)
+        record = HandRecord(
             game=game,
             starting_stacks=by_player(event.STACK),
             antes=by_player(event.ANTE),
             blinds=by_player(event.BLIND),
             dues=by_player(event.DUES),
-            bring_in=stakes.bring_in if plan.has_bring_in else 0,
             dead_antes=len(found[event.ANTE]) == 1,
-            dead_small_blind=notes[event.NOTE_DEAD_BLIND] if plan.betting == "pot-limit" else 0,
             carried=notes[event.NOTE_CARRIED],
             small_bet=stakes.small_bet,
-            big_bet=stakes.big_bet if plan.betting == "fixed-limit" else 0,
-            max_bet=stakes.max_bet if plan.betting == "spread-limit" else 0,
             raise_cap=notes[event.NOTE_RAISE_CAP],
-            openers=notes[event.NOTE_OPENERS] if game.settings else 0,
-            play_out=bool(game.settings) and not notes[event.NOTE_MAY_CARRY],
-            actions=_actions(hand, {seat: player for player, seat in enumerate(seats)}),
+            actions=_actions(action_rows, {seat: player for player, seat in enumerate(seats)}),
             finishing_stacks=by_player(event.END_STACK) if found[event.END_STACK] else [],
             players=players,
             names=[self.names[player] for player in players],
             seats=[seat + 1 for seat in seats],
-            seat_count=self.structure.settings.seats,
-            button=hand.button + 1,
-            tournament=self.tournament,
-            table=hand.table + 1,
-            number=hand.number,
-            level=notes[event.NOTE_LEVEL] + 1,
         )
+        record.seat_count, record.button = self.structure.settings.seats, hand.button + 1
+        record.tournament, record.table = self.tournament, hand.table + 1
+        record.number, record.level = hand.number, level + 1
+        if plan.has_bring_in:
+            record.bring_in = stakes.bring_in
+        if plan.betting == "fixed-limit":
+            record.big_bet = stakes.big_bet
+        elif plan.betting == "spread-limit":
+            record.max_bet = stakes.max_bet
+        elif plan.betting == "pot-limit":
+            record.dead_small_blind = notes[event.NOTE_DEAD_BLIND]
+        if game.settings:  # no standard game has openers, or carries a pot
+            record.openers = notes[event.NOTE_OPENERS]
+            record.play_out = not notes[event.NOTE_MAY_CARRY]
+        return record

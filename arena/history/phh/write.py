@@ -3,20 +3,21 @@
 import json
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import Any
 
 from arena.history.phh.variant_codes import code_for
 from arena.history.record import HandAction, HandRecord
 
-_ACTIONS = {
-    "deal": "d dh {player} {cards}",
-    "board": "d db {cards}",
-    "fold": "{player} f",
-    "call": "{player} cc",
-    "bring-in": "{player} pb",
-    "raise": "{player} cbr {total}",
-    "discard": "{player} sd {cards}",
-    "show": "{player} sm {cards}",
-    "muck": "{player} sm",
+_ACTIONS = {  # 0 is the player's number, and 1 the cards or the amount
+    "deal": "d dh p{0} {1}",
+    "board": "d db {1}",
+    "fold": "p{0} f",
+    "call": "p{0} cc",
+    "bring-in": "p{0} pb",
+    "raise": "p{0} cbr {1}",
+    "discard": "p{0} sd {1}",
+    "show": "p{0} sm {1}",
+    "muck": "p{0} sm",
     "comment": "",
 }
 
@@ -32,11 +33,9 @@ def toml(value: object) -> str:
 
 @lru_cache(maxsize=2**15)
 def _action_text(action: HandAction) -> str:
-    cards = "".join(action.card_names) or "-" * (action.kind == "show")
-    form = _ACTIONS[action.kind]
-    return toml(
-        form.format(player=f"p{action.player + 1}", total=action.total, cards=cards).strip()
-    )
+    kind, player, total, _ = action
+    cards = "".join(action.card_names) or "-" * (kind == "show")
+    return _ACTIONS[kind].format(player + 1, cards or total or "").rstrip()
 
 
 @lru_cache(maxsize=2**12)
@@ -52,7 +51,8 @@ def phh_text(hand: HandRecord) -> str:
     order = -1 if len(hand.antes) == 2 else 1  # heads-up, PHH lists the forced bets in reverse
     with_ids = map(_name_with_id, hand.names, hand.players)
     names = map(toml, hand.names) if hand.tournament is None else with_ids
-    lines = [
+    actions = '", "'.join(map(_action_text, hand.actions))
+    lines: list[Any] = [  # a field that does not apply leaves a false value
         f'variant = "{code_for(hand.game)}"',
         f"ante_trimming_status = {'false' if hand.dead_antes else 'true'}",
         f"antes = {hand.antes[::order]}",
@@ -62,7 +62,7 @@ def phh_text(hand: HandRecord) -> str:
         f"{'small_bet' if fixed else 'min_bet'} = {hand.small_bet}",
         fixed and f"big_bet = {hand.big_bet}",
         f"starting_stacks = {hand.starting_stacks}",
-        f"actions = [{', '.join(map(_action_text, hand.actions))}]",
+        f'actions = ["{actions}"]',
         hand.finishing_stacks and f"finishing_stacks = {hand.finishing_stacks}",
         hand.names and f"players = [{', '.join(names)}]",
         hand.seats and f"seats = {hand.seats}",
@@ -78,7 +78,7 @@ def phh_text(hand: HandRecord) -> str:
         hand.openers and f"_openers = {hand.openers}",
         hand.play_out and "_play_out = true",
     ]
-    return "\n".join([str(line) for line in lines if line]) + "\n"
+    return "\n".join(filter(None, lines)) + "\n"
 
 
 def phh_sections(hands: Iterable[HandRecord]) -> Iterator[str]:
