@@ -42,14 +42,12 @@ def _player_action(event_kind: int, player: int, amount: int) -> HandAction:
     return HandAction(kind, player, amount if kind == "raise" else 0)
 
 
-@lru_cache(maxsize=2**14)
-def _deal(player: int, cards: tuple[int, ...]) -> HandAction:
-    return HandAction("board" if player == NOBODY else "deal", player, 0, cards)
-
-
 def _end_deal(dealt: dict[int, tuple[int, ...]], actions: list[HandAction]) -> None:
     for player in sorted(dealt):
-        actions.append(_deal(player, dealt.pop(player)))
+        actions.append(
+            HandAction("board" if player == NOBODY else "deal", player, 0, dealt[player])
+        )
+    dealt.clear()
 
 
 def _actions(rows: list[Row], players: dict[int, int]) -> list[HandAction]:

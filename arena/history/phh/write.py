@@ -5,20 +5,26 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
+from arena.bot.view_record import MAX_SEATS
 from arena.history.phh.variant_codes import code_for
-from arena.history.record import HandAction, HandRecord
+from arena.history.record import CARD_NAMES, NOBODY, HandAction, HandRecord
 
-_ACTIONS = {  # 0 is the player's number, and 1 the cards or the amount
-    "deal": "d dh p{0} {1}",
-    "board": "d db {1}",
-    "fold": "p{0} f",
-    "call": "p{0} cc",
-    "bring-in": "p{0} pb",
-    "raise": "p{0} cbr {1}",
-    "discard": "p{0} sd {1}",
-    "show": "p{0} sm {1}",
-    "muck": "p{0} sm",
+_VERBS = {
+    "deal": "d dh p{}",
+    "board": "d db",
+    "fold": "p{} f",
+    "call": "p{} cc",
+    "bring-in": "p{} pb",
+    "raise": "p{} cbr",
+    "discard": "p{} sd",
+    "show": "p{} sm",
+    "muck": "p{} sm",
     "comment": "",
+}
+# Each action up to its cards or amount, by kind and player. Keeping hands writes a great many.
+_STARTS = {
+    kind: {player: verb.format(player + 1) for player in (NOBODY, *range(MAX_SEATS))}
+    for kind, verb in _VERBS.items()
 }
 
 
@@ -31,11 +37,20 @@ def toml(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-@lru_cache(maxsize=2**15)
-def _action_text(action: HandAction) -> str:
-    kind, player, total, _ = action
-    cards = "".join(action.card_names) or "-" * (kind == "show")
-    return _ACTIONS[kind].format(player + 1, cards or total or "").rstrip()
+def _action_texts(actions: list[HandAction]) -> list[str]:
+    texts = []
+    for kind, player, total, cards in actions:
+        text = _STARTS[kind][player]
+        if cards:
+            text += " "
+            for card in cards:
+                text += CARD_NAMES[card]
+        elif kind == "raise":
+            text += f" {total}"
+        elif kind == "show":
+            text += " -"
+        texts.append(text)
+    return texts
 
 
 @lru_cache(maxsize=2**12)
@@ -51,7 +66,7 @@ def phh_text(hand: HandRecord) -> str:
     order = -1 if len(hand.antes) == 2 else 1  # heads-up, PHH lists the forced bets in reverse
     with_ids = map(_name_with_id, hand.names, hand.players)
     names = map(toml, hand.names) if hand.tournament is None else with_ids
-    actions = '", "'.join(map(_action_text, hand.actions))
+    actions = '", "'.join(_action_texts(hand.actions))
     lines: list[Any] = [  # a field that does not apply leaves a false value
         f'variant = "{code_for(hand.game)}"',
         f"ante_trimming_status = {'false' if hand.dead_antes else 'true'}",
