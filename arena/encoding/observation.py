@@ -1,4 +1,4 @@
-"""A view as numbers from 0 to 1. It reads nothing but the view, so it cannot leak a card.
+"""Encoding a view as numbers from 0 to 1. Nothing else is read, so no card can leak.
 
 Players are counted from the observer, who is player 0, to the left, without the empty seats.
 """
@@ -54,7 +54,7 @@ prefetch = prefetcher(*lines(0, STRETCH))
 
 @kernel
 def against(amount: Float32, scale: Float32) -> Float32:
-    """`amount : scale`, from 0 to 1. It never clips, so different amounts stay different."""
+    """Map the ratio `amount : scale` into 0 to 1, without clipping large amounts."""
     share: Float32 = amount / (amount + (scale + TINY))
     return share
 
@@ -70,7 +70,7 @@ def put_cards(out: Array[Float32], start: int, cards: int) -> None:
 
 @kernel
 def top_card(cards: int) -> int:
-    """The mask of the card that comes first in `View.hole`: the highest by rank, then by suit."""
+    """Return the mask of the card that is first in `View.hole`: highest by rank, then by suit."""
     if cards & BOTH_JOKERS:
         return 1 << highest_bit(cards & BOTH_JOKERS)
     rank = highest_bit(ranks_held(cards)[0] & ALL_RANKS)
@@ -93,7 +93,7 @@ def put_draw(plan: Plan, view: ViewRecord, out: Array[Float32], order: Array[int
 
 @kernel(inline=True)
 def put_players(plan: Plan, view: ViewRecord, out: Array[Float32], order: Array[int]) -> None:
-    """Also fills `order` with the number of the player in each seat, as the observer counts."""
+    """Write each player's features, and fill `order` with each seat's number from the observer."""
     at, blinds, pot = plan.starts, TYPICAL * view.big_blind, view.pot
     chips, seated = view.pot, 0
     for seat in range(view.seats):
@@ -181,7 +181,7 @@ def put_best_discard(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
 
 @kernel(separate=True)
 def put_strength(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
-    """Only for a whole hand that is still in play."""
+    """Write the hand's strength, if it has all its cards and is still in play."""
     at = plan.starts
     awaits_cards = view.drawing and count_bits(view.hole) < view.rules.streets[0].down
     if has(view.live, view.seat) and several(view.live) and not awaits_cards:
@@ -197,7 +197,7 @@ def put_strength(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
 def observe(plan: Plan, view: ViewRecord, equity: float, out: Array[Float32]) -> None:
     """Fill `out`, which holds `plan.size` numbers. The plan must fit the view's game.
 
-    `equity` is `icm_equity(view)`, which is dear, if the caller has it already; or else UNKNOWN.
+    `equity` is `icm_equity(view)`, which is slow, if the caller has it already; or else UNKNOWN.
     Rows are usually filled in order, so the next is fetched meanwhile, a little at a time.
     """
     order, next_row = seat_numbers(), 4 * plan.size

@@ -33,7 +33,7 @@ class Base:
         )
 
     def clone(self) -> Self:
-        """An independent copy, which plays on exactly as this one would. It shares the spaces."""
+        """Return a copy that plays on exactly as this one would. Only the spaces are shared."""
         twin = object.__new__(type(self))
         for key, value in vars(self).items():
             vars(twin)[key] = value.copy() if type(value) in CONTAINERS else value

@@ -32,7 +32,7 @@ def learner_episodes(
 
 
 def info_of(episodes: Episodes, env: int) -> Info:
-    """After a step."""
+    """Return the `info` of the step just taken."""
     info = {"illegal": episodes.illegal.item(env)}
     if episodes.states.item(env) == OVER:
         info.update(place=episodes.places.item(env), prize=episodes.prizes.item(env))
@@ -86,12 +86,12 @@ class TournamentEnv(Base, gymnasium.Env[Observation, Any]):
         return {"observation": observations[0], "action_mask": self._episodes.masks[0].copy()}
 
     def action_masks(self) -> Any:
-        """For MaskablePPO."""
+        """Return which actions are allowed, as MaskablePPO expects."""
         self._episodes.require_reset()
         return self._episodes.masks[0].astype(bool)
 
     def view(self) -> View:
-        """What a Python bot would see in the learner's seat."""
+        """Return what a Python bot would see in the learner's seat."""
         return self._episodes.view(0, self._episodes.players.item(0))
 
     def close(self) -> None:
@@ -188,7 +188,7 @@ class TournamentVectorEnv(Base, VectorEnv[Observation, Any, Any]):
         return self._show(observations), rewards, over, np.zeros(self.num_envs, bool), info
 
     def _restart(self, over: Any, observations: Any, last_info: Info) -> Info:
-        """Start the next episodes in this step. Gives what the last ones ended with."""
+        """Start the next episodes in this step. Returns what the last ones ended with."""
         envs, final = np.flatnonzero(over), np.full(self.num_envs, None)
         rows = zip(observations[envs], self._episodes.masks[envs], strict=True)
         final[envs] = [{"observation": row, "action_mask": mask} for row, mask in rows]

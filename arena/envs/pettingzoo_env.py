@@ -22,7 +22,7 @@ PLAYING_INFO = {"illegal": False, "place": 0, "prize": 0.0}
 
 
 class TournamentAEC(Base, AECEnv):  # type: ignore[misc]
-    """See `env`."""
+    """The environment that `env` makes, in which the players take turns."""
 
     metadata: ClassVar = METADATA | {"name": "tournament_v0", "is_parallelizable": False}
 
@@ -61,7 +61,7 @@ class TournamentAEC(Base, AECEnv):  # type: ignore[misc]
             self.render()
 
     def _next_actor(self) -> str:
-        """If the tournament ended without a decision, somebody must still step to be told so."""
+        """Return the agent to step next. One must, even if play ended without a decision."""
         actor = self.possible_agents[self._episodes.players.item(0)]
         return actor if actor in self.terminations else self.agents[0]
 
@@ -118,7 +118,7 @@ class TournamentAEC(Base, AECEnv):  # type: ignore[misc]
             self.render()
 
     def _pay_out(self) -> None:
-        """After a round: give the rewards, and let those who have finished leave."""
+        """Give the rewards of a round, and let those who have finished leave."""
         episodes = self._episodes
         rewards, places = episodes.rewards[0].tolist(), episodes.places[0].tolist()
         for agent in self.agents:
@@ -135,7 +135,7 @@ class TournamentAEC(Base, AECEnv):  # type: ignore[misc]
             self._deads_step_first()
 
     def view(self, agent: str | None = None) -> View:
-        """What a Python bot would see in an agent's seat: by default, the one to act."""
+        """Return what a Python bot would see in an agent's seat: by default, the one to act."""
         return self._episodes.view(0, self._player(agent))
 
     def redeal(self, agent: str | None = None, seed: int | None = None) -> None:
@@ -146,7 +146,7 @@ class TournamentAEC(Base, AECEnv):  # type: ignore[misc]
         return self._render(0)
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Do nothing, since there is nothing to release."""
 
 
 def env(
@@ -156,7 +156,7 @@ def env(
     render_mode: str | None = None,
     **options: Any,
 ) -> TournamentAEC:
-    """A PettingZoo AEC environment. An episode is a tournament, and players leave as they bust.
+    """Make a PettingZoo AEC environment. An episode is a tournament; players leave as they bust.
 
     end_together: those who bust stay on, without turns, and all agents terminate at the end.
     options: reward, episode, settings, bet_sizes and so on. See docs/environments.md.

@@ -12,7 +12,7 @@ NOT_TRUNCATED = {"TimeLimit.truncated": False}
 
 
 class SB3Env(VecEnv):  # type: ignore[misc]
-    """See `arena.envs.sb3_env`. The tournaments share one object, and so all its attributes."""
+    """What `arena.envs.sb3_env` makes. The tournaments share one object, and so its attributes."""
 
     def __init__(self, envs: TournamentVectorEnv) -> None:
         self.envs, self.layout = envs, envs.layout
@@ -20,7 +20,7 @@ class SB3Env(VecEnv):  # type: ignore[misc]
         super().__init__(envs.num_envs, space["observation"], envs.single_action_space)
 
     def reset(self) -> Any:
-        """`seed(s)` gives the first environment the seed s, which here serves for them all."""
+        """Start every episode. The seed that `seed` gave the first environment serves for all."""
         observations, _ = self.envs.reset(seed=self._seeds[0], options=self._options[0])
         self._reset_seeds()
         self._reset_options()
@@ -45,7 +45,7 @@ class SB3Env(VecEnv):  # type: ignore[misc]
         return self.envs.action_masks()
 
     def env_method(self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any) -> Any:
-        """A method is called once, and must give a result for each environment."""
+        """Call a method once. It must return a result for each environment."""
         results = getattr(self.envs, method_name)(*args, **kwargs)
         return [None if results is None else results[env] for env in self._get_indices(indices)]
 

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.config.arguments import whole_number
 from arena.config.load import Config
@@ -16,14 +17,14 @@ class Step(NamedTuple):
     """New arrays, with a row for each tournament. The first three are of the next decision. The
     rest are of what the last action led to, in a tournament that may since have been replaced."""
 
-    observation: Any
-    action_mask: Any
-    seat: Any  # who acts: the player's id, which at one table is its seat
-    rewards: Any  # by player
-    places: Any  # by player: the place of one who has just finished, or else 0
-    prizes: Any  # likewise, in money
-    done: Any  # the tournament has ended, and the observation is from a new one
-    illegal: Any  # the action was masked out, and became a check or a fold
+    observation: NDArray[np.float32]
+    action_mask: NDArray[np.int8]
+    seat: NDArray[np.int64]  # the id of the player to act, which at one table is its seat
+    rewards: NDArray[np.float64]  # by player
+    places: NDArray[np.int64]  # by player: its place if it has just finished, or else 0
+    prizes: NDArray[np.float64]  # likewise, in money
+    done: NDArray[np.bool_]  # the tournament has ended, and the observation is from a new one
+    illegal: NDArray[np.bool_]  # the action was masked out, and became a check or a fold
 
 
 class SelfPlay(Base):
@@ -69,5 +70,5 @@ class SelfPlay(Base):
         return Step(observations, episodes.masks.copy(), seats, *outcome)
 
     def render(self, env: int = 0) -> Any:
-        """One of the tournaments."""
+        """Render one of the tournaments."""
         return self._render(whole_number("env", env, 0, self.num_envs - 1))

@@ -26,7 +26,7 @@ def _padded(view: View, dtype: Any) -> Any:
 
 
 def record_of(view: View) -> ViewRecord:
-    """A Python view as the record that compiled code reads."""
+    """Return a Python view as the record that compiled code reads."""
     return cast(ViewRecord, _padded(view, VIEW)[0])
 
 
@@ -35,7 +35,7 @@ def helper(
 ) -> Callable[Concatenate[View | ViewRecord, P], T]:
     """Compile a function of a view, with bounds checks, since its other arguments are a user's."""
     compiled = Kernel(function, separate=False, nrt=False, boundscheck=True)
-    gives_action = function.__annotations__["return"] is Action
+    returns_action = function.__annotations__["return"] is Action
 
     @functools.wraps(function)
     def call(view: Any, /, *arguments: Any, **keywords: Any) -> Any:
@@ -48,7 +48,7 @@ def helper(
             result = compiled.unchecked(_padded(view, np.uint8), *arguments)
         else:
             result = compiled(view, *arguments)
-        return Action(result) if gives_action else result
+        return Action(result) if returns_action else result
 
     compiled.stand_for(call)
     return call

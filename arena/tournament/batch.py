@@ -1,4 +1,4 @@
-"""The records through which the loop talks to Python: its work, and all that it gives back."""
+"""The records that pass between Python and the loop: a batch's work, and all that it returns."""
 
 from typing import Annotated
 
@@ -11,7 +11,7 @@ from arena.jit.intrinsics import span_reader
 from arena.tournament.buckets import DEPTH_COUNT, POSITION_COUNT, STAGE_COUNT
 from arena.tournament.state import Result
 
-# Why `play` came back.
+# Why `advance` returned.
 DONE, WAITING, PAUSED, FAULT = range(4)
 
 MAX_WANTED = 48
@@ -41,7 +41,7 @@ class Waiting(Record):
 
 
 class Account(Record):
-    """An entry's page in the ledger, in cents."""
+    """An entry's running totals in the ledger, in cents."""
 
     balance: float  # its equity after the last round, less money paid and all-in luck
     stage: int  # the spot of its latest hand
@@ -53,6 +53,8 @@ class Account(Record):
 
 
 class Batch(Record):
+    """A range of tournaments to play, the loop's progress through them, and its outputs."""
+
     card_key: Key
     bot_key: Key
     first: int  # tournament numbers

@@ -1,4 +1,4 @@
-"""The one loop: it plays a batch of tournaments until it needs Python, and can then be resumed."""
+"""The main loop: it plays a batch of tournaments until it needs Python, and can then be resumed."""
 
 from typing import Annotated
 
@@ -52,7 +52,7 @@ LONGEST_VIEW = dtype_of(ViewRecord).itemsize
 
 @kernel(separate=True, disjoint=True)
 def step_tournament(setup: Setup, batch: Batch, tournament: Tournament) -> int:
-    """Play on to the end of the round. Gives DONE there, or the reason for stopping short."""
+    """Play on to the end of the round. Returns DONE, or the reason for stopping short."""
     if tournament.state == READY:
         start_round(setup, tournament)
     status = play_round(setup, batch, tournament)
@@ -63,6 +63,7 @@ def step_tournament(setup: Setup, batch: Batch, tournament: Tournament) -> int:
 
 @kernel
 def begin(setup: Setup, batch: Batch, tournament: Tournament) -> None:
+    """Open the batch's next tournament in this slot."""
     index = batch.next - batch.first
     tournament.number = tournament.deal = batch.next
     tournament.card_key, tournament.bot_key = batch.card_key, batch.bot_key
@@ -80,6 +81,7 @@ def begin(setup: Setup, batch: Batch, tournament: Tournament) -> None:
 
 @kernel
 def count_equity(setup: Setup, tournament: Tournament, totals: Array[int], level: int) -> None:
+    """Add each entry's equity to its bot's total for a level."""
     value_entries(setup, tournament)
     for player in range(setup.entrants):
         units = equities_of(tournament)[player] / setup.cost * EQUITY_UNITS
@@ -89,7 +91,7 @@ def count_equity(setup: Setup, tournament: Tournament, totals: Array[int], level
 
 
 @kernel
-def hand_in(setup: Setup, batch: Batch, tournament: Tournament) -> None:
+def collect_results(setup: Setup, batch: Batch, tournament: Tournament) -> None:
     """Copy out a finished tournament's results, and free its slot."""
     row = (tournament.number - batch.first) * setup.entrants
     for player in range(setup.entrants):
@@ -116,7 +118,7 @@ def play_slot(setup: Setup, batch: Batch, tournament: Tournament) -> int:
                 log(batch, tournament.number, 0, TOURNAMENT_START, 0, 0, batch.slot)
                 return WAITING
         elif tournament.state == FINISHED:
-            hand_in(setup, batch, tournament)
+            collect_results(setup, batch, tournament)
             if batch.announcing:
                 log(batch, tournament.number, 0, TOURNAMENT_END, 0, 0, batch.slot)
         else:
@@ -156,7 +158,7 @@ def list_waiting(setup: Setup, batch: Batch, tournament: Tournament) -> None:
 def advance(setups: Array[Setup], batches: Array[Batch], slots: Slots, steps: int) -> int:
     """Take the answers to the last call's waiting seats, and play on.
 
-    Comes back with DONE when the batch is finished; FAULT if a bot has stopped it; and otherwise
+    Returns DONE when the batch is finished; FAULT if a bot has stopped it; and otherwise
     WAITING, when every slot waits for Python, the event buffer is full or the steps are spent.
 
     The records come in arrays of one: to pass a bare record from Python takes several microseconds.

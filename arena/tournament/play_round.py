@@ -64,7 +64,7 @@ def show(tournament: Tournament, hand: Hand, seat: int) -> ViewRecord:
 
 @kernel
 def show_turn(spare: ViewRecord, setup: Setup, tournament: Tournament, table: Table) -> ViewRecord:
-    """The view of whoever a table is waiting for, be it for an action or about an offer."""
+    """Return the view of the seat that a table waits for, to act or to answer an offer."""
     hand = table.hand
     if table.playing:
         return show(tournament, hand, hand.seat)
@@ -80,6 +80,7 @@ def show_turn(spare: ViewRecord, setup: Setup, tournament: Tournament, table: Ta
 def ask(
     setup: Setup, batch: Batch, tournament: Tournament, view: ViewRecord, bot: Bot, address: int
 ) -> int:
+    """Call a compiled bot, and return its action's code."""
     start = batch.player * setup.scratch_size
     params = part(params_of(setup), bot.params_start, 0)
     if not bot.trusted:
@@ -107,12 +108,13 @@ def count_decision(table: Table, entry: Entry, seat: int, street: int, kind: int
 
 @kernel
 def check_or_fold(hand: Hand) -> int:
-    """What the house does for a seat at fault (TDA 31). In a draw, either stands pat."""
+    """Return the house's action for a seat at fault (TDA 31). In a draw, either stands pat."""
     return action.FOLD if hand.to_call else action.CALL
 
 
 @kernel
 def play_hand(setup: Setup, batch: Batch, tournament: Tournament, table: Table) -> int:
+    """Play a table's hand to its end. Returns DONE, or the reason for stopping short."""
     hand, entries, bots = table.hand, entries_of(tournament), bots_of(setup)
     while True:
         if hand.phase >= DEALING:
@@ -186,6 +188,7 @@ def make_offers(setup: Setup, batch: Batch, tournament: Tournament, table: Table
 
 @kernel
 def play_table(setup: Setup, batch: Batch, tournament: Tournament, table: Table) -> int:
+    """Play a table's share of a round: deal its hand, play it, book it and offer chips."""
     if table.round != tournament.hand_number:
         start_table(setup, tournament, table)
     if table.playing:
@@ -208,7 +211,7 @@ def play_table(setup: Setup, batch: Batch, tournament: Tournament, table: Table)
 
 @kernel
 def play_round(setup: Setup, batch: Batch, tournament: Tournament) -> int:
-    """Play every open table as far as it goes. Those still open if this gives WAITING, all wait."""
+    """Play every open table as far as it goes. After WAITING, those still open need Python."""
     open_tables, i = open_tables_of(tournament), 0
     while i < tournament.open_count:
         batch.table = open_tables[i]

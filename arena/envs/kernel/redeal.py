@@ -1,77 +1,16 @@
 """Dealing again all the cards that one player cannot see, for search."""
 
-from arena.bot.records import Array
 from arena.bot.view_record import Rng
-from arena.cards.streams import random_word, scale
-from arena.engine.betting import give_turn
-from arena.engine.house_rules import holds_openers
-from arena.engine.state import BETTING, NOBODY, Hand
+from arena.cards.streams import random_word
+from arena.engine.redeal import redeal_hand
 from arena.envs.kernel.state import EnvState, account_of
 from arena.jit.decorator import kernel
-from arena.jit.intrinsics import count_bits, lowest_bit, scratch
 from arena.tournament.state import Tournament, tables_of
-
-MASK_BITS = 64
-card_numbers = scratch(int, MASK_BITS)
-
-
-@kernel
-def shuffle(rng: Rng, cards: int, becomes: Array[int]) -> None:
-    """Set what each card becomes: these swap places at random, and the others stay."""
-    places, count = card_numbers(), 0
-    for card in range(MASK_BITS):
-        becomes[card] = card
-        if cards >> card & 1:
-            places[count] = card
-            count += 1
-            other = places[scale(random_word(rng), count)]
-            becomes[card], becomes[other] = becomes[other], card
-
-
-@kernel
-def swapped(cards: int, becomes: Array[int]) -> int:
-    result = 0
-    while cards:
-        result |= 1 << becomes[lowest_bit(cards)]
-        cards &= cards - 1
-    return result
-
-
-@kernel
-def swap_cards(hand: Hand, becomes: Array[int]) -> None:
-    deck = hand.deck
-    for seat in range(hand.seats):
-        hand.hole[seat] = swapped(hand.hole[seat], becomes)
-        hand.discards[seat] = swapped(hand.discards[seat], becomes)
-    hand.muck = swapped(hand.muck, becomes)
-    hand.opening_cards = swapped(hand.opening_cards, becomes)
-    for i in range(deck.left):
-        deck.cards[i] = becomes[deck.cards[i]]
-    for i in range(count_bits(hand.board), hand.rules.board_cards):
-        deck.board[i] = becomes[deck.board[i]]
-
-
-@kernel
-def redeal_hand(hand: Hand, rng: Rng, player: int, discarded: int) -> None:
-    known, must_open = hand.board, hand.openers > 0 and hand.pot_opener != NOBODY
-    for seat in range(hand.seats):
-        known |= hand.up_cards[seat]
-        if hand.players[seat] == player:
-            # Once the muck has been shuffled back in, an old discard could be anywhere.
-            known |= hand.hole[seat] | discarded & (hand.muck | hand.discards[seat])
-            must_open &= seat != hand.pot_opener
-    becomes = card_numbers()
-    shuffle(rng, hand.rules.deck & ~known, becomes)
-    while must_open and not holds_openers(hand, swapped(hand.opening_cards, becomes)):
-        shuffle(rng, hand.rules.deck & ~known, becomes)
-    swap_cards(hand, becomes)
-    if hand.phase == BETTING:
-        give_turn(hand, hand.seat)  # the right to open goes with the cards
 
 
 @kernel
 def redeal(env_state: EnvState, tournament: Tournament, env: int, player: int, rng: Rng) -> None:
-    """The cards to come are hidden too, so the tournament gets a new key."""
+    """Redeal every table. Later hands are hidden too, so the tournament gets a new key."""
     account = account_of(env_state, env, player)
     tournament.card_key.low, tournament.card_key.high = random_word(rng), random_word(rng)
     for table in tables_of(tournament):

@@ -27,7 +27,7 @@ POOL_STREAM = -100  # in the place of a table's number, like the streams of `tou
 
 @kernel
 def opponent_for(setup: Setup, env_state: EnvState, tournament: Tournament, rival: int) -> int:
-    """The bot for one of the learner's rivals. If there are too many, they sit out in turn."""
+    """Return the bot for one of the learner's rivals. If there are too many, they take turns."""
     opponents, pool = opponents_of(env_state), pool_of(env_state)
     if len(pool) and rival >= len(opponents):
         word = philox(tournament.card_key, tournament.deal, POOL_STREAM, rival, 0)[0]
@@ -40,8 +40,8 @@ def opponent_for(setup: Setup, env_state: EnvState, tournament: Tournament, riva
 def seat_learner(
     setup: Setup, env_state: EnvState, tournament: Tournament, episode: Episode
 ) -> None:
-    """The learner comes first in the line-up, which goes round as it does in `arena run`. Given
-    stacks are in the line-up's order, so then it stays put."""
+    """Give each entry its bot. The learner comes first in the line-up, which rotates as it does in
+    `arena run`. Given stacks are in the line-up's order, so with them it does not rotate."""
     if not env_state.stacks_given:
         rotate_line_up(setup, tournament)  # the setup's line-up holds the places 0, 1, 2, ...
     for player in range(setup.entrants):
@@ -55,7 +55,7 @@ def seat_learner(
 
 @kernel(separate=True)
 def set_stacks(setup: Setup, env_state: EnvState, tournament: Tournament) -> None:
-    """Players without chips leave by the usual rules, as if they had bust before the first hand."""
+    """Hand out the given stacks. Players without chips leave as if they had just bust."""
     for table in tables_of(tournament):
         for seat in range(setup.seats):
             if has(table.occupied, seat):
@@ -76,7 +76,7 @@ def set_level(setup: Setup, tournament: Tournament, level: int) -> None:
 
 @kernel(separate=True)
 def set_button(env_state: EnvState, tournament: Tournament) -> None:
-    """On the player given, or else at random. It moves on one player before the first hand."""
+    """Place the button so that the first hand moves it to the given player, or to a random one."""
     table = tables_of(tournament)[0]
     hand, seat = table.hand, 0
     for _ in range(1 + draw_number(tournament, count_bits(table.occupied))):

@@ -17,7 +17,7 @@ from arena.tournament.state import Entry, Setup, Tournament, entries_of, equitie
 
 @kernel
 def chips_won(setup: Setup, entry: Entry, account: LearnerAccount) -> float:
-    """In starting stacks. A cash game keeps its top-ups and its winnings as money."""
+    """Return a learner's chips in starting stacks, with what a cash game has booked as money."""
     cashed = (entry.prize - entry.paid) // 100 if setup.cash else 0
     return (entry.stack + cashed - account.bought) / setup.stack
 
@@ -26,7 +26,7 @@ def chips_won(setup: Setup, entry: Entry, account: LearnerAccount) -> float:
 def book_round(
     setup: Setup, env_state: EnvState, tournament: Tournament, env: int, opening: bool
 ) -> None:
-    """Between hands. A prize reward needs the equity only at the opening."""
+    """Update each learner's worth between hands. A prize reward needs ICM only at the opening."""
     episode = episodes_of(env_state)[env]
     valued = env_state.reward == ICM or (opening and env_state.reward != CHIPS)
     only_icm = valued and setup.bounty == 0

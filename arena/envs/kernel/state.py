@@ -1,4 +1,4 @@
-"""The records of an environment. A `EnvState` is one block without pointers, like a `Tournament`.
+"""The records of an environment. An `EnvState` is one block without pointers, like a `Tournament`.
 
 An episode is one tournament, seen by its learners: either one player, or all of them.
 """
@@ -15,7 +15,7 @@ REWARDS = ("prize", "icm", "chips")
 PRIZE, ICM, CHIPS = range(3)
 
 # RUNNING: the kernel has more to play. TURN: a learner must act. ENDED: play is over, but that is
-# told only by a step, even if no learner has had a decision. OVER: it has been told.
+# reported only by a step, even if no learner has had a decision. OVER: it has been reported.
 OVER, RUNNING, TURN, ENDED = range(4)
 
 NEVER, SAME_STEP, NEXT_STEP = range(3)
@@ -27,7 +27,7 @@ Report = tuple[Array[float], Array[int], Array[float]]
 
 
 class Episode(Record):
-    """It fits one cache line."""
+    """One environment's progress through its episode. It is kept within one cache line."""
 
     state: Int8
     player: Int16  # the learner to act
@@ -56,6 +56,8 @@ class LearnerAccount(Record):
 
 
 class EnvState(Record):
+    """The options that a group of episodes share, and the state of each."""
+
     learners: int  # in each episode
     reward: int
     buy_in: int  # cents

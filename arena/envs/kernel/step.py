@@ -49,7 +49,7 @@ NO_STREAM = np.uint64(0)
 
 @kernel
 def first_outside(actions: Array[int], count: int) -> int:
-    """The first episode whose action has no number among `count`, or NOBODY."""
+    """Return the first episode whose action has no number among `count`, or NOBODY."""
     for env in range(len(actions)):
         if not 0 <= actions[env] < count:
             return env
@@ -58,8 +58,10 @@ def first_outside(actions: Array[int], count: int) -> int:
 
 @kernel(inline=True)
 def take_action(env_state: EnvState, tournament: Tournament, env: int, chosen: int) -> int:
-    """`chosen` is an action's number or, if it is huge, the code of an exact action. Gives the
-    code to be played, or NO_ACTION if it is nobody's turn."""
+    """Return the code to play for a learner's choice, or NO_ACTION if it is nobody's turn.
+
+    `chosen` is an action's number or, from `action.PLAIN` up, the code of an exact action.
+    """
     episode = episodes_of(env_state)[env]
     episode.illegal = episode.replaced = episode.reported = False
     if episode.state != TURN and episode.state != ENDED:
@@ -94,7 +96,7 @@ def find_turn(setup: Setup, env_state: EnvState, tournament: Tournament, env: in
 
 @kernel(separate=True)
 def answer_offer(setup: Setup, env_state: EnvState, tournament: Tournament, env: int) -> None:
-    """Chips that a learner buys are noted, so that they do not count as won."""
+    """Answer an offer of chips for a learner, and note them so that they do not count as won."""
     episode = episodes_of(env_state)[env]
     table = tables_of(tournament)[episode.table]
     offer = next_offer(setup, table)[1]
@@ -138,7 +140,7 @@ def play_episode(
     env: int,
     step_output: Report,
 ) -> int:
-    """Gives DONE at a learner's turn or at the end, or else the reason for stopping short."""
+    """Play to a learner's turn or to the end. Returns DONE, or the reason for stopping short."""
     episode, batch.slot = episodes_of(env_state)[env], env
     while True:
         if has_ended(env_state, tournament, env):
@@ -177,15 +179,15 @@ def show_episode(
     observations: Array[Float32],
     step_output: Report,
 ) -> None:
-    """After the end there is nothing to see. A call stays allowed, since no policy can choose
-    from an empty mask."""
+    """Write an episode's observation, mask and rewards. After the end the observation is zeros,
+    and a call stays allowed, since no policy can choose from an empty mask."""
     episode, plan = episodes_of(env_state)[env], env_state.plan
     out = part(observations, env * plan.size, plan.size)
     codes = part(codes_of(env_state), env * plan.actions, plan.actions)
     mask = part(masks_of(env_state), env * plan.actions, plan.actions)
     if episode.state == TURN:
         hand = tables_of(tournament)[episode.table].hand
-        # Only hand strength rolls dice. Otherwise the entry need not be fetched.
+        # Only hand strength uses random numbers. Otherwise the entry need not be fetched.
         stream = entries_of(tournament)[episode.player].stream if plan.hand_strength else NO_STREAM
         view = view_for(hand, hand.seat, stream)
         observe(plan, view, account_of(env_state, env, episode.player).equity, out)
@@ -216,7 +218,7 @@ def play(
 ) -> int:
     """Take an action for each episode, if any are given, and play those that are running.
 
-    Gives DONE, FAULT, or WAITING: then call again without actions, once the Python bots that are
+    Returns DONE, FAULT, or WAITING: then call again without actions, once the Python bots that are
     waiting have answered. Only the episodes that were played get an observation.
     """
     setup, batch, env_state = setups[0], batches[0], env_states[0]
@@ -254,7 +256,7 @@ def play(
 
 @kernel
 def show_player(view: ViewRecord, tournament: Tournament, player: int) -> None:
-    """The view of any player who is still in, whoever's turn it is."""
+    """Write the view of any player who is still in, whoever's turn it is."""
     table = tables_of(tournament)[entries_of(tournament)[player].table]
     seat = NOBODY
     for other in range(table.hand.seats):

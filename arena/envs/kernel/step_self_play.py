@@ -42,7 +42,7 @@ TABLES_SPAN, EQUITY = offset_of(Tournament, "tables"), offset_of(LearnerAccount,
 
 @kernel(inline=True)
 def take_turn(env_state: EnvState, tournament: Tournament, env: int, chosen: int) -> bool:
-    """Gives whether it is simply the next player's turn. The statistics of play are not kept."""
+    """Play an action, and return whether it only passed the turn on. No statistics are kept."""
     episode, code = episodes_of(env_state)[env], take_action(env_state, tournament, env, chosen)
     if code == action.NO_ACTION:
         return False
@@ -66,7 +66,7 @@ def take_turns(
     step_output: Report,
     steps: int,
 ) -> int:
-    """As `play` with actions. After WAITING, `play` finishes the step."""
+    """Take an action for each episode, as `play` does. After WAITING, `play` finishes the step."""
     setup, batch, env_state = setups[0], batches[0], env_states[0]
     episodes, last, tables_offset = episodes_of(env_state), len(slots) - 1, slots[0].tables.offset
     batch.steps_left, result = steps, DONE

@@ -50,7 +50,7 @@ def _draw_seat(pen: Any, seat: SceneSeat, size: int) -> None:
 
 
 def draw(scene: Scene) -> Any:
-    """An array of bytes, by row, column and colour."""
+    """Draw a scene as an array of bytes, by row, column and colour."""
     image = Image.new("RGB", (WIDTH, HEIGHT), ROOM)
     pen = ImageDraw.Draw(image)
     (x, y), (across, down) = CENTRE, RADII

@@ -1,4 +1,4 @@
-"""A compiled bot outside the loop, as an isolated one has to be."""
+"""Running a compiled bot as a Python agent, as an isolated process has to."""
 
 from collections.abc import Callable
 from typing import Any
@@ -15,7 +15,7 @@ from arena.seats.lineup.compiled import CompiledBot
 
 
 def agent_maker(bot: CompiledBot, params: dict[str, Any]) -> Callable[[], Agent]:
-    """It gets the same view, parameters and memory as inside, and so plays the same."""
+    """Return an agent class that gives the bot the same view, parameters and memory as the loop."""
     act, buy = (code and dispatcher_for(bot.function, code) for code in bot.code)
     packed = bot.pack(params)
 
