@@ -19,7 +19,6 @@ from arena.encoding.layout import masked_out
 from arena.encoding.observation import UNKNOWN, observe
 from arena.engine.state import NOBODY
 from arena.engine.view import view_size
-from arena.envs.buffer_pool import BufferPool
 from arena.envs.kernel.redeal import redeal
 from arena.envs.kernel.reset import open_episodes
 from arena.envs.kernel.state import OVER, REWARDS, RUNNING, TURN, EnvState, Episode, LearnerAccount
@@ -77,7 +76,6 @@ class Episodes:
 
     def _bind(self) -> None:
         block = self.block
-        self.buffer_pool = BufferPool(self.count, self.layout.size)
         self.env_states, self.slots = block["head"], self.field.slots["head"]
         self.episodes = episodes = block["episodes"][0]
         self.states, self.players = episodes["state"], episodes["player"]
@@ -93,7 +91,7 @@ class Episodes:
         self.step_output = (self.rewards.ravel(), self.places.ravel(), self.prizes.ravel())
 
     def new_observations(self) -> Any:
-        return self.buffer_pool.take()
+        return np.empty((self.count, self.layout.size), np.float32)
 
     def reset(self, seed: Any, options: Any) -> Any:
         """Start every episode, and give the observations. Without a seed, each goes on to its next

@@ -336,7 +336,7 @@ def test_an_observation_that_is_kept_in_any_form_is_never_overwritten():
     env.reset(seed=1)
     for turn in range(12):
         observation = env.step(np.ones(64, int)).observation
-        if turn % 3 == 1:  # the others are dropped, and so can be used again
+        if turn % 3 == 1:
             kept.append((np.asarray(memoryview(observation[5:])), observation[5:].copy()))
         del observation
     for held, copied in kept:

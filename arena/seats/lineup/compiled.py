@@ -13,6 +13,7 @@ from arena.bot.records import dtype_of
 from arena.bot.view_record import ViewRecord
 from arena.cards.ranges import range_rows
 from arena.errors import InputError, brief, did_you_mean
+from arena.jit import compiled_action  # noqa: F401 (importing it teaches Numba about Action)
 from arena.jit.bots import compile_bot, uses_random
 from arena.jit.decorator import address_of
 from arena.seats.lineup.kinds import CompiledKind
