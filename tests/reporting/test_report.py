@@ -200,11 +200,14 @@ def test_a_run_prints_the_line_that_makes_its_report(command, capsys):
 
 def test_training_needs_no_pytorch(monkeypatch):
     from arena.training.folder import write_summary
-    from arena.training.result import Evaluation, Point, TrainResult
+    from arena.training.result import Checkpoint, Evaluation, TrainResult
 
     monkeypatch.setitem(sys.modules, "torch", None)
     found = Evaluation("tag", 500, 0.25, 0.125, 0.375)
-    curve = [Point(0, 0.0, None, None, None, [found]), Point(9, 1.0, float("nan"), 1, 0, [found])]
+    curve = [
+        Checkpoint(0, 0.0, None, None, None, [found]),
+        Checkpoint(9, 1.0, float("nan"), 1, 0, [found]),
+    ]
     start = ("exploit", "interrupted", ".", "", "arena exploit tag", {}, 1, {}, ["tag"], ["tag"])
     write_summary(TrainResult(*start, "cpu", 9, 50, 1.0, "roi", curve, "tag", found))
     text = text_of(".")
