@@ -1,11 +1,12 @@
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from arena.cli import options
 
 
+@options.with_keywords(options.LIMITS)
 def check_bot(
     bot: Annotated[str, typer.Argument(metavar="BOT", help="Such as my_bot.py or 'cmd:./bot'.")],
     config: options.Config = "sng6",
@@ -13,13 +14,8 @@ def check_bot(
     tournaments: Annotated[str | None, typer.Option(metavar="N", help="By default 30.")] = None,
     seed: Annotated[str | None, typer.Option(metavar="N", help="By default 0.")] = None,
     no_sandbox: options.NoSandbox = False,
-    move_time: options.MoveTime = None,
-    time_bank: options.TimeBank = None,
-    startup_time: options.StartupTime = None,
-    memory: options.Memory = None,
-    output: options.Output = None,
-    max_faults: options.MaxFaults = None,
     as_json: options.Json = False,
+    **limits: Any,
 ) -> None:
     """Try a bot under a league's rules, and say what it gets wrong."""
     from arena.config.load import parse_changes
@@ -33,7 +29,7 @@ def check_bot(
         tournaments=tournaments,
         seed=seed,
         sandbox=not no_sandbox,
-        **options.limits(move_time, time_bank, startup_time, memory, output, max_faults),
+        **limits,
     )
     options.print_json(asdict(check)) if as_json else print_check(check)
     if not check.passed:

@@ -1,10 +1,11 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from arena.cli import compare_options, options
 
 
+@options.with_keywords(options.LIMITS)
 def compare(
     a: Annotated[str, typer.Argument(metavar="A", help="The bot to beat.")],
     challengers: Annotated[list[str], typer.Argument(metavar="B...", help="One or more others.")],
@@ -22,15 +23,10 @@ def compare(
     out: options.Out = None,
     isolate: options.Isolate = False,
     no_sandbox: options.NoSandbox = False,
-    move_time: options.MoveTime = None,
-    time_bank: options.TimeBank = None,
-    startup_time: options.StartupTime = None,
-    memory: options.Memory = None,
-    output: options.Output = None,
-    max_faults: options.MaxFaults = None,
     resume: options.Resume = False,
     scheduler: options.Scheduler = None,
     as_json: options.Json = False,
+    **limits: Any,
 ) -> None:
     """Find out which bot is better. It stops by itself when it knows."""
     from arena.config.load import parse_changes
@@ -54,7 +50,7 @@ def compare(
             scheduler=scheduler,
             isolate=isolate,
             sandbox=not no_sandbox,
-            **options.limits(move_time, time_bank, startup_time, memory, output, max_faults),
+            **limits,
         ),
         as_json,
         print_comparison,

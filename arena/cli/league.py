@@ -6,6 +6,7 @@ import typer
 from arena.cli import options
 
 
+@options.with_keywords(options.LIMITS)
 def league(
     bots: Annotated[
         list[str] | None,
@@ -29,15 +30,10 @@ def league(
         bool, typer.Option("--trusted", help="Do not isolate the bots. Faster, and unguarded.")
     ] = False,
     no_sandbox: options.NoSandbox = False,
-    move_time: options.MoveTime = None,
-    time_bank: options.TimeBank = None,
-    startup_time: options.StartupTime = None,
-    memory: options.Memory = None,
-    output: options.Output = None,
-    max_faults: options.MaxFaults = None,
     resume: options.Resume = False,
     scheduler: options.Scheduler = None,
     as_json: options.Json = False,
+    **limits: Any,
 ) -> None:
     """Play a round-robin competition, and print standings."""
     from arena.config.load import parse_changes
@@ -65,7 +61,7 @@ def league(
             sandbox=not no_sandbox,
             resume=resume,
             scheduler=scheduler,
-            **options.limits(move_time, time_bank, startup_time, memory, output, max_faults),
+            **limits,
         ),
         as_json,
         print_league,

@@ -1,13 +1,16 @@
 """Options and output that several commands share."""
 
+import inspect
 import json
 import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
+
+Command = TypeVar("Command", bound=Callable[..., None])
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Folder = Annotated[str, typer.Argument(metavar="DIR", help="A result folder.")]
@@ -46,22 +49,38 @@ NoSandbox = Annotated[
 ]
 
 
+def text_option(metavar: str, what: str) -> Any:
+    """Return the annotation of an optional value, which the library reads and checks."""
+    return Annotated[str | None, typer.Option(metavar=metavar, help=what)]
+
+
 def _limit(metavar: str, what: str) -> Any:
-    return typer.Option(metavar=metavar, help=f"For a bot in its own process: {what}.")
+    return text_option(metavar, f"For a bot in its own process: {what}.")
 
 
-MoveTime = Annotated[str | None, _limit("SECONDS", "the time for a move (1)")]
-TimeBank = Annotated[str | None, _limit("SECONDS", "spare time in a tournament (two moves')")]
-StartupTime = Annotated[str | None, _limit("SECONDS", "the time to get ready (60)")]
-Memory = Annotated[str | None, _limit("MB", "its memory (1024)")]
-Output = Annotated[str | None, _limit("KB", "what it may print in a move (64)")]
-MaxFaults = Annotated[str | None, _limit("N", "the faults after which it sits out (20)")]
+LIMITS = {
+    "move_time": _limit("SECONDS", "the time for a move (1)"),
+    "time_bank": _limit("SECONDS", "spare time in a tournament (two moves')"),
+    "startup_time": _limit("SECONDS", "the time to get ready (60)"),
+    "memory": _limit("MB", "its memory (1024)"),
+    "output": _limit("KB", "what it may print in a move (64)"),
+    "max_faults": _limit("N", "the faults after which it sits out (20)"),
+}
 
 
-def limits(*values: str | None) -> dict[str, Any]:
-    """Return the options from `MoveTime` to `MaxFaults` as keywords."""
-    keys = ("move_time", "time_bank", "startup_time", "memory", "output", "max_faults")
-    return dict(zip(keys, values, strict=True))
+def with_keywords(group: dict[str, Any]) -> Callable[[Command], Command]:
+    """Give a command a group of options, which it receives in its `**` parameter."""
+
+    def add(command: Command) -> Command:
+        *own, _ = inspect.signature(command).parameters.values()
+        added = [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+            for name, kind in group.items()
+        ]
+        vars(command)["__signature__"] = inspect.Signature([*own, *added])
+        return command
+
+    return add
 
 
 def print_json(document: Any) -> None:

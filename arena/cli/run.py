@@ -1,10 +1,11 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from arena.cli import options
 
 
+@options.with_keywords(options.LIMITS)
 def run(
     bots: Annotated[
         list[str] | None,
@@ -34,15 +35,10 @@ def run(
     first: Annotated[str, typer.Option(metavar="N", help="The first tournament's number.")] = "0",
     isolate: options.Isolate = False,
     no_sandbox: options.NoSandbox = False,
-    move_time: options.MoveTime = None,
-    time_bank: options.TimeBank = None,
-    startup_time: options.StartupTime = None,
-    memory: options.Memory = None,
-    output: options.Output = None,
-    max_faults: options.MaxFaults = None,
     resume: options.Resume = False,
     scheduler: options.Scheduler = None,
     as_json: options.Json = False,
+    **limits: Any,
 ) -> None:
     """Play tournaments between bots, and see who makes money."""
     from arena.config.load import parse_changes
@@ -73,7 +69,7 @@ def run(
             resume=resume,
             scheduler=scheduler,
             sandbox=not no_sandbox,
-            **options.limits(move_time, time_bank, startup_time, memory, output, max_faults),
+            **limits,
         ),
         as_json,
         print_all,

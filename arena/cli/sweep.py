@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -16,6 +16,7 @@ def _grid(axes: list[str]) -> dict[str, str]:
     return grid
 
 
+@options.with_keywords(options.LIMITS)
 def sweep(
     bot: Annotated[str, typer.Argument(metavar="BOT")],
     axes: Annotated[
@@ -32,15 +33,10 @@ def sweep(
     out: options.Out = None,
     isolate: options.Isolate = False,
     no_sandbox: options.NoSandbox = False,
-    move_time: options.MoveTime = None,
-    time_bank: options.TimeBank = None,
-    startup_time: options.StartupTime = None,
-    memory: options.Memory = None,
-    output: options.Output = None,
-    max_faults: options.MaxFaults = None,
     resume: options.Resume = False,
     scheduler: options.Scheduler = None,
     as_json: options.Json = False,
+    **limits: Any,
 ) -> None:
     """Find a bot's best parameters, from a grid."""
     from arena.config.load import parse_changes
@@ -63,7 +59,7 @@ def sweep(
             scheduler=scheduler,
             isolate=isolate,
             sandbox=not no_sandbox,
-            **options.limits(move_time, time_bank, startup_time, memory, output, max_faults),
+            **limits,
         ),
         as_json,
         print_sweep,
