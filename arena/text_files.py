@@ -1,25 +1,23 @@
 """Reading the text files that users bring, however their editor saved them."""
 
-import codecs
 import csv
 import io
+import logging
+import math
 import os
 import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import charset_normalizer
+
 from arena.errors import InputError, brief
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF", b"\x1f\x8b")
-# Slips that TOML does not forgive: how each looks in a line, and what to do.
-_SLIPS = (
+# Common mistakes in TOML: a pattern that finds each in a line, and how to correct it.
+_MISTAKES = (
     (r"[\u2018\u201c\u201d\u201e]", "use straight quotes"),
     (r"[\u00a0\u200b\ufeff]", "it has an invisible character; type the line again"),
     (r'"[^"]*\\', "put a Windows path in single quotes"),
@@ -30,56 +28,54 @@ _SLIPS = (
 DELIMITERS = "\t;|,"  # a comma may be part of a number, so it comes last
 
 
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    if b"\0" in data[:2]:  # UTF-16 without its mark
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252")
-
-
-def read_text(path: Path, most_bytes: int) -> str:
+def read_text(path: Path, max_bytes: int) -> str:
     try:
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe
-            data = file.read(most_bytes + 1) if size <= most_bytes else b""
+            data = file.read(max_bytes + 1) if size <= max_bytes else b""
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except ValueError:
         raise InputError(f"{brief(str(path))} is not a file's name") from None
-    if max(size, len(data)) > most_bytes:
-        raise InputError(f"{path} is too large; the limit is {most_bytes // 2**20} MB")
-    try:
-        text = _decode(data).lstrip("\ufeff")
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text or data.startswith(_NOT_TEXT):
-        raise InputError(f"{path} is not plain text; save it as UTF-8, or a spreadsheet as CSV")
+    if max(size, len(data)) > max_bytes:
+        raise InputError(f"{path} is too large; the limit is {max_bytes // 2**20} MB")
+    # The byte-order mark and validity decide. How much the text looks like prose must not, or a
+    # table of amounts in euros is refused or misread, so the library samples only one byte.
+    match = charset_normalizer.from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        cp_isolation=ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or "\0" in str(match) or data.startswith(_NOT_TEXT):
+        raise InputError(
+            f"{path} is not plain text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark; "
+            "save it as UTF-8, or a spreadsheet as CSV"
+        )
+    if match.encoding == "cp1252":  # other code pages cannot be told from it
+        logging.getLogger("arena").warning(f"note: {path}: not UTF-8, so read as Windows-1252")
+    text = str(match).lstrip("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 
-def read_toml(
-    path: Path, most_bytes: int, loads: Callable[[str], dict[str, Any]]
-) -> dict[str, Any]:
-    text = read_text(path, most_bytes)
+def read_toml(path: Path, max_bytes: int, loads: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
+    text = read_text(path, max_bytes)
     try:
         return loads(text)
     except (ValueError, RecursionError) as error:
         message = f"{path} is not valid TOML: {error}"
         if found := re.search(r"at line (\d+),? column \d+\)?$", message):
             line = text.split("\n")[int(found[1]) - 1]
-            advice = (f"; {fix}" for slip, fix in _SLIPS if re.search(slip, line[:200]))
+            advice = (f"; {fix}" for pattern, fix in _MISTAKES if re.search(pattern, line[:200]))
             message += f": {brief(line)}{next(advice, '')}"
         raise InputError(message) from None
 
 
-def read_rows(path: Path, most_bytes: int) -> dict[int, list[str]]:
+def read_rows(path: Path, max_bytes: int) -> dict[int, list[str]]:
     """A CSV file's rows that are not empty, by their line numbers."""
-    text = re.sub(r'^"?sep=."?\n', "\n", read_text(path, most_bytes))
+    text = re.sub(r'^"?sep=."?\n', "\n", read_text(path, max_bytes))
     readings = []
     for delimiter in DELIMITERS:
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
@@ -91,5 +87,5 @@ def read_rows(path: Path, most_bytes: int) -> dict[int, list[str]]:
         except csv.Error as error:
             raise InputError(f"{path} is not valid CSV: {error}") from None
     split = [sum(len(row) > 1 for row in rows.values()) for rows in readings]
-    usual = (rows for rows, count in zip(readings, split, strict=True) if 2 * count > max(split))
-    return {line: row for line, row in next(usual, readings[0]).items() if any(row)}
+    likely = (rows for rows, count in zip(readings, split, strict=True) if 2 * count > max(split))
+    return {line: row for line, row in next(likely, readings[0]).items() if any(row)}

@@ -254,6 +254,13 @@ def test_the_files_that_python_source_names(source, found, recwarn):
     assert not recwarn.list
 
 
+@pytest.mark.parametrize("isolate", [False, True])
+def test_a_syntax_error_is_reported_with_its_line(isolate):
+    Path("typo.py").write_text("import arena\ndef act(:\n")
+    with pytest.raises(arena.InputError, match=r"cannot load typo.py: SyntaxError.*line 2"):
+        arena.run(["typo.py", "tag"], isolate=isolate, workers=1, **SHORT)
+
+
 def test_without_bubblewrap_we_say_so_once(command):
     words = ("league", bot("a.py", PLAYS_BY_CHANCE), "tag", *SHORT_WORDS, "--tournaments", 8)
     done = command(*words, "--workers", 2, env={**os.environ, "PATH": os.getcwd()})
