@@ -1,4 +1,4 @@
-"""The errors that users meet, and the wording that they share."""
+"""The errors that users meet, and helpers for writing their messages."""
 
 import difflib
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ class BotError(RuntimeError):
 
 
 def did_you_mean(word: object, choices: Iterable[str]) -> str:
-    """A suggestion to append to a message, or nothing if no choice is close."""
+    """Return a suggestion to append to a message, or "" if no choice is close."""
     by_lower = {choice.lower(): choice for choice in choices}
     typed = (word if isinstance(word, str) else brief(word)).lower()
     close = difflib.get_close_matches(typed, by_lower, n=3)
@@ -26,15 +26,16 @@ def did_you_mean(word: object, choices: Iterable[str]) -> str:
 
 
 def unknown(what: str, word: object, choices: Iterable[str]) -> InputError:
+    """Return the error for a word that is not one of the choices, listing them."""
     choices = list(choices)
     allowed = f"choose from {', '.join(choices)}" if choices else "there are none"
     return InputError(f"unknown {what} {brief(word)}{did_you_mean(word, choices)}; {allowed}")
 
 
-def brief(value: object, most: int = 60) -> str:
-    """A value as it can be quoted in a one-line message."""
+def brief(value: object, max_length: int = 60) -> str:
+    """Return a value's repr, shortened to fit in a one-line message."""
     try:
         text = repr(value)
     except (ValueError, RecursionError):  # thousands of digits, or of brackets
         text = "..."
-    return text if len(text) <= most else text[: most - 3] + "..."
+    return text if len(text) <= max_length else text[: max_length - 3] + "..."

@@ -29,6 +29,7 @@ DELIMITERS = "\t;|,"  # a comma may be part of a number, so it comes last
 
 
 def read_text(path: Path, max_bytes: int) -> str:
+    """Return a file's text with plain line ends, or raise an InputError that names the cause."""
     try:
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe
@@ -61,6 +62,7 @@ def read_text(path: Path, max_bytes: int) -> str:
 
 
 def read_toml(path: Path, max_bytes: int, loads: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
+    """Parse a TOML file. An error quotes the line, with advice if the mistake is a common one."""
     text = read_text(path, max_bytes)
     try:
         return loads(text)
@@ -74,7 +76,7 @@ def read_toml(path: Path, max_bytes: int, loads: Callable[[str], dict[str, Any]]
 
 
 def read_rows(path: Path, max_bytes: int) -> dict[int, list[str]]:
-    """A CSV file's rows that are not empty, by their line numbers."""
+    """Return a CSV file's non-empty rows by line number, whichever delimiter it uses."""
     text = re.sub(r'^"?sep=."?\n', "\n", read_text(path, max_bytes))
     readings = []
     for delimiter in DELIMITERS:

@@ -24,7 +24,7 @@ WIDEST_SPREAD = 1e18  # of the largest stack to the smallest above zero
 def typed_amounts(name: str, text: str) -> list[float]:
     """The stacks or the payouts, as they were typed on the command line."""
     try:
-        items = split_numbers(text, fewest=2 if name == "stacks" else 1)
+        items = split_numbers(text, min_items=2 if name == "stacks" else 1)
     except ValueError as error:
         raise InputError(f"--{name} {brief(text)} {error}") from None
     amounts = []

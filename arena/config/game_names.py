@@ -38,12 +38,12 @@ _WITH_BETTING = {
 
 
 def game_and_betting(name: Any) -> tuple[str, str] | None:
-    """Both, from a name such as `NLHE`, `PLO8` or `Hold'em No Limit`."""
+    """Return the game and betting in a name such as `NLHE` or `PLO8`, or None."""
     return _WITH_BETTING.get(plain(name)) if isinstance(name, str) else None
 
 
 def game_settings(value: Any) -> dict[str, Any]:
-    """The `game` and `betting` that a name or a mix stands for; nothing if no betting is named."""
+    """Return the `game` and `betting` that a name or mix implies, or {} if it names no betting."""
     names = value.split(",") if isinstance(value, str) else value
     found = [*map(game_and_betting, names)] if isinstance(names, list | tuple) else []
     if not any(found):

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 @dataclass(frozen=True)
 class StreetPlan:
+    """One street: the cards that it deals or draws, and who opens its betting."""
+
     down: int = 0
     up: int = 0
     board: int = 0
@@ -16,10 +18,12 @@ class StreetPlan:
 
 @dataclass(frozen=True)
 class GamePlan:
+    """One game: its streets, default betting, hand rankings and deck."""
+
     name: str
     streets: tuple[StreetPlan, ...]
     betting: str
-    most_seats: int
+    max_seats: int
     ranking: str = "high"
     low_ranking: str = "none"
     use_hole: int = 0
@@ -43,12 +47,13 @@ class GamePlan:
 
 
 def flop_streets(hole_cards: int) -> tuple[StreetPlan, ...]:
+    """Return the four streets of a game with a flop, a turn and a river."""
     turn = river = StreetPlan(board=1, big_bet=True)
     return StreetPlan(down=hole_cards, first="after-blinds"), StreetPlan(board=3), turn, river
 
 
 def draw_streets(hole_cards: int, draws: int) -> tuple[StreetPlan, ...]:
-    """In fixed limit, the later half of the betting rounds have the big bet."""
+    """Return a draw game's streets. In fixed limit, the later half of them have the big bet."""
     later = [StreetPlan(draw=True, big_bet=2 * street > draws) for street in range(1, draws + 1)]
     return StreetPlan(down=hole_cards, first="after-blinds"), *later
 

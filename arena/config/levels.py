@@ -21,6 +21,8 @@ class LevelStakes(NamedTuple):
 
 
 class BlindSchedule(NamedTuple):
+    """Each level's stakes in each game, and how many hands each level lasts."""
+
     stakes: list[list[LevelStakes]]  # by level, then by game
     hands: list[int]
 
@@ -65,13 +67,14 @@ def _stakes(level: Level, number: int, variant: Variant, antes_elsewhere: bool) 
 
 
 def _raised(chips: int) -> int:
-    """Half as much again, rounded up to two figures."""
+    """Return the chips increased by half, rounded up to two significant figures."""
     chips = -(-3 * chips // 2)
     unit: int = 10 ** max(len(str(chips)) - 2, 0)
     return min(-(-chips // unit) * unit, MAX_CHIPS)
 
 
-def schedule_of(settings: Settings, variants: list[Variant], most_chips: int) -> BlindSchedule:
+def schedule_of(settings: Settings, variants: list[Variant], max_chips: int) -> BlindSchedule:
+    """Return the blind schedule, extended until its last level puts everybody all in."""
     levels = settings.levels or [Level.model_validate(level) for level in DEFAULT_LEVELS]
     if settings.is_cash:
         levels = levels[:1]
@@ -84,10 +87,10 @@ def schedule_of(settings: Settings, variants: list[Variant], most_chips: int) ->
     if settings.is_cash:
         return BlindSchedule(stakes, [settings.hands])
     hands = [level.hands or settings.hands_per_level for level in levels]
-    while min(game.big_blind for game in stakes[-1]) < most_chips:
+    while min(game.big_blind for game in stakes[-1]) < max_chips:
         stakes.append([LevelStakes(*map(_raised, game)) for game in stakes[-1]])
     # However the bots play, there is an end: the last level puts everybody all in.
-    stakes.append([game._replace(ante=most_chips) for game in stakes[-1]])
+    stakes.append([game._replace(ante=max_chips) for game in stakes[-1]])
     stakes[-1] = [
         game._replace(small_blind=game.big_blind) if game.small_blind else game
         for game in stakes[-1]

@@ -29,12 +29,13 @@ _TABLES: dict[str, type[TomlTable]] = {
 
 
 def presets() -> dict[str, Path]:
+    """Return each preset's file, by name."""
     paths = (Path(str(item)) for item in files("arena_configs").iterdir())
     return {path.stem: path for path in sorted(paths) if path.suffix == ".toml"}
 
 
 def _read(config: Config) -> tuple[dict[str, Any], Path]:
-    """The settings as they were written, and the folder that the files they name are in."""
+    """Return the settings as written, and the folder that their file names are relative to."""
     if isinstance(config, Settings):
         return config.model_dump(exclude_unset=True), Path()
     if isinstance(config, Mapping):
@@ -55,7 +56,7 @@ def _read(config: Config) -> tuple[dict[str, Any], Path]:
 
 
 def _spelled_out(data: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    """With spreadsheets read in, and `game = "PLO"` as a game and its betting."""
+    """Return the settings with spreadsheets read in, and names such as `PLO` expanded."""
     spelled = dict(data)
     for key, value in data.items():
         if key in SHEET_KEYS and is_sheet(value):
@@ -98,7 +99,7 @@ def load_settings(config: Config = "sng6", changes: Mapping[str, Any] | None = N
 
 
 def checked_settings(data: Mapping[str, Any]) -> Settings:
-    """This opens no file, whatever the values say."""
+    """Validate a mapping as Settings. It opens no file, whatever the values say."""
     try:
         return Settings.model_validate(data)
     except ValidationError as error:
@@ -121,7 +122,7 @@ def _explain(error: Any) -> InputError:
 
 
 def parse_changes(assignments: Iterable[str]) -> dict[str, Any]:
-    """`KEY=VALUE` texts as a mapping. A value is TOML, or failing that, plain text."""
+    """Parse `KEY=VALUE` texts into a mapping. A value is TOML, or failing that, plain text."""
     changes = {}
     for assignment in assignments:
         key, equals, text = assignment.partition("=")
@@ -136,5 +137,5 @@ def parse_changes(assignments: Iterable[str]) -> dict[str, Any]:
 
 
 def list_configs() -> list[dict[str, str]]:
-    """The presets: each one's name and description."""
+    """Return each preset's name and description."""
     return [{"name": name, "description": load_settings(name).description} for name in presets()]

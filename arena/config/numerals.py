@@ -6,7 +6,7 @@ from fractions import Fraction
 from numbers import Real
 from typing import Any, cast
 
-LARGEST = 10**40
+MAX_NUMBER = 10**40
 CURRENCY = re.compile(r"(?:\b(?:US|[ACR]))?\$|[€£¥₹₽]|\b(?:USD|EUR|GBP|CAD|AUD|CHF)\b", re.I)
 SCALES = {"": 1, "k": 10**3, "m": 10**6}
 
@@ -29,6 +29,7 @@ class ThreeDecimals(float):
 
 
 def toml_float(text: str) -> float:
+    """Parse a TOML float, remembering if its point could have been a thousands mark."""
     return ThreeDecimals(text) if unclear_mark(text) else float(text)
 
 
@@ -37,20 +38,20 @@ def _bare(text: str) -> str:
 
 
 def unclear_mark(value: Any) -> str:
-    """The point or comma in `1.500` or `1,500`: a thousands mark in some countries only."""
+    """Return the point or comma in `1.500` or `1,500`, which countries read differently, or ""."""
     text = _bare(str(value)) if isinstance(value, str | ThreeDecimals) else ""
     found = re.fullmatch(r"[-+]?[1-9]\d{0,2}([.,])\d{3}\s?[kKmM]?", text)
     return found[1] if found else ""
 
 
 def two_readings(value: Any) -> str:
-    """What to say of a number that has an unclear mark."""
+    """Return the message for an ambiguous number, with a clear way to write each reading."""
     whole, rest = re.split("[.,]", _bare(str(value)))
     return f"could be read in two ways; write {whole}{rest} or {whole}.{rest[:3]}0{rest[3:]}"
 
 
 def exact_number(value: Any) -> Fraction | None:
-    """A number, or text such as `1,500`, `2.5`, `2,50 €` or `10k`, exactly. None for anything else.
+    """Read a number, or text such as `1,500`, `2,50 €` or `10k`, exactly. Otherwise return None.
 
     Where the text could be read both ways, a point is a decimal mark and a comma is not.
     """
@@ -60,8 +61,8 @@ def exact_number(value: Any) -> Fraction | None:
     elif isinstance(value, Decimal):
         number = Fraction(value) if value.is_finite() and abs(value.adjusted()) < 100 else None
     elif isinstance(value, Real) and not isinstance(value, bool):
-        number = Fraction(str(value)) if abs(cast(float, value)) < LARGEST else None
-    return number if number is not None and abs(number) < LARGEST else None
+        number = Fraction(str(value)) if abs(cast(float, value)) < MAX_NUMBER else None
+    return number if number is not None and abs(number) < MAX_NUMBER else None
 
 
 def _written_number(text: str) -> Fraction | None:
@@ -78,7 +79,7 @@ def _written_number(text: str) -> Fraction | None:
 
 
 def percentage(value: Any) -> Fraction | None:
-    """The number in `65`, `65%`, `33,333 %` or `2/3`. It has no thousands, and is not money."""
+    """Read the number in `65`, `65%`, `33,333 %` or `2/3`. It has no thousands or currency."""
     if not isinstance(value, str):
         return exact_number(value)
     if found := re.fullmatch(r"\s*(\d{1,9})\s*/\s*([1-9]\d{0,8})\s*", value):
@@ -87,10 +88,10 @@ def percentage(value: Any) -> Fraction | None:
     return None if CURRENCY.search(text) else exact_number(text)
 
 
-def split_numbers(text: str, fewest: int = 1) -> list[str]:
-    """The items of `65,35`, `65% 35%`, `50-30-20`, `1,500, 900` or `62,5; 37,5`, not yet read.
+def split_numbers(text: str, min_items: int = 1) -> list[str]:
+    """Split text such as `65,35`, `65% 35%`, `50-30-20` or `62,5; 37,5` into its items.
 
-    Raises ValueError if it could be another list, of at least `fewest` numbers.
+    Raises ValueError if it could also be a different list, of at least `min_items` numbers.
     """
     text = re.sub(r"(?<=[$€£])\s+(?=\d)|(?<!\s)\s+(?=%)", "", text.strip().strip("[]()").strip())
     text = text.rstrip(",")
@@ -108,7 +109,7 @@ def split_numbers(text: str, fewest: int = 1) -> list[str]:
     if (
         not all(re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+)?", item) for item in commas)
         or (commas and all(re.fullmatch(r"\d{3}(,[1-9]\d\d)+", item) for item in commas))
-        or (not spaced and len(items) > fewest and _could_be_thousands(items))
+        or (not spaced and len(items) > min_items and _could_be_thousands(items))
     ):
         raise ValueError(
             "could be read in two ways; leave out any thousands marks, or put semicolons "
@@ -122,7 +123,7 @@ def _split(separator: str, text: str) -> list[str]:
 
 
 def _could_be_thousands(items: list[str]) -> bool:
-    """As `5,000`, `1,500,900` and `12,500,10,250` could. `50,100,200` is three numbers."""
+    """Return whether the commas could mark thousands, as in `5,000` but not `50,100,200`."""
     digits = [_bare(item).partition(".")[0] for item in items]
     if any(re.fullmatch(r"0\d\d", item) for item in digits):
         return True

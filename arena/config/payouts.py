@@ -17,14 +17,18 @@ MAX_FOR_ADD_ON = 100  # buy-ins
 
 @dataclass(frozen=True)
 class PrizePool:
+    """A prize pool, its split by place, and the chance that it is the one played for."""
+
     cents: int
     shares: list[float]  # fractions of the pool; or cents, if the prizes are fixed
     chance: float = 1.0
 
 
 def generated_payouts(entrants: int, percent: int) -> list[float]:
-    """Pay the top `percent` of a field. Each prize is a minimum cash, plus a part of the rest that
-    falls with the place as a power law."""
+    """Return percentages that pay about the top `percent` of a field.
+
+    Each prize is a minimum cash, plus a part of the rest that falls with the place as a power law.
+    """
     paid = round(entrants * percent / 100)
     paid = max(min(paid, entrants // 5), math.ceil(entrants / 10))
     floor = MIN_CASH / entrants
@@ -33,9 +37,9 @@ def generated_payouts(entrants: int, percent: int) -> list[float]:
     return [100 * (floor + rest * weight) for weight in weights]
 
 
-def _usual_payouts(entrants: int, percent: int) -> list[float]:
-    for most, payouts in ((3, [100.0]), (6, [65.0, 35.0]), (10, [50.0, 30.0, 20.0])):
-        if entrants <= most:
+def _default_payouts(entrants: int, percent: int) -> list[float]:
+    for max_entrants, payouts in ((3, [100.0]), (6, [65.0, 35.0]), (10, [50.0, 30.0, 20.0])):
+        if entrants <= max_entrants:
             return payouts
     return generated_payouts(entrants, percent)
 
@@ -46,11 +50,12 @@ def _fractions(percentages: list[float]) -> list[float]:
 
 
 def has_fixed_prizes(settings: Settings) -> bool:
+    """Return whether the prizes are amounts of money rather than shares of the pool."""
     return bool(settings.prizes or settings.ticket)
 
 
 def pools_of(settings: Settings) -> list[PrizePool]:
-    """The pools that can be played for. Only a spin has more than one."""
+    """Return the prize pools that can be played for. Only a spin has more than one."""
     given = [key for key in PRIZE_KEYS if getattr(settings, key)]
     if len(given) > 1:
         raise InputError(f"{given[0]} and {given[1]} are both set; give just one of them")
@@ -86,7 +91,7 @@ def _pools(settings: Settings) -> list[PrizePool]:
             raise refuse(settings, "ticket", reason)
         shares = [float(cents(settings.ticket))] * tickets + [float(rest)] * (rest > 0)
         return [PrizePool(entrants * share, shares)]
-    payouts = settings.payouts or _usual_payouts(entrants, settings.paid_percent)
+    payouts = settings.payouts or _default_payouts(entrants, settings.paid_percent)
     if isinstance(payouts, str):
         payouts = generated_payouts(entrants, settings.paid_percent)
     return [PrizePool(entrants * share, _fractions(payouts))]

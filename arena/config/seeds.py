@@ -9,7 +9,7 @@ SEED_BITS = 128
 
 
 def read_seed(seed: Any) -> int:
-    """From a whole number, or from its digits, as JSON has it."""
+    """Read a seed from a whole number or its digits, or draw a random one for None."""
     if seed is None:
         return secrets.randbits(SEED_BITS)
     text = "" if isinstance(seed, int) and seed >> SEED_BITS else str(seed)

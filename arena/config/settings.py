@@ -37,6 +37,7 @@ LOW_NAMES = ("none", "eight-or-better", "ace-to-five", "deuce-to-seven", "badugi
 
 
 def reads(reader: Callable[..., Any], *arguments: Any) -> BeforeValidator:
+    """Return a Pydantic validator that calls `reader(value, *arguments)`."""
     return BeforeValidator(lambda value: reader(value, *arguments))
 
 
@@ -67,15 +68,17 @@ class TomlTable(BaseModel):
 
     @classmethod
     def as_mapping(cls, data: Any) -> Any:
+        """Convert a short form of the table to a mapping. Subclasses override this."""
         return data
 
 
 def tidy_key(key: object) -> str:
+    """Return a key in lower case, with underscores for spaces and hyphens."""
     return re.sub(r"[-\s]+", "_", str(key).strip().lower())
 
 
 def split_level(text: str) -> list[str]:
-    """The stakes in `10/20`, `25/50/5`, `25-50` or `100/200 ante 25`."""
+    """Split text such as `10/20`, `25/50/5`, `25-50` or `100/200 ante 25` into its stakes."""
     marks = r"(?<=\S)\s*(?:[-/\u2013(]\s*(?:a(?:nte)?)?|(?<![a-z])a(?:nte)?)\s*"
     return re.split(marks, " ".join(text.split()).removesuffix(")"), flags=re.IGNORECASE)
 
@@ -86,7 +89,7 @@ def _is_level(text: str) -> bool:
 
 
 def _split_levels(text: str) -> list[str]:
-    """A comma or a space parts two levels only if there is a whole level on each side of it."""
+    """Split text into levels. A comma or space splits only between two whole levels."""
     levels = [level for level in re.split(r"[;\n]|,\s", text.strip("[], ")) if level.strip()]
     for separator in (",", None):
         pieces = [(level, level.split(separator)) for level in levels]
@@ -97,6 +100,8 @@ def _split_levels(text: str) -> list[str]:
 
 
 class Level(TomlTable):
+    """One level of the blind schedule, as the user wrote it."""
+
     small_blind: SomeChips | None = None
     big_blind: SomeChips | None = None
     ante: Chips | None = None
@@ -121,6 +126,8 @@ class Level(TomlTable):
 
 
 class StreetSettings(TomlTable):
+    """One street of a custom game, as the user wrote it."""
+
     down: Cards = 0
     up: Cards = 0
     board: Cards = 0
@@ -135,6 +142,8 @@ def _read_pool(value: Any) -> float:
 
 
 class Multiplier(TomlTable):
+    """One of a spin's possible prize pools, with its weight in the draw."""
+
     pool: Annotated[float, reads(_read_pool)]  # in buy-ins
     weight: Annotated[int, reads(read_whole, 1, 10**12)]
     payouts: Annotated[list[float], reads(read_shares)] = [100.0]
@@ -147,10 +156,10 @@ def _read_games(value: Any) -> str | list[str]:
     return games if len(games) > 1 else games[0]
 
 
-def _read_some(value: Any, most: int) -> list[Any]:
+def _read_some(value: Any, max_items: int) -> list[Any]:
     items = value.split(",") if isinstance(value, str) else read_list(value)
-    if not 1 <= len(items) <= most:
-        raise ValueError(f"must be a list of 1 to {most:,} items")
+    if not 1 <= len(items) <= max_items:
+        raise ValueError(f"must be a list of 1 to {max_items:,} items")
     return items
 
 
@@ -230,7 +239,7 @@ DEFAULT_LEVELS = [
 
 
 class Settings(TomlTable):
-    """None means that the default depends on other settings."""
+    """Every setting, each checked alone. None means that the default depends on other settings."""
 
     version: Annotated[int, reads(_read_version)] = CONFIG_VERSION
     description: Annotated[str, reads(str)] = ""
@@ -303,6 +312,7 @@ class Settings(TomlTable):
 
     @property
     def field_size(self) -> int:
+        """The number of entrants, which is one full table unless it is set."""
         return self.entrants or self.seats
 
     @property

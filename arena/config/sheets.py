@@ -44,18 +44,19 @@ ASIDE = re.compile(r"\b(break|pause|dinner|colou?r.?up|chip.?race|total|sum)\b",
 PLACES = re.compile(r"#?(\d{1,5})(?:st|nd|rd|th|\.0*)?(?: place)?", re.IGNORECASE)
 
 Row = dict[str, str]
-Usual = Callable[[list[str]], list[str]]
+GuessHeadings = Callable[[list[str]], list[str]]
 
 
 def is_sheet(value: Any) -> bool:
+    """Return whether a setting's value names a spreadsheet file."""
     return isinstance(value, str | os.PathLike) and str(value).lower().endswith(SUFFIXES)
 
 
 def read_sheet(key: str, path: Path) -> dict[str, Any]:
-    """The settings that a file stands for: `key`, and any that its headings imply."""
+    """Return the settings that a file holds: `key`, and any others that its headings imply."""
     if key == "levels":
-        return _levels(Sheet(path, LEVEL_COLUMNS, _usual_level_columns))
-    return {key: _prizes(Sheet(path, PRIZE_COLUMNS, _usual_prize_columns), key)}
+        return _levels(Sheet(path, LEVEL_COLUMNS, _guess_level_headings))
+    return {key: _prizes(Sheet(path, PRIZE_COLUMNS, _guess_prize_headings), key)}
 
 
 def _has_figures(cell: str) -> bool:
@@ -74,15 +75,15 @@ def _column(heading: str, known: dict[str, str]) -> str | None:
 class Sheet:
     """A table's rows by line number, each with the cells of the columns that we know.
 
-    The first of the `known` columns numbers the rows. Where there are no headings, `usual` may
+    The first of the `known` columns numbers the rows. Where there are no headings, `guess` may
     tell them from the first row.
     """
 
-    def __init__(self, path: Path, known: dict[str, str], usual: Usual) -> None:
+    def __init__(self, path: Path, known: dict[str, str], guess: GuessHeadings) -> None:
         self.path, self.known = path, known
         self.counter, *self.wanted = known
         self.lines = read_rows(path, MAX_SHEET_BYTES)
-        start, self.headings = self._find_headings(usual)
+        start, self.headings = self._find_headings(guess)
         self.columns = [_column(heading, known) for heading in self.headings]
         for column in self.wanted:
             if self.columns.count(column) > 1:
@@ -92,10 +93,11 @@ class Sheet:
             raise InputError(f"{path} has no rows of numbers")
 
     def refuse(self, line: int, reason: str) -> InputError:
+        """Return an error that names the file and the line."""
         return InputError(f"{self.path}, line {line}: {reason}")
 
-    def _find_headings(self, usual: Usual) -> tuple[int, list[str]]:
-        """The line before the table, and its headings. Whatever is above that is a title."""
+    def _find_headings(self, guess: GuessHeadings) -> tuple[int, list[str]]:
+        """Return the number of the line before the table, and the table's headings."""
         named = {
             line: {_column(cell, self.known) for cell in cells} - {None}
             for line, cells in islice(self.lines.items(), TITLE_ROWS + 1)
@@ -104,7 +106,7 @@ class Sheet:
             line = max(candidates, key=lambda line: (len(named[line]), len(self.lines[line])))
             return line, self.lines[line]
         for line, cells in self.lines.items():
-            if all(map(_has_figures, filter(None, cells))) and (headings := usual(cells)):
+            if all(map(_has_figures, filter(None, cells))) and (headings := guess(cells)):
                 return line - 1, headings
             if any(cells[1:]) or _has_figures(cells[0]) or named.get(line):
                 break
@@ -112,7 +114,7 @@ class Sheet:
         raise InputError(f"{self.path} needs a row of headings, from: {names}")
 
     def _is_aside(self, cells: list[str]) -> bool:
-        """A break, a total, a remark, or the headings once more."""
+        """Return whether a row is a break, a total, a remark or a repeat of the headings."""
         if cells == self.headings or ASIDE.search(next(filter(None, cells))):
             return True
         if not any(cells[1:]) and not _has_figures(cells[0]):
@@ -138,6 +140,7 @@ class Sheet:
             yield line, {name: cell for name, cell in named if name and not NOTHING.fullmatch(cell)}
 
     def mention_unused(self, advice: str = "") -> None:
+        """Log a note that names the columns that were ignored."""
         unused = [
             h for h, column in zip(self.headings, self.columns, strict=True) if h and not column
         ]
@@ -147,13 +150,13 @@ class Sheet:
 
 
 def _without_points(cells: list[str]) -> list[str]:
-    """Beside `500`, the point in `1.000` marks thousands: three decimals would show in both."""
+    """Remove points that mark thousands, as the one in `1.000` must do beside `500`."""
     if any(cell and not re.search(r"\.\d{3}", cell) for cell in cells):
         return [cell.replace(".", "") if unclear_mark(cell) == "." else cell for cell in cells]
     return cells
 
 
-def _usual_level_columns(first: list[str]) -> list[str]:
+def _guess_level_headings(first: list[str]) -> list[str]:
     if len(split_level(first[0])) > 1:
         return ["blinds", "ante"]
     # A first column that starts at 1 may count the levels.
@@ -203,12 +206,12 @@ def _levels(sheet: Sheet) -> dict[str, Any]:
     return {"levels": list(levels.values()), **implied}
 
 
-def _usual_prize_columns(first: list[str]) -> list[str]:
+def _guess_prize_headings(first: list[str]) -> list[str]:
     return ["place", "prize"] if any(first[1:]) else ["prize"]
 
 
 def _count_places(sheet: Sheet, line: int, text: str, place: int) -> int:
-    """How many places a row is for, from `place` on: each of `4-6` gets the row's prize."""
+    """Return how many places a row covers from `place` on: three for `4-6`."""
     ends = [PLACES.fullmatch(end.strip()) for end in re.split(r"[-\u2013]|to", text)]
     numbers = [int(end[1]) for end in ends if end]
     if len(numbers) != len(ends) or len(ends) > 2 or not place == numbers[0] <= numbers[-1]:

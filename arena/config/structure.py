@@ -1,4 +1,4 @@
-"""A whole config, checked, and the kernel's blocks of memory for it."""
+"""A whole config, with its settings checked against each other."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,6 +17,8 @@ CASH_ONLY = ("hands", "top_up", "fast_fold")
 
 @dataclass(frozen=True)
 class Structure:
+    """Checked settings, with the games, blind schedule and prize pools that follow from them."""
+
     settings: Settings
     variants: list[Variant]
     schedule: BlindSchedule
@@ -36,33 +38,35 @@ class Structure:
 
     @property
     def cost(self) -> int:
-        """Of one entry, in cents."""
+        """The cost of one entry, in cents."""
         settings = self.settings
         return 100 * settings.stack if settings.is_cash else cents(settings.buy_in + settings.fee)
 
     @property
     def sells_chips(self) -> bool:
+        """Whether there are rebuys, re-entries or add-ons."""
         return bool(self.settings.rebuys or self.settings.reentries or self.settings.add_on_chips)
 
     @property
     def stop_at(self) -> int:
-        """A satellite stops when all the prizes left are the same."""
+        """How many players are left at the end. A satellite stops when all prizes are equal."""
         shares = self.pools[0].shares
         return shares.count(shares[0]) if self.settings.format == "satellite" else 1
 
 
 def load_structure(config: Config = "sng6", changes: Mapping[str, Any] | None = None) -> Structure:
+    """Load a config, apply the changes, and check that the whole can be played."""
     settings = load_settings(config, changes)
     _check_format(settings)
     variants = variants_of(settings)
     buy_ins = 1 + settings.rebuys + settings.reentries
-    most_chips = settings.field_size * (settings.stack * buy_ins + settings.add_on_chips)
+    max_chips = settings.field_size * (settings.stack * buy_ins + settings.add_on_chips)
     if settings.is_cash:
-        most_chips *= settings.hands
-    if most_chips > MAX_CHIPS:
-        reason = f"could put {most_chips:,} chips in play; the limit is {MAX_CHIPS:,}"
+        max_chips *= settings.hands
+    if max_chips > MAX_CHIPS:
+        reason = f"could put {max_chips:,} chips in play; the limit is {MAX_CHIPS:,}"
         raise refuse(settings, "stack", reason)
-    schedule = schedule_of(settings, variants, most_chips)
+    schedule = schedule_of(settings, variants, max_chips)
     structure = Structure(settings, variants, schedule, pools_of(settings))
     if settings.format == "satellite" and not (
         settings.ticket or settings.payouts or settings.prizes

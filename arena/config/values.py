@@ -26,46 +26,49 @@ MAX_ENTRANTS = 10_000
 
 
 def clear_number(value: Any) -> Fraction | None:
-    """An amount of chips or money, in which three decimals are as likely to be thousands."""
+    """Read chips or money, refusing `1.500`, whose point could mark thousands."""
     if unclear_mark(value) == ".":
         raise ValueError(two_readings(value))
     return exact_number(value)
 
 
 def clear_real(value: Any) -> Fraction | None:
-    """A measure such as seconds, in which three decimals are nothing strange."""
+    """Read a measure such as seconds, refusing `1,500`, whose comma could mark decimals."""
     if unclear_mark(value) == ",":
         raise ValueError(two_readings(value))
     return exact_number(value)
 
 
-def read_whole(value: Any, least: int, most: int) -> int:
+def read_whole(value: Any, minimum: int, maximum: int) -> int:
+    """Read a whole number between two inclusive bounds."""
     number = clear_number(value)
-    if number is None or number.denominator != 1 or not least <= number <= most:
-        raise ValueError(f"must be a whole number from {least:,} to {most:,}")
+    if number is None or number.denominator != 1 or not minimum <= number <= maximum:
+        raise ValueError(f"must be a whole number from {minimum:,} to {maximum:,}")
     return int(number)
 
 
-def read_money(value: Any, least: float = 0, most: int = MAX_BUY_IN) -> float:
+def read_money(value: Any, minimum: float = 0, maximum: int = MAX_BUY_IN) -> float:
+    """Read an amount of money in whole cents, between two inclusive bounds."""
     number = clear_number(value)
-    if number is None or (number * 100).denominator != 1 or not least <= float(number) <= most:
-        raise ValueError(f"must be an amount from {least} to {most:,}, in whole cents")
+    if number is None or (number * 100).denominator != 1 or not minimum <= float(number) <= maximum:
+        raise ValueError(f"must be an amount from {minimum} to {maximum:,}, in whole cents")
     return float(number)
 
 
 def cents(money: float) -> int:
+    """Convert an amount of money to cents."""
     return round(money * 100)
 
 
 def plain(word: str) -> str:
-    """Without case, accents, spaces or punctuation."""
+    """Return a word without case, accents, spaces or punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", word).lower())
 
 
 def read_choice(
     value: Any, choices: Iterable[str], aliases: Mapping[str, str] | None = None
 ) -> str:
-    """One of some words, whatever its case, spaces and punctuation."""
+    """Return the choice that a value names, whatever its case, spaces and punctuation."""
     choices = tuple(choices)
     known = {plain(name): name for name in choices} | dict(aliases or {})
     if isinstance(value, str) and plain(value) in known:
@@ -74,6 +77,7 @@ def read_choice(
 
 
 def read_flag(value: Any) -> bool:
+    """Read true or false, also written as yes or no, on or off, and 1 or 0."""
     word = str(value).strip().lower()
     if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
         raise ValueError("must be true or false")
@@ -81,7 +85,7 @@ def read_flag(value: Any) -> bool:
 
 
 def read_list(value: Any) -> list[Any]:
-    """A list, or text such as `2,J`, or a single value."""
+    """Read a list from an iterable, from text such as `2,J`, or from a single value."""
     if isinstance(value, str):
         value = [item.strip() for item in re.split(r"[,;/]", value.strip("[] ")) if item.strip()]
     if not isinstance(value, Iterable) or isinstance(value, Mapping):
@@ -93,12 +97,12 @@ def read_list(value: Any) -> list[Any]:
 
 
 def read_numbers(value: Any) -> list[Any]:
-    """A list, or text such as `65,35` or `1,500; 900`. The items are still to be read."""
+    """Split a list or text such as `65,35` or `1,500; 900` into items, still to be read."""
     return read_list(split_numbers(value) if isinstance(value, str) else value)
 
 
 def read_shares(value: Any) -> list[float]:
-    """Parts of a prize pool that add up to 100 or to 1, as percentages."""
+    """Read shares of a prize pool that add up to 100 or to 1, and return percentages."""
     items = read_numbers(value)
     marked = any(isinstance(item, str) and "%" in item for item in items)
     numbers = list(map(percentage, items))
@@ -116,6 +120,7 @@ def read_shares(value: Any) -> list[float]:
 
 
 def in_falling_order(prizes: list[float]) -> list[float]:
+    """Check that the prizes never rise with the place, and drop those that are zero."""
     if prizes != sorted(prizes, reverse=True) or not prizes or prizes[0] <= 0:
         raise ValueError(
             "must start with first place, and no place may get less than a lower one "

@@ -45,6 +45,7 @@ class Variant:
 
 
 def refuse(settings: Settings, key: str, reason: str) -> InputError:
+    """Return an error that quotes a setting and its value, and gives the reason."""
     value = settings.model_dump(exclude_none=True).get(key)
     shown = str(value).lower() if isinstance(value, bool) else repr(value)
     shown = f" = {shown}" if value is not None and len(shown) <= 60 else ""
@@ -52,10 +53,12 @@ def refuse(settings: Settings, key: str, reason: str) -> InputError:
 
 
 def changed(settings: Settings, key: str) -> bool:
+    """Return whether a setting differs from its default."""
     return bool(getattr(settings, key) != Settings.model_fields[key].default)
 
 
 def variants_of(settings: Settings) -> list[Variant]:
+    """Return the games that a config plays: one, or each of a mix."""
     names = HORSE if settings.game == "horse" else settings.game
     variants = [
         variant_of(settings, name) for name in ([names] if isinstance(names, str) else names)
@@ -94,10 +97,10 @@ def _custom_streets(settings: Settings, streets: list[StreetSettings]) -> tuple[
     plans, showing = [], False
     for i, street in enumerate(streets):
         showing |= street.up > 0
-        usual = ("bring-in", "best-board") if showing else ("after-blinds", "after-button")
+        default = ("bring-in", "best-board") if showing else ("after-blinds", "after-button")
         plan = StreetPlan(
             **street.model_dump(exclude={"first", "big_bet"}),
-            first=street.first or usual[i > 0],
+            first=street.first or default[i > 0],
             big_bet=2 * i >= len(streets) if street.big_bet is None else street.big_bet,
         )
         problem = ""
@@ -116,6 +119,7 @@ def _custom_streets(settings: Settings, streets: list[StreetSettings]) -> tuple[
 
 
 def variant_of(settings: Settings, name: str) -> Variant:
+    """Return the named game with the settings' house rules applied."""
     plan = _plan(settings, name)
     no_blinds = plan.has_bring_in or not plan.streets[0].betting
     blinds = "none" if no_blinds else settings.blinds or "standard"
@@ -135,6 +139,7 @@ def variant_of(settings: Settings, name: str) -> Variant:
 
 
 def rules_of(settings: Settings, plan: GamePlan) -> Rules:
+    """Build the kernel's Rules record for a game."""
     rules = new(Rules)
     jokers = sum(JOKERS[: settings.jokers])
     rules.deck = (SHORT_DECK_CARDS if plan.deck == 36 else FULL_DECK) | jokers
@@ -163,18 +168,21 @@ def rules_of(settings: Settings, plan: GamePlan) -> Rules:
             rules.last_draw = i
             rules.max_discards = min(down, settings.max_discards or down)
     if plan.has_draws:
-        usual = "redeal" if settings.openers == "progressive" else "draw"
-        rules.redeal = (settings.nobody_opens or usual) == "redeal"
+        default = "redeal" if settings.openers == "progressive" else "draw"
+        rules.redeal = (settings.nobody_opens or default) == "redeal"
         rules.carry_checked = settings.all_check == "carry"
         rules.blind_raises_first = settings.first_raise == "last-blind"
     return rules
 
 
 def _check_cards(settings: Settings, variant: Variant) -> None:
-    """The kernel trusts that the deck never runs out, and that a hand fits its rankings."""
+    """Refuse a game whose deck could run out or whose hands cannot be ranked.
+
+    The kernel checks neither.
+    """
     plan, rules = variant.plan, variant.rules
-    if settings.seats > plan.most_seats:
-        raise refuse(settings, "seats", f"the deck serves at most {plan.most_seats} in {plan.name}")
+    if settings.seats > plan.max_seats:
+        raise refuse(settings, "seats", f"the deck serves at most {plan.max_seats} in {plan.name}")
     if rules.wild and (plan.ranking != "high" or plan.low_ranking != "none"):
         key = "wild" if settings.wild else "jokers"
         raise refuse(settings, key, f"wild cards need a high-only game, and {plan.name} is not")
@@ -183,8 +191,8 @@ def _check_cards(settings: Settings, variant: Variant) -> None:
     last = plan.streets[-1]
     # The last street's cards can be shared, if too few are left to go round.
     shared = last.down + last.up if len(plan.streets) > 1 else 0
-    most = MAX_BOARD if plan.use_hole else MAX_CARDS - plan.board_cards
-    if plan.hole_cards > most or plan.board_cards + shared > MAX_BOARD:
+    max_hole_cards = MAX_BOARD if plan.use_hole else MAX_CARDS - plan.board_cards
+    if plan.hole_cards > max_hole_cards or plan.board_cards + shared > MAX_BOARD:
         reason = f"at most {MAX_CARDS} cards can play, or with use_hole {MAX_BOARD} of each kind"
         raise refuse(settings, "streets", reason)
     if plan.use_hole and (
@@ -195,15 +203,15 @@ def _check_cards(settings: Settings, variant: Variant) -> None:
         raise refuse(settings, "streets", "in a draw game, deal the players' cards on street 1")
     deck = int(rules.deck).bit_count()
     fixed = plan.board_cards + shared + int(rules.max_discards)
-    most_seats = (deck - fixed) // (plan.hole_cards - shared)
-    if settings.seats > most_seats:
+    max_seats = (deck - fixed) // (plan.hole_cards - shared)
+    if settings.seats > max_seats:
         draw = " and leave enough for a draw" if plan.has_draws else ""
-        reason = f"{deck} cards can serve at most {most_seats} in {plan.name}{draw}"
+        reason = f"{deck} cards can serve at most {max_seats} in {plan.name}{draw}"
         raise refuse(settings, "seats", reason)
 
 
 def _check_settings_apply(settings: Settings, variants: list[Variant]) -> None:
-    """A setting that no game would use is a mistake, not something to ignore."""
+    """Refuse any setting that none of the games would use."""
     plans = [variant.plan for variant in variants]
     blinds = {variant.blinds for variant in variants}
     custom = any(plan.name == "custom" for plan in plans)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.bot.records import dtype_of, new_block
 from arena.bot.view import Context, Stream, View
@@ -65,8 +66,8 @@ class Driver:
             player.check_fit(structure)
         outside = any(not player.is_compiled for player in self.players)
         recording = first + count if self.python.watching else record_below
-        seated = [player.seated() for player in self.players]
-        self.setup_block = new_setup(structure, seated, line_up.order, stop_on_fault, recording)
+        bots = [player.kernel_bot() for player in self.players]
+        self.setup_block = new_setup(structure, bots, line_up.order, stop_on_fault, recording)
         slots = min(count, -(-tables_at_once // structure.tables)) if outside else 1
         self.slots = new_tournaments(structure, self.setup_block, slots)
         self.block = self._new_batch(count, slots * structure.tables if outside else 0)
@@ -100,7 +101,7 @@ class Driver:
             accounts=(Account, entries * self.ledger),
         )
 
-    def seat(self, deals: Any, agents: Any) -> None:
+    def seat(self, deals: NDArray[np.integer], agents: NDArray[np.integer]) -> None:
         """Choose each tournament's deal and its bots by seat, rather than rotate the line-up."""
         self.batch["scheduled"] = True
         self.block["deals"][0], self.results["agent"] = deals, agents.ravel()
@@ -115,7 +116,7 @@ class Driver:
             prepare(function)
 
     def play(self, stopping: Callable[[], bool] = lambda: False) -> bool:
-        """Play the whole batch, unless told to stop. Gives whether it was finished."""
+        """Play the whole batch unless `stopping` returns true. Return whether it finished."""
         heads = self.slots["head"]
         while not stopping():
             status = self.call(advance, heads, STEPS)
@@ -141,6 +142,7 @@ class Driver:
         return status
 
     def read_events(self) -> None:
+        """Pass the kernel's new events on to the Python bots and to `on_hand`."""
         count, entrants = self.batch["event_count"], self.structure.entrants
         for item in self.log.read(self.block["events"][0, :count].tolist()) if count else ():
             number = item.tournament if isinstance(item, PlayedHand) else item[1]
@@ -156,6 +158,7 @@ class Driver:
                 self.python.end(first_entry, self.results[first_entry : first_entry + entrants])
 
     def answer(self) -> None:
+        """Ask the bots outside the kernel for the decisions that it is waiting on."""
         count = self.batch["waiting_count"]
         if count:
             waiting = self.block["waiting"][0, :count].tolist()

@@ -1,4 +1,4 @@
-"""Python bots' seats, with their faults written down."""
+"""Seats for Python bots that count and log the bots' faults."""
 
 import sys
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from arena.seats.lineup.player import Player
 
 
 class FaultCountingSeats(PythonSeats):
-    """`numbers` are the batch's tournaments. The kernel counts up from the first, in ones."""
+    """Python bots' seats that keep a FaultLog. `numbers` are the batch's tournaments."""
 
     def __init__(
         self, structure: Structure, players: Sequence[Player], stop: bool, numbers: range
@@ -20,12 +20,14 @@ class FaultCountingSeats(PythonSeats):
         super().__init__(structure, players, stop)
         self.numbers, self.fault_log = numbers, FaultLog()
 
-    def number_of(self, kernels_number: int) -> int:
-        return self.numbers[kernels_number - self.numbers.start]
+    def number_of(self, kernel_number: int) -> int:
+        """Return a tournament's real number. The kernel counts in ones from the batch's first."""
+        return self.numbers[kernel_number - self.numbers.start]
 
     def note(
         self, seat: PythonSeat, view: View | None, kind: str, detail: str, stderr: str = ""
     ) -> None:
+        """Count a fault, and log it in full if it is among the bot's first."""
         name = seat.player.name
         self.fault_log.count(name, kind)
         if self.fault_log.total(name) <= MAX_LOGGED:

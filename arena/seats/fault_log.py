@@ -13,6 +13,8 @@ MAX_LOGGED = 100  # for each bot
 
 @dataclass(frozen=True)
 class Fault:
+    """One fault of one bot, with what the bot saw and what it wrote to standard error."""
+
     bot: str
     kind: str
     tournament: int
@@ -24,6 +26,8 @@ class Fault:
 
 @dataclass
 class FaultLog:
+    """The counts of faults by bot and kind, the first faults in full, and who sat out."""
+
     counts: dict[str, Counter[str]] = field(default_factory=dict)  # by name, then by kind
     sat_out: dict[str, int] = field(default_factory=dict)  # the first tournament that it missed
     log: list[Fault] = field(default_factory=list)
@@ -38,6 +42,7 @@ class FaultLog:
         self.sat_out[bot] = min(tournament, self.sat_out.get(bot, tournament))
 
     def add(self, other: "FaultLog") -> None:
+        """Merge a later log into this one."""
         for bot, kinds in other.counts.items():
             self.counts.setdefault(bot, Counter()).update(kinds)
         for bot, tournament in other.sat_out.items():
@@ -49,11 +54,12 @@ class FaultLog:
                 self.log.append(fault)
 
     def without_log(self) -> "FaultLog":
+        """Return a copy that has the counts but not the individual faults."""
         return FaultLog({bot: c.copy() for bot, c in self.counts.items()}, dict(self.sat_out))
 
     @property
     def reproducible(self) -> bool:
-        """When a bot starts to sit out depends on how the batches fell."""
+        """Whether the results are independent of how the tournaments were split into batches."""
         kinds = {kind for counts in self.counts.values() for kind in counts}
         return not self.sat_out and kinds <= set(REPEATABLE)
 

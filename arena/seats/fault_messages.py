@@ -1,4 +1,4 @@
-"""What a user is told when a bot stops the run."""
+"""The messages for a bot's illegal action or exception."""
 
 import copy
 from typing import Any
@@ -15,6 +15,7 @@ from arena.seats.lineup.player import Player
 
 
 def bot_error(player: Player, tournament: int, view: View | None, what: str) -> BotError:
+    """Return the error that stops a run, naming the bot, the hand and what the bot saw."""
     hand = f", hand {view.hand_number}" if view else ""
     lines = [f"the bot {player.name!r} stopped the run in tournament {tournament}{hand}: {what}"]
     error = BotError("\n".join([*lines, f"It saw {view}"] if view else lines))
@@ -23,6 +24,7 @@ def bot_error(player: Player, tournament: int, view: View | None, what: str) -> 
 
 
 def illegal_text(view: View, code: int) -> str:
+    """Say that an action is illegal, and which actions were legal."""
     if view.drawing:
         legal = f"It must discard at most {view.max_discards} of {spell(view.hole)}."
     else:
@@ -35,10 +37,10 @@ def illegal_text(view: View, code: int) -> str:
 
 
 def with_traceback(error: Exception, player: Player, view: Any, scratch: Any) -> BaseException:
-    """Compiled code keeps no line numbers. Run the bot again as plain Python, which does."""
+    """Give a compiled bot's exception a traceback, by running the bot again as plain Python."""
     if is_policy(player.bot):
         return error.with_traceback(None)
-    bot, size = player.bot, player.seated().copied_words
+    bot, size = player.bot, player.kernel_bot().copied_words
     packed = bytearray(scratch[:size].tobytes() or bot.pack(player.params))
     params = np.frombuffer(packed, bot.params_dtype).view(np.recarray)[0]
     function = bot.buy_function if view.offer else bot.function

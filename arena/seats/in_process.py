@@ -1,4 +1,4 @@
-"""Python bots, in the seats that the kernel leaves outside."""
+"""Seats for Python bots that run in the arena's own process."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -16,6 +16,8 @@ from arena.seats.lineup.player import Player
 
 
 class PythonSeat:
+    """One Python bot's instance and context in one tournament."""
+
     __slots__ = ("act", "agent", "context", "player", "tournament")
 
     def __init__(self, player: Player, tournament: int, context: Context) -> None:
@@ -52,27 +54,29 @@ class PythonSeats:
                 start = TournamentStart(
                     player_id, len(entries), self.structure.settings.stack, payouts
                 )
-                self._tell(key, "on_tournament_start", start)
+                self._call_hook(key, "on_tournament_start", start)
 
     def end(self, first_entry: int, results: Any) -> None:
+        """Tell each bot of a finished tournament its result, and discard the bot."""
         for key, (place, prize) in enumerate(results[["place", "prize"]].tolist(), first_entry):
             if key in self.seats:
-                self._tell(key, "on_tournament_end", TournamentEnd(place, prize / 100))
+                self._call_hook(key, "on_tournament_end", TournamentEnd(place, prize / 100))
                 del self.seats[key]
 
     def finish(self) -> None:
-        """Called when the batch's last tournament has ended."""
+        """Deliver any remaining messages, once the batch's last tournament has ended."""
 
     def close(self) -> None:
-        """Called when play is over, however it ended."""
+        """Release any resources, however play ended."""
 
     def tell_hand(self, first_entry: int, hand: PlayedHand) -> None:
+        """Call `on_hand_end` on each Python bot that was dealt into the hand."""
         for player_id, end in hand.public_ends(self.structure.settings.seats):
             if first_entry + player_id in self.seats:
-                self._tell(first_entry + player_id, "on_hand_end", end)
+                self._call_hook(first_entry + player_id, "on_hand_end", end)
 
     def refresh_payouts(self, key: int, slot: Any) -> None:
-        """Rebuys change the prizes. Views that a bot has kept go on showing the old ones."""
+        """Update a seat's prizes after rebuys. Views that the bot has kept show the old ones."""
         seat = self.seats[key]
         seat.context = Context(seat.context.stream, self._payouts(slot))
 
@@ -80,7 +84,7 @@ class PythonSeats:
         return tuple([cents / 100 for cents in slot["prizes"].tolist() if cents])
 
     def decide(self, waiting: list[tuple[int, ...]], outbox: bytes) -> list[int]:
-        """The action of each waiting seat."""
+        """Return the code of each waiting seat's action."""
         if not self.batched:
             return self._decide_each(waiting, outbox)
         groups: dict[int | None, list[int]] = defaultdict(list)
@@ -95,7 +99,7 @@ class PythonSeats:
         return codes
 
     def _decide_together(self, waiting: list[tuple[int, ...]], outbox: bytes) -> list[int]:
-        """If a batched bot fails on a batch, it is asked seat by seat, to find where."""
+        """Ask a batched bot for all its seats at once; if it fails, ask seat by seat."""
         agent: Any = self.seats[waiting[0][2]].agent
         try:
             codes: list[int] = agent._codes_for(outbox, [row[0] for row in waiting])
@@ -104,7 +108,7 @@ class PythonSeats:
         return codes
 
     def _decide_each(self, waiting: list[tuple[int, ...]], outbox: bytes) -> list[int]:
-        """This loop is a Python bot's whole overhead."""
+        """Ask each seat in turn. This loop is a Python bot's whole overhead, so keep it lean."""
         seats, codes = self.seats, []
         for start, end, key, offer, _, _ in waiting:
             seat = seats[key]
@@ -129,10 +133,10 @@ class PythonSeats:
             complaint = str(error)
         return self._fault(seat, view, complaint)
 
-    def _tell(self, key: int, hook: str, news: object) -> None:
+    def _call_hook(self, key: int, hook: str, payload: object) -> None:
         seat = self.seats[key]
         try:
-            getattr(seat.agent, hook)(news)
+            getattr(seat.agent, hook)(payload)
         except BOT_FAILURES as error:
             self._fault(seat, None, exception_text(error))
             self.hook_faults[key] += 1

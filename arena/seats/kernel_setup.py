@@ -16,7 +16,7 @@ from arena.tournament.state import BLINDS, DEALS, Bot, Entry, Game, Setup, Table
 
 
 class KernelBot(NamedTuple):
-    """What the kernel needs to know of a bot. With no address, it sits outside."""
+    """What the kernel needs to know of a bot. One with no address is played from Python."""
 
     address: int = 0
     buy_address: int = 0
@@ -28,6 +28,7 @@ class KernelBot(NamedTuple):
 
     @property
     def copied_words(self) -> int:
+        """How many 64-bit words of parameters each seat gets its own copy of."""
         return 0 if self.trusted else len(self.params) // 8
 
 
@@ -38,6 +39,7 @@ def new_setup(
     stop_on_fault: bool,
     record_below: int,
 ) -> Any:
+    """Build the Setup block: the rules, prizes and bots that a batch's tournaments share."""
     words = np.frombuffer(b"".join(bot.params for bot in bots), np.int64)
     block = new_block(
         Setup,
@@ -76,11 +78,8 @@ def new_setup(
 def _fill_head(structure: Structure, setup: Setup) -> None:
     settings = structure.settings
     setup.seats, setup.entrants, setup.stack = settings.seats, structure.entrants, settings.stack
-    setup.cost, setup.fee, setup.bounty = (
-        structure.cost,
-        cents(settings.fee),
-        cents(settings.bounty),
-    )
+    setup.cost = structure.cost
+    setup.fee, setup.bounty = cents(settings.fee), cents(settings.bounty)
     setup.pool_share = cents(settings.buy_in) - setup.bounty
     setup.progressive, setup.fixed_prizes = settings.progressive, has_fixed_prizes(settings)
     setup.paid_places, setup.stop_at = structure.paid_places, structure.stop_at
@@ -114,7 +113,7 @@ def _fill_game(structure: Structure, game: Game, variant: Variant) -> None:
 
 
 def new_tournaments(structure: Structure, setup: Any, count: int) -> Any:
-    """Empty slots for tournaments to be played in, for a block from `new_setup`."""
+    """Allocate empty slots to play tournaments in, sized for a block from `new_setup`."""
     entrants = structure.entrants
     return new_block(
         Tournament,

@@ -81,7 +81,7 @@ def check_secrets(table, view):
     seed=st.integers(0, 2**32),
 )
 def test_any_hand(game, stacks, ante, seed):
-    stacks = stacks[: PLANS[game.get("game", "holdem")].most_seats]
+    stacks = stacks[: PLANS[game.get("game", "holdem")].max_seats]
     table = Table(stacks=stacks, seed=seed, **{"levels": [[10, 20, ante]], **game})
     rng = random.Random(seed)
     for _ in range(2000):

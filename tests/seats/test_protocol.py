@@ -124,7 +124,7 @@ def test_no_message_holds_the_seed_or_a_hidden_card():
     hands = tomllib.loads(Path(result.out, "hands/0000000.phhs").read_text())
     heard = Path("heard").read_text()
     assert str(SEED) not in heard and f"{SEED:x}" not in heard
-    messages = list(map(json.loads, heard.splitlines()))[1:]  # past its audition's hello
+    messages = list(map(json.loads, heard.splitlines()))[1:]  # past the probe's hello
     assert [messages[i]["type"] for i in (0, 1, -1)] == ["hello", "start", "end"]
     for message in messages[2:-1]:
         hand = hands[str(message.get("view", message)["hand_number"])]

@@ -31,22 +31,25 @@ MAX_SEATS = 200  # in one tournament, for bots that each need a process
 def launch(
     player: Player, structure: Structure, limits: Limits, stopping: Callable[[], bool]
 ) -> tuple[BotProcess, BotProtocol]:
+    """Start a bot's process, and return it with the protocol that it speaks."""
     protocol = PROTOCOLS[player.bot.protocol](player, structure, limits)
     return BotProcess(player.bot, protocol.command, limits, stopping), protocol
 
 
 def handshake(process: BotProcess, protocol: BotProtocol, probe: bool = False) -> Program:
-    usual, seconds = process.allowance, protocol.limits.startup_time
+    """Wait until a new process is ready, and return its Program with what it reported."""
+    allowance, seconds = process.allowance, protocol.limits.startup_time
     try:
         return protocol.handshake(process, time.monotonic() + seconds, probe)
     except BotFailure as failure:
         late = f"it was not ready in {seconds:g} s. Does it flush its output?"
         raise BotFailure(START_UP, late if failure.kind == TIMEOUT else failure.detail) from None
     finally:
-        process.reset_allowance(usual)
+        process.reset_allowance(allowance)
 
 
-def _audition(player: Player, structure: Structure, limits: Limits) -> Player:
+def _probe(player: Player, structure: Structure, limits: Limits) -> Player:
+    """Start a bot once, and record in its Program what it needs or why it failed."""
     if not player.is_process:
         return player
     process, protocol = launch(player, structure, limits, lambda: False)
@@ -60,7 +63,7 @@ def _audition(player: Player, structure: Structure, limits: Limits) -> Player:
 
 
 def _with_helpers(player: Player) -> Player:
-    """We compile the helpers that it names, for our cache lasts and a sandbox's does not."""
+    """Compile the helpers that a bot names here, since a sandbox's cache does not last."""
     if not player.is_process or player.bot.protocol != PYTHON:
         return player
     from arena.seats.isolation.preload import preload
@@ -71,7 +74,7 @@ def _with_helpers(player: Player) -> Player:
 
 
 def _check_fit(player: Player, structure: Structure) -> None:
-    """Even an isolated network's file can be read here."""
+    """Check that a policy suits the structure. An isolated one's file is safe to read here."""
     if player.is_process and player.bot.protocol == PYTHON:
         source = player.bot.source_under("")
         player = replace(player, bot=find(source)[0]) if policy_file(source) else player
@@ -81,7 +84,10 @@ def _check_fit(player: Player, structure: Structure) -> None:
 def probe_bots(
     line_up: LineUp, structure: Structure, limits: Limits, workers: int, strict: bool
 ) -> LineUp:
-    """A bot that cannot start is an error if `strict`. Otherwise it will sit out."""
+    """Start each bot that needs a process once before play, and return the updated line-up.
+
+    A bot that cannot start is an error if `strict`. Otherwise it will sit out.
+    """
     for player in line_up.players:
         _check_fit(player, structure)
     programs = [player.bot for player in line_up.players if player.is_process]
@@ -97,12 +103,12 @@ def probe_bots(
         )
     players = [_with_helpers(player) for player in line_up.players]
     with ThreadPoolExecutor(workers) as pool:
-        players = list(pool.map(lambda player: _audition(player, structure, limits), players))
+        players = list(pool.map(lambda player: _probe(player, structure, limits), players))
     for player in players:
         if player.is_process and player.bot.failure:
             detail, stderr = player.bot.failure
-            last_words = f" It said: {stderr.strip().splitlines()[-1]}" if stderr.strip() else ""
-            reason = " ".join(f"{detail}{last_words}".split())
+            last_line = f" It said: {stderr.strip().splitlines()[-1]}" if stderr.strip() else ""
+            reason = " ".join(f"{detail}{last_line}".split())
             if strict:
                 raise InputError(f"the bot {player.name!r} cannot start: {reason}")
             text = f"Warning: the bot {player.name!r} cannot start, and sits out: {reason}"

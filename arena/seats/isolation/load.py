@@ -1,5 +1,7 @@
-"""A line-up whose bots may have processes of their own. An isolated bot's code is never run here,
-not even to find its name."""
+"""Loading a line-up whose bots may have processes of their own.
+
+An isolated bot's code is never run here, not even to find its name.
+"""
 
 import glob
 import importlib.machinery
@@ -38,7 +40,7 @@ JOB_FOLDER = "arena-job-"  # starts the name of the folder that a worker unpacks
 
 
 class Origin(NamedTuple):
-    """What can be told of a bot without running it."""
+    """What is known of a bot without running it."""
 
     program: Program | None  # None for a house bot, or for a policy that is only numbers
     short_name: str
@@ -50,15 +52,17 @@ def _absolute(path: str | Path) -> Path:
 
 
 def _is_interpreter(program: Path) -> bool:
-    """Installed with its libraries, as in a virtual environment, and so of no use as a copy."""
+    """Return whether a program is installed with its libraries, so that a copy would not run."""
     above = program.parent.parent
     installed = (above / "lib").is_dir() and not above.is_relative_to(Path.cwd())
     return program.parent.name == "bin" and (installed or (above / "pyvenv.cfg").exists())
 
 
 def _paths_in(word: str) -> list[Path]:
-    """The files and folders that a word names: as itself, `--model=FILE`, a list such as Java's
-    class path, a line for `sh -c`, or a module or class."""
+    """Return the files and folders that one word of a command names.
+
+    The word may be a path, `--model=FILE`, a class path, a line for `sh -c`, a module or a class.
+    """
     names = [word] if os.path.exists(word) else re.split(r"[\s=:;]", word)
     for name in filter(re.compile(r"[\w.]+").fullmatch, list(names)):
         if not os.path.exists(name):
@@ -139,7 +143,7 @@ def _source_text(bot: Any, whole_module: bool) -> str:
 
 
 def _pickled(bot: Any) -> bytes:
-    """With its code, for the process that gets it cannot import the module that it came from."""
+    """Pickle a bot with its code, since the receiving process cannot import its module."""
     import cloudpickle
 
     module = sys.modules.get(bot.__module__)
@@ -185,7 +189,10 @@ def _load(
 def load_entrants(
     bots: BotLike | Iterable[BotLike], isolate: bool, sandbox: bool, results: Path
 ) -> LineUp:
-    """`cmd:` and `acpc:` bots always get processes; with `isolate`, all but house bots do."""
+    """Load a line-up, deciding which bots get processes of their own.
+
+    `cmd:` and `acpc:` bots always do. With `isolate`, so do all but house bots and `.npz` policies.
+    """
     given = listed(bots)
     origins = [_origin(split_given(bot)[0]) for bot in given]
     mains = {path for origin in origins for path in origin.mains}
@@ -215,7 +222,7 @@ class PackedBot(NamedTuple):
 
 
 def packed(player: Player) -> Player | PackedBot:
-    """A player that needs none of this machine's files."""
+    """Return a player in a form that needs none of this machine's files."""
     if player.is_process:
         bot_files = player.bot.bot_files.loaded()
         return replace(player, bot=replace(player.bot, bot_files=bot_files, in_place=False))
@@ -228,7 +235,7 @@ def packed(player: Player) -> Player | PackedBot:
 
 
 def _forget_other_jobs(root: str) -> None:
-    """A worker outlives its jobs, and must not play one with the modules of the last."""
+    """Remove earlier jobs' bots from the import system, since a worker outlives its jobs."""
 
     def is_stale(path: str) -> bool:
         return f"{os.sep}{JOB_FOLDER}" in path and not path.startswith(root)
@@ -240,6 +247,7 @@ def _forget_other_jobs(root: str) -> None:
 
 
 def unpacked(packed_bot: Player | PackedBot, root: str) -> Player:
+    """Turn the result of `packed` back into a Player, writing its files under `root`."""
     if isinstance(packed_bot, Player):
         return packed_bot
     program = packed_bot.program

@@ -1,4 +1,4 @@
-"""One running bot: starting it, and reading its lines without ever trusting it to send them."""
+"""One bot's process: starting it, and reading its lines within limits of time and size."""
 
 import os
 import re
@@ -22,8 +22,8 @@ from arena.seats.lineup.program import ACPC, BotFailure, Program, Stopped
 
 CHUNK = 2**16
 STDERR_KEPT = 2000  # bytes: the last that it wrote
-POLL_SECONDS = 0.1  # between looks at whether the run is being stopped
-KEEPER_SECONDS = 1.0  # for the keeper to report
+POLL_SECONDS = 0.1  # between checks of whether the run is being stopped
+SUPERVISOR_SECONDS = 1.0  # for the supervisor to report
 PASSED_ON = ("PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "JAVA_HOME", "NUMBA_BOUNDSCHECK")
 ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 INTERPRETERS = ("node", "python3", "java")  # that a script may call, wherever they are installed
@@ -31,7 +31,7 @@ OUT_OF_MEMORY = ("MemoryError", "out of memory", "bad_alloc", "Cannot allocate m
 
 
 def _environment(scratch: str, private: tuple[str, ...]) -> dict[str, str]:
-    """Ours may hold secrets."""
+    """Build a minimal environment for the bot. The arena's own may hold secrets."""
     passed = {key: os.environ[key] for key in PASSED_ON if key in os.environ}
     if pyenv := shutil.which("pyenv"):  # its shims look under HOME, which we change
         passed["PYENV_ROOT"] = os.path.dirname(os.path.dirname(os.path.realpath(pyenv)))
@@ -48,7 +48,10 @@ def _environment(scratch: str, private: tuple[str, ...]) -> dict[str, str]:
 
 
 class BotProcess:
-    """`command` makes the command line, given the folder that the bot's files now lie under."""
+    """A bot running under a supervisor, with pipes that never block the arena.
+
+    `command` returns the command line, given the folder that the bot's files were copied to.
+    """
 
     def __init__(
         self,
@@ -72,7 +75,7 @@ class BotProcess:
     def _prepare_files(
         self, program: Program
     ) -> tuple[list[str], str | None, dict[str, str] | None]:
-        """Each process gets new copies of its files. Gives its sandbox, folder and environment."""
+        """Copy the bot's files, and return its sandbox arguments, folder and environment."""
         self.root = ""
         if program.in_place:
             return [], None, None
@@ -81,7 +84,7 @@ class BotProcess:
         if program.sandbox and not sandbox.why_missing():
             self.root = sandbox.ROOT
             programs = [word for word in program.words[:1] if not program.bot_files.holds(word)]
-            sandbox_args = sandbox.enclosing(
+            sandbox_args = sandbox.command_prefix(
                 files, program.bot_files.working_folder, (*programs, *INTERPRETERS), program.private
             )
             return sandbox_args, None, _environment(sandbox.SCRATCH, program.private)
@@ -91,7 +94,7 @@ class BotProcess:
 
     def _spawn(self, program: Program, command: Callable[[str], list[str]]) -> None:
         sandbox_args, folder, environment = self._prepare_files(program)
-        self._lifeline, theirs = socket.socketpair()
+        self._control, theirs = socket.socketpair()
         if program.protocol == ACPC:
             self._input, their_input = (end.detach() for end in socket.socketpair())
             self._output, their_output = os.dup(self._input), os.dup(their_input)
@@ -100,7 +103,7 @@ class BotProcess:
         self._errors, their_errors = os.pipe()
         watched = [str(theirs.fileno()), str(self.limits.memory * 2**20), self.folder]
         with theirs:
-            self._keeper = subprocess.Popen(
+            self._supervisor = subprocess.Popen(
                 [
                     sys.executable,
                     "-IS",
@@ -126,7 +129,7 @@ class BotProcess:
         self._poll.register(self._errors, select.POLLIN)
 
     def send(self, data: bytes) -> None:
-        """What does not fit in the pipe goes while we wait for a line."""
+        """Write to the bot. What does not fit in the pipe is sent while we wait for a line."""
         self._unsent += data
         try:
             del self._unsent[: os.write(self._input, self._unsent)]
@@ -141,11 +144,12 @@ class BotProcess:
                 self._poll.unregister(self._input)
 
     def reset_allowance(self, allowance: int) -> None:
-        """What it wrote while starting is not held against its first move."""
+        """Set the output limit, and stop counting what the bot wrote while starting."""
         self._read_errors()
         self.allowance, self._written = allowance, 0
 
     def read_line(self, deadline: float) -> bytes:
+        """Return the bot's next line, or raise BotFailure if it dies or breaks a limit."""
         while not self.lines:
             if self.stopping():
                 raise Stopped
@@ -154,17 +158,17 @@ class BotProcess:
             if self.lines:  # an answer that is there counts, even if we were slow to look
                 break
             if self._written + len(self._partial) > self.allowance:
-                raise self._too_much()
+                raise self._output_failure()
             if self._ended:
-                raise self._death()
+                raise self._exit_failure()
             if left <= 0:
                 raise BotFailure(TIMEOUT, "it did not answer in time.")
         if len(self.lines[0]) > self.allowance:  # however few reads it took to arrive
-            raise self._too_much()
+            raise self._output_failure()
         self._written = max(self._written - self.allowance, 0)
         return self.lines.popleft()
 
-    def _too_much(self) -> BotFailure:
+    def _output_failure(self) -> BotFailure:
         return BotFailure(OUTPUT, f"it wrote more than {self.allowance // 1024:,} kB at once.")
 
     def _pump(self, seconds: float) -> None:
@@ -195,29 +199,31 @@ class BotProcess:
                 self._poll.unregister(self._errors)
 
     def stderr(self) -> str:
+        """Return the end of what the bot has written to standard error."""
         self._read_errors()
-        return self.as_theirs(self._stderr.decode(errors="replace"))
+        return self.with_original_paths(self._stderr.decode(errors="replace"))
 
-    def as_theirs(self, text: str) -> str:
-        """With the bot's files under the names that their owner knows them by."""
+    def with_original_paths(self, text: str) -> str:
+        """Replace the paths of the copied files in a text with the original paths."""
         return re.sub(rf"(?<![\w./]){re.escape(self.root)}(?=/)", "", text)
 
-    def _verdict(self) -> str:
-        self._lifeline.settimeout(KEEPER_SECONDS)
+    def _exit_reason(self) -> str:
+        """Return the supervisor's report of why the bot ended, or "" if there is none."""
+        self._control.settimeout(SUPERVISOR_SECONDS)
         try:
-            return self._lifeline.recv(CHUNK).decode(errors="replace").strip()
+            return self._control.recv(CHUNK).decode(errors="replace").strip()
         except OSError:
             return ""
 
-    def _death(self) -> BotFailure:
-        verdict, last_words = self._verdict(), self.stderr()
-        if verdict == supervisor.OVER_MEMORY or any(sign in last_words for sign in OUT_OF_MEMORY):
+    def _exit_failure(self) -> BotFailure:
+        reason, stderr = self._exit_reason(), self.stderr()
+        if reason == supervisor.OVER_MEMORY or any(sign in stderr for sign in OUT_OF_MEMORY):
             return BotFailure(MEMORY, f"it needed more than {self.limits.memory:,} MB.")
-        how = f"ended with exit status {verdict}" if verdict else "closed its output"
+        how = f"ended with exit status {reason}" if reason else "closed its output"
         return BotFailure(CRASH, f"its process {how}.")
 
     def close(self, grace: float = 0) -> None:
-        """With some `grace`, it first gets the rest of its input, and can end by itself."""
+        """End the process, after up to `grace` seconds to read its input and exit by itself."""
         deadline = time.monotonic() + grace
         while self._unsent and not self._ended and time.monotonic() < deadline:
             self._pump(grace)
@@ -228,12 +234,12 @@ class BotProcess:
         while not self._ended and time.monotonic() < deadline:
             self._pump(deadline - time.monotonic())
         with suppress(OSError):
-            self._lifeline.shutdown(socket.SHUT_WR)
-        self._verdict()
-        with suppress(OSError):  # in case the bot has stopped its keeper
-            os.killpg(self._keeper.pid, signal.SIGKILL)
-        self._keeper.wait()
-        self._lifeline.close()
+            self._control.shutdown(socket.SHUT_WR)
+        self._exit_reason()
+        with suppress(OSError):  # in case the bot has stopped its supervisor
+            os.killpg(self._supervisor.pid, signal.SIGKILL)
+        self._supervisor.wait()
+        self._control.close()
         os.close(self._output)
         os.close(self._errors)
         shutil.rmtree(self.folder, ignore_errors=True)

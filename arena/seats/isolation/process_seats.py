@@ -35,20 +35,25 @@ START, ASK, HAND, END = range(4)
 
 
 def _room_for_processes() -> int:
-    """By a core's share of the memory. It changes how often bots are restarted, not the results."""
+    """Return how many processes a worker may keep, from one core's share of the memory.
+
+    It changes how often bots are restarted, but not the results.
+    """
     share = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // (os.cpu_count() or 1)
     return max(MIN_PROCESSES, min(share // PROCESS_BYTES, MAX_PROCESSES))
 
 
 class Message(NamedTuple):
+    """An event or a request that is queued for a bot's process."""
+
     kind: int
     seat: "RemoteSeat"
-    news: Any = None  # for ASK, the view
+    payload: Any = None  # for ASK, the view
 
 
 @dataclass(eq=False)
 class Runner:
-    """A process, or the place for one: it is started when it is first needed."""
+    """A bot's process, started when it is first needed, and the messages queued for it."""
 
     player: Player
     queue: list[Message] = field(default_factory=list)
@@ -56,14 +61,16 @@ class Runner:
     running: tuple[BotProcess, BotProtocol] | None = None
     introduced: set[int] = field(default_factory=set)  # the entries that this process knows
 
-    def stop(self, politely: bool = False) -> None:
+    def stop(self, gracefully: bool = False) -> None:
         if self.running:
             (process, protocol), self.running = self.running, None
-            process.close(protocol.grace if politely else 0)
+            process.close(protocol.grace if gracefully else 0)
         self.introduced.clear()
 
 
 class RemoteSeat(PythonSeat):
+    """One seat in one tournament, played by a bot in another process."""
+
     __slots__ = ("bank", "code", "entry", "faults", "known_faults", "runner", "start", "view")
     runner: Runner
     entry: int
@@ -76,6 +83,8 @@ class RemoteSeat(PythonSeat):
 
 
 class ProcessSeats(FaultCountingSeats):
+    """Seats for a line-up that may mix bots in this process with bots in their own."""
+
     def __init__(
         self,
         structure: Structure,
@@ -92,15 +101,17 @@ class ProcessSeats(FaultCountingSeats):
         self.runners: dict[tuple[int, int], Runner] = {}  # by bot, and which of its seats
         self.starting_seconds = 0.0
         programs = [player for player in self.players if player.is_process]
-        self.benched = {player.name for player in programs if self._has_had_its_chances(player)}
+        self.sitting_out = {player.name for player in programs if self._is_over_fault_limit(player)}
         self.timed_out: set[str] = set()
         self.has_acpc = any(player.bot.protocol == ACPC for player in programs)
-        self.room = _room_for_processes() if programs else 0
+        self.max_processes = _room_for_processes() if programs else 0
         self.tables_at_once = ACPC_TABLES if self.has_acpc else TABLES_AT_ONCE
-        if len(programs) > self.room:
-            self.tables_at_once = min(self.tables_at_once, -(-self.room // structure.entrants))
+        if len(programs) > self.max_processes:
+            self.tables_at_once = min(
+                self.tables_at_once, -(-self.max_processes // structure.entrants)
+            )
 
-    def _has_had_its_chances(self, player: Player) -> bool:
+    def _is_over_fault_limit(self, player: Player) -> bool:
         faults = self.earlier.total(player.name) + self.fault_log.total(player.name)
         return player.name in self.earlier.sat_out or faults >= self.limits.max_faults
 
@@ -132,7 +143,10 @@ class ProcessSeats(FaultCountingSeats):
                 seat.runner.queue.append(Message(END, seat, end))
                 seat.runner.seats -= 1
         for key in [key for key, runner in self.runners.items() if not runner.seats]:
-            if self.runners[key].player.bot.protocol == ACPC or len(self.runners) > self.room:
+            if (
+                self.runners[key].player.bot.protocol == ACPC
+                or len(self.runners) > self.max_processes
+            ):
                 self._retire(key)
 
     def release(self, entry: int) -> None:
@@ -150,9 +164,9 @@ class ProcessSeats(FaultCountingSeats):
         for player_id, end in hand.public_ends(self.structure.settings.seats):
             entry = first_entry + player_id
             if entry in self.seats:
-                self._tell(entry, "on_hand_end", end)
+                self._call_hook(entry, "on_hand_end", end)
             elif (seat := self.remote.get(entry)) and seat.player.defines("on_hand_end"):
-                if seat.player.name not in self.benched:
+                if seat.player.name not in self.sitting_out:
                     seat.runner.queue.append(Message(HAND, seat, (end, hand)))
 
     def refresh_payouts(self, key: int, slot: Any) -> None:
@@ -175,8 +189,10 @@ class ProcessSeats(FaultCountingSeats):
         codes = [seat.code if seat else next(others) for seat in seats]
         return self._without_free_folds(codes, waiting, outbox) if self.has_acpc else codes
 
-    def _without_free_folds(self, codes: list[int], waiting: list[Any], outbox: bytes) -> list[int]:
-        """ACPC cannot write a fold where checking is free, and its dealer makes that a check."""
+    def _without_free_folds(
+        self, codes: list[int], waiting: list[tuple[int, ...]], outbox: bytes
+    ) -> list[int]:
+        """Turn folds into checks where checking is free, as ACPC's dealer does."""
         views = (View(outbox[row[0] : row[1]], Context(Stream(0), ())) for row in waiting)
         return [
             action.CALL if code == action.FOLD and not view.to_call else code
@@ -195,13 +211,13 @@ class ProcessSeats(FaultCountingSeats):
     def _retire(self, key: tuple[int, int]) -> None:
         self._deliver(self.runners[key])
         started = time.monotonic()
-        self.runners.pop(key).stop(politely=True)
+        self.runners.pop(key).stop(gracefully=True)
         self.starting_seconds += time.monotonic() - started
 
-    def _check_last_action(self, seat: RemoteSeat, kernels_count: int) -> None:
-        """The kernel is the judge of what is legal, so we learn of it afterwards."""
-        if kernels_count > seat.known_faults and seat.view:
-            seat.known_faults = kernels_count
+    def _check_last_action(self, seat: RemoteSeat, kernel_faults: int) -> None:
+        """Log the seat's last action as illegal if the kernel has since counted a fault."""
+        if kernel_faults > seat.known_faults and seat.view:
+            seat.known_faults = kernel_faults
             self._record(seat, seat.view, ILLEGAL, illegal_text(seat.view, seat.code))
 
     def _record(self, seat: RemoteSeat, view: View | None, kind: str, detail: str) -> None:
@@ -214,8 +230,8 @@ class ProcessSeats(FaultCountingSeats):
         if kind == TIMEOUT:
             self.timed_out.add(player.name)
         # A start can take a minute to fail, so there is no second chance.
-        if kind == START_UP or self._has_had_its_chances(player):
-            self.benched.add(player.name)
+        if kind == START_UP or self._is_over_fault_limit(player):
+            self.sitting_out.add(player.name)
 
     def _fail(self, message: Message, failure: BotFailure) -> None:
         seat = message.seat
@@ -229,16 +245,16 @@ class ProcessSeats(FaultCountingSeats):
     def _deliver(self, runner: Runner) -> None:
         """Send all that waits for a process, and set the `code` of each seat that was asked."""
         pending, runner.queue = deque(runner.queue), []
-        while pending and runner.player.name not in self.benched:
+        while pending and runner.player.name not in self.sitting_out:
             try:
-                self._converse(runner, pending)
+                self._exchange(runner, pending)
             except BotFailure as failure:
                 # A bot that answers only requests fails on the first that it has not answered.
-                while len(pending) > 1 and self._is_unanswered_news(runner, pending[0]):
+                while len(pending) > 1 and self._expects_no_reply(runner, pending[0]):
                     pending.popleft()
                 self._fail(pending.popleft(), failure)
                 runner.stop()
-        if runner.player.name in self.benched:
+        if runner.player.name in self.sitting_out:
             runner.stop()
             for kind, seat, view in pending:
                 if kind == ASK:
@@ -246,7 +262,7 @@ class ProcessSeats(FaultCountingSeats):
                     self.fault_log.sit_out(seat.player.name, self.number_of(seat.tournament))
 
     @staticmethod
-    def _is_unanswered_news(runner: Runner, message: Message) -> bool:
+    def _expects_no_reply(runner: Runner, message: Message) -> bool:
         answers = runner.running is not None and runner.running[1].answers_everything
         return message.kind == START or (message.kind != ASK and not answers)
 
@@ -260,8 +276,8 @@ class ProcessSeats(FaultCountingSeats):
             self.starting_seconds += time.monotonic() - started
         return runner.running
 
-    def _converse(self, runner: Runner, pending: deque[Message]) -> None:
-        """Messages are taken off `pending` as they are dealt with."""
+    def _exchange(self, runner: Runner, pending: deque[Message]) -> None:
+        """Send the pending messages and read the answers, removing each message when done."""
         process, protocol = self._connect(runner)
         messages: list[Message] = []
         for message in pending:
@@ -272,19 +288,19 @@ class ProcessSeats(FaultCountingSeats):
         pending.clear()
         pending.extend(messages)
         process.send(b"".join([_encode(protocol, message) for message in messages]))
-        while pending and runner.player.name not in self.benched:
+        while pending and runner.player.name not in self.sitting_out:
             message = pending[0]
             if message.kind == ASK or protocol.answers_everything:
-                self._hear(process, protocol, message)
+                self._read_reply(process, protocol, message)
             pending.popleft()
 
-    def _hear(self, process: BotProcess, protocol: BotProtocol, message: Message) -> None:
+    def _read_reply(self, process: BotProcess, protocol: BotProtocol, message: Message) -> None:
         seat, move_time = message.seat, self.limits.move_time
         if seat.player.name in self.timed_out:  # or one that hangs would spend every seat's bank
             seat.bank = 0
         due = time.monotonic() + move_time
         try:
-            view = message.news if message.kind == ASK else None
+            view = message.payload if message.kind == ASK else None
             code = protocol.read_action(process, due + seat.bank, view)
             if view:
                 seat.code = code
@@ -298,9 +314,11 @@ class ProcessSeats(FaultCountingSeats):
 
 
 def _encode(protocol: BotProtocol, message: Message) -> bytes:
-    kind, seat, news = message
+    kind, seat, payload = message
     if kind == ASK:
-        return protocol.ask(seat.entry, news)
+        return protocol.ask(seat.entry, payload)
     if kind == START:
         return protocol.start(seat.entry, seat.context.stream.seed, seat.start)
-    return protocol.hand(seat.entry, *news) if kind == HAND else protocol.end(seat.entry, news)
+    return (
+        protocol.hand(seat.entry, *payload) if kind == HAND else protocol.end(seat.entry, payload)
+    )

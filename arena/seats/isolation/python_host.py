@@ -24,10 +24,12 @@ from arena.seats.lineup.registry import LoadError, checked_params, find
 FRAME = Struct("=BqI")  # what it is, the entry that it is for, and the length of the rest
 LOAD, START, PAYOUTS, ACT, HAND, END = range(6)
 HOOKS = ("buy", "on_hand_end")
-LONGEST_DETAIL = 900  # characters, so that an answer fits the least cap on output
+MAX_DETAIL = 900  # characters, so that an answer fits the least cap on output
 
 
 class Load(NamedTuple):
+    """The first message to the process: which bot to load, and its precompiled code."""
+
     source: str  # empty if the bot is pickled
     pickled: bytes
     params: dict[str, Any]
@@ -60,12 +62,15 @@ def _maker(bot: Any, params: dict[str, Any]) -> Callable[[], Agent]:
 
 
 class Host:
+    """Holds one bot's instances, one for each entry, and answers the arena's frames."""
+
     def __init__(self) -> None:
         self.make: Callable[[], Agent] = Agent
         self.agents: dict[int, Agent] = {}
         self.contexts: dict[int, Context] = {}
 
     def load(self, load: Load) -> dict[str, Any]:
+        """Load the bot, and return its hooks and new compiled code, or why it was refused."""
         cache = Path(os.environ["ARENA_CACHE"])
         cache.mkdir(exist_ok=True)
         for name, code in load.kernels.items():
@@ -93,27 +98,29 @@ class Host:
         agent, view = self.agents[entry], View(data, self.contexts[entry])
         return code_of(view, agent.buy(view) if view.offer else agent.act(view))
 
-    def tell(self, kind: int, entry: int, news: Any) -> None:
+    def notify(self, kind: int, entry: int, payload: Any) -> None:
+        """Handle a frame that needs no decision."""
         if kind == START:
-            stream, start = news
+            stream, start = payload
             self.contexts[entry] = Context(Stream(stream), start.payouts)
             self.agents[entry] = Agent()  # whose act() fails, if the real one cannot be made
             self.agents[entry] = self.make()
             self.agents[entry].on_tournament_start(start)
         elif kind == PAYOUTS:
-            self.contexts[entry] = Context(self.contexts[entry].stream, news)
+            self.contexts[entry] = Context(self.contexts[entry].stream, payload)
         elif kind == HAND:
-            self.agents[entry].on_hand_end(news)
+            self.agents[entry].on_hand_end(payload)
         else:
             del self.contexts[entry]
-            self.agents.pop(entry).on_tournament_end(news)
+            self.agents.pop(entry).on_tournament_end(payload)
 
     def answer(self, kind: int, entry: int, data: bytes) -> bytes:
+        """Handle one frame, and return the line to send back."""
         try:
             if kind == ACT:
                 return b"%d\n" % self.act(entry, data)
             if kind != LOAD:
-                self.tell(kind, entry, pickle.loads(data))
+                self.notify(kind, entry, pickle.loads(data))
                 return b"" if kind == PAYOUTS else b"0\n"
             reply = self.load(pickle.loads(data))
         except NotAnAnswer as error:
@@ -121,14 +128,15 @@ class Host:
         except BOT_FAILURES as error:
             plain = kind == LOAD and isinstance(error, InputError)
             detail = str(error) if plain else exception_text(error)
-            if len(detail) > LONGEST_DETAIL:
-                detail = f"{detail[: LONGEST_DETAIL // 2]}\n...\n{detail[-LONGEST_DETAIL // 2 :]}"
+            if len(detail) > MAX_DETAIL:
+                detail = f"{detail[: MAX_DETAIL // 2]}\n...\n{detail[-MAX_DETAIL // 2 :]}"
             fault = "memory" if isinstance(error, MemoryError) else "exception"
             reply = {"fault": fault, "detail": detail}
         return json.dumps(reply).encode() + b"\n"
 
 
 def main() -> None:
+    """Answer frames from standard input until it closes."""
     # The bot gets neither pipe: what it prints goes to standard error.
     frames, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -31,7 +31,7 @@ def _works(*options: str) -> bool:
 
 @cache
 def why_missing() -> str:
-    """Empty if there is a sandbox."""
+    """Return why no sandbox can be made, or "" if one can."""
     if not shutil.which("bwrap"):
         return "bubblewrap is not installed"
     return "" if _works() else "bubblewrap cannot make a sandbox on this system"
@@ -39,6 +39,7 @@ def why_missing() -> str:
 
 @cache
 def warn_once(reason: str) -> None:
+    """Warn that bots are not sandboxed, once for each reason."""
     if reason:
         print(
             f"Warning: {reason}, so bots can use the network and read any file that you can, "
@@ -49,14 +50,14 @@ def warn_once(reason: str) -> None:
 
 @cache
 def _size_cap() -> list[str]:
-    """Bubblewrap has had this since 0.7."""
+    """Return the option that caps a scratch folder, if bubblewrap has it (since 0.7)."""
     cap = ["--size", str(SCRATCH_BYTES)]
     return cap if _works(*cap, "--tmpfs", SCRATCH) else []
 
 
 @cache
 def python_folders() -> list[str]:
-    """The interpreter, its packages, and ours, which an editable install keeps elsewhere."""
+    """Return the folders of the interpreter, its packages and our own packages."""
     folders = [sys.prefix, sys.base_prefix, *site.getsitepackages(), site.getusersitepackages()]
     folders += [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
     for package in ("arena", "arena_agents", "arena_configs"):
@@ -71,7 +72,7 @@ def python_folders() -> list[str]:
 
 
 def is_system(path: Path) -> bool:
-    """Whether every sandbox has it. /usr/src is where containers keep their own work."""
+    """Return whether every sandbox shows a path. /usr/src, where containers work, is left out."""
     places = (*SYSTEM, *python_folders())
     return any(map(path.is_relative_to, places)) and not path.is_relative_to("/usr/src")
 
@@ -81,13 +82,13 @@ def _holds_any(folder: str, paths: Iterable[str]) -> bool:
 
 
 def import_path(private: Iterable[str]) -> list[str]:
-    """PYTHONPATH, less any folder that would show too much."""
+    """Return the folders of PYTHONPATH that hold no private path."""
     folders = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     return [os.path.abspath(folder) for folder in folders if not _holds_any(folder, private)]
 
 
 def _installs(programs: Iterable[str], private: Iterable[str]) -> list[str]:
-    """An interpreter outside /usr needs the folder above its `bin` too."""
+    """Return the paths that the programs need, including the folder above a `bin`."""
     folders = []
     for found in filter(None, map(shutil.which, programs)):
         for path in {Path(found).absolute(), Path(found).resolve()}:
@@ -99,8 +100,11 @@ def _installs(programs: Iterable[str], private: Iterable[str]) -> list[str]:
 
 
 def _mounts(shown: Iterable[str], private: Iterable[str]) -> list[str]:
-    """Outer paths come first, so that a private folder inside a shown one is covered, and a shown
-    one inside that is shown again."""
+    """Return the bubblewrap arguments that show some paths and hide the private ones.
+
+    Outer paths come first, so that a private folder inside a shown one is covered, and a shown one
+    inside that is shown again.
+    """
     shown = {path for path in shown if os.path.exists(path) and path != "/"}
     mounts = {path: ["--ro-bind", path, path] for path in shown}
     for folder in shown:
@@ -124,7 +128,10 @@ def _mounts(shown: Iterable[str], private: Iterable[str]) -> list[str]:
 def _sandbox_args(
     programs: tuple[str, ...], private: tuple[str, ...], present: tuple[str, ...]
 ) -> list[str]:
-    """`present` are the private paths that exist: the result folder does not at first."""
+    """Return the arguments that all sandboxes for these programs share.
+
+    `present` are the private paths that exist: the result folder does not at first.
+    """
     settings = [path for name in SETTINGS for path in glob.glob(f"/etc/{name}")]
     shown = [*SYSTEM, *settings, *python_folders(), *import_path(private)]
     words = ["bwrap", *OPTIONS, "--proc", "/proc", "--dev", "/dev"]
@@ -133,10 +140,10 @@ def _sandbox_args(
     return words + _mounts([*shown, *_installs(programs, private)], present)
 
 
-def enclosing(
+def command_prefix(
     files: str, working_folder: str, programs: tuple[str, ...], private: tuple[str, ...]
 ) -> list[str]:
-    """The words to put before a command. It finds the folder `files` at ROOT."""
+    """Return the words that run a command in a sandbox, with the folder `files` at ROOT."""
     return [
         *_sandbox_args(programs, private, tuple(filter(os.path.exists, private))),
         *("--ro-bind", files, ROOT, "--remount-ro", "/dev", "--remount-ro", "/"),

@@ -15,10 +15,13 @@ OUR_FOLDER = str(Path(arena.__file__).parent)
 
 
 class NotAnAnswer(Exception):
+    """A bot returned a value of the wrong type."""
+
     pass
 
 
 def code_of(view: View, result: Any) -> int:
+    """Return the action code for what `act` or `buy` returned, or raise NotAnAnswer."""
     if not view.offer:
         if type(result) is not action.Action:
             raise NotAnAnswer(f"act() returned {brief(result)}, not an Action.")
@@ -29,7 +32,7 @@ def code_of(view: View, result: Any) -> int:
 
 
 def exception_text(error: BaseException) -> str:
-    """A traceback that starts in the bot's own code."""
+    """Describe a bot's exception, with a traceback that starts in the bot's own code."""
     report = traceback.TracebackException.from_exception(error)
     while report.stack and report.stack[0].filename.startswith(OUR_FOLDER):
         del report.stack[0]

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.bot.action import Action
 from arena.bot.agent import Agent
@@ -26,7 +27,7 @@ class BatchedAgent(Agent):
     #: The layout that the policy expects. None: the default one for the game being played.
     layout: Layout | None = None
 
-    def act_batch(self, observations: Any, masks: Any) -> Any:
+    def act_batch(self, observations: NDArray[np.float32], masks: NDArray[np.int8]) -> Any:
         """Decide for each row of `observations` (float32) and `masks` (int8).
 
         Return an action's number for each row. Or return a weight for every action of each row,
@@ -41,7 +42,7 @@ class BatchedAgent(Agent):
         return Action(self._codes_for(view._data, [0])[0])
 
     def _codes_for(self, outbox: bytes, starts: list[int]) -> list[int]:
-        """The code of the action for the view at each start. See `PythonSeats.decide`."""
+        """Return the action code for the view at each offset. See `PythonSeats.decide`."""
         offsets, codes = np.array(starts, np.int64), np.empty(len(starts), np.int64)
         games = np.frombuffer(outbox, np.int32)[(offsets + GAME) // 4]
         for game in np.flatnonzero(np.bincount(games)):  # in a mix, each has its own needs
@@ -53,7 +54,7 @@ class BatchedAgent(Agent):
     def _layout_for(self, needed: Layout) -> Layout:
         return needed if self.layout is None else self.layout
 
-    def _decide(self, outbox: bytes, starts: Any) -> Any:
+    def _decide(self, outbox: bytes, starts: NDArray[np.int64]) -> Any:
         first = outbox[starts[0] : starts[0] + RULES + dtype_of(Rules).itemsize]
         needed = _needed_layout(first[SEATS : SEATS + 8], first[RULES:])
         layout = self._layout_for(needed)
@@ -73,7 +74,7 @@ def _needed_layout(seats: bytes, rules: bytes) -> Layout:
     return smallest_layout(count, np.frombuffer(rules, dtype_of(Rules)))
 
 
-def _draw(weights: Any, uniforms: Any) -> Any:
+def _draw(weights: Any, uniforms: NDArray[np.float64]) -> Any:
     sums = np.cumsum(weights, axis=1, dtype=np.float64)
     totals = sums[:, -1]
     if not ((weights >= 0).all() and np.isfinite(totals).all() and (totals > 0).all()):
@@ -84,7 +85,7 @@ def _draw(weights: Any, uniforms: Any) -> Any:
     return (sums / totals[:, None] > uniforms[:, None]).argmax(axis=1)
 
 
-def _chosen_codes(layout: Layout, codes: Any, actions: Any) -> Any:
+def _chosen_codes(layout: Layout, codes: NDArray[np.int64], actions: NDArray[Any]) -> Any:
     if actions.shape != codes.shape[:1] or actions.dtype.kind not in "iu":
         raise InputError(
             f"act_batch() returned {actions.dtype} of shape {actions.shape}; it must return "

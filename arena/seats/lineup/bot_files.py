@@ -20,7 +20,7 @@ MAX_BYTES, MAX_FILES = 512 * 2**20, 20_000
 MAX_SCANNED = 2**20  # bytes of a file in which to look for names
 MAX_NAME = 200  # characters in a string that could name a file
 SOURCES = ("", ".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".pl", ".lua", ".r", ".jl")
-NOT_A_BOTS = ("run.json", "pyvenv.cfg")  # mark a result folder and a virtual environment
+FOREIGN_FOLDER_MARKS = ("run.json", "pyvenv.cfg")  # mark a result folder and a virtual environment
 
 _QUOTED = re.compile(r"""(?=["'`]([^"'`\n\0]{1,200})["'`])""")
 _WORD = re.compile(r"[\w./-]{1,200}")
@@ -28,6 +28,8 @@ _WORD = re.compile(r"[\w./-]{1,200}")
 
 @dataclass(frozen=True)
 class BotFiles:
+    """The paths of a bot's files and, once they are loaded, their contents."""
+
     paths: tuple[str, ...] = ()  # absolute
     source: str = ""  # of a bot that was given as an object
     working_folder: str = ""
@@ -35,7 +37,7 @@ class BotFiles:
     runnable: frozenset[str] = frozenset()
 
     def loaded(self) -> "BotFiles":
-        """With the files read, once: editing them afterwards does not change a run."""
+        """Return a copy with the files read, so that editing them later does not change a run."""
         if self.contents or not self.paths:
             return self
         try:
@@ -51,7 +53,7 @@ class BotFiles:
         return replace(self, contents=contents, runnable=runnable)
 
     def unpack(self, root: str) -> None:
-        """Each file goes to `root` plus its old path, so relative paths still work."""
+        """Write each file to `root` plus its original path, so that relative paths still work."""
         os.makedirs(root + self.working_folder, exist_ok=True)
         for path, data in self.contents.items():
             copy = Path(root + path)
@@ -60,6 +62,7 @@ class BotFiles:
             copy.chmod(0o755 if path in self.runnable else 0o644)
 
     def holds(self, name: str) -> bool:
+        """Return whether a path, relative to the working folder, is one of the files."""
         return os.path.normpath(os.path.join(self.working_folder, name)) in self.paths
 
     def python_sources(self) -> list[str | bytes]:
@@ -68,16 +71,17 @@ class BotFiles:
         return ["BatchedAgent" * network, dedent(self.source), *code]
 
     def digests(self) -> dict[str, str]:
+        """Return each file's hash by relative path, to tell on resuming whether it has changed."""
         digests = {"the source": _digest(self.source.encode())} if self.source else {}
-        room = MAX_BYTES  # a trusted bot may name more data than is worth reading
+        bytes_left = MAX_BYTES  # a trusted bot may name more data than is worth reading
         for path in self.paths:
             try:
                 if path in self.contents:
                     digest = _digest(self.contents[path])
-                elif (size := os.path.getsize(path)) > room:
+                elif (size := os.path.getsize(path)) > bytes_left:
                     digest = f"{size} bytes"
                 else:
-                    room -= size
+                    bytes_left -= size
                     digest = _digest(Path(path).read_bytes())
             except OSError:
                 continue
@@ -85,18 +89,19 @@ class BotFiles:
         return digests
 
 
-def read_bot_file(path: Path, most_bytes: int = MAX_BYTES) -> bytes:
+def read_bot_file(path: Path, max_bytes: int = MAX_BYTES) -> bytes:
+    """Return a bot's file as bytes, or raise an InputError that names the cause."""
     try:
         with path.open("rb") as file:
-            data = file.read(min(os.fstat(file.fileno()).st_size, most_bytes) + 1)
+            data = file.read(min(os.fstat(file.fileno()).st_size, max_bytes) + 1)
     except ValueError:
         raise InputError(f"the bot {brief(str(path))} is not a file's name") from None
     except OSError as error:
         nearby = [str(path.with_name(file.name)) for file in path.parent.glob(f"*{path.suffix}")]
         hint = did_you_mean(str(path), nearby) if isinstance(error, FileNotFoundError) else ""
         raise InputError(f"cannot read the bot {path}: {error.strerror}{hint}") from None
-    if len(data) > most_bytes:
-        raise InputError(f"the bot {path} is too large; the limit is {most_bytes // 2**20} MB")
+    if len(data) > max_bytes:
+        raise InputError(f"the bot {path} is too large; the limit is {max_bytes // 2**20} MB")
     return data
 
 
@@ -128,7 +133,7 @@ def _names_in_python(source: bytes) -> Iterator[str]:
 
 
 def _names_in(path: Path) -> Iterator[str]:
-    """What a source file may be referring to."""
+    """Yield the names in a file that could refer to other files or folders."""
     if path.suffix.lower() not in SOURCES or not path.is_file():
         return
     try:
@@ -154,13 +159,13 @@ class _Search:
         self.homes = [main if main.is_dir() else main.parent for main in mains]
         self.real_homes = [home.resolve() for home in self.homes]
         self.rivals = rivals - set(mains)
-        self.rivals_homes = {rival.parent for rival in self.rivals}
+        self.rival_homes = {rival.parent for rival in self.rivals}
         self.stems = {main.stem for main in mains}
         self.found: dict[Path, None] = {}
 
-    def _is_a_rivals(self, path: Path) -> bool:
-        """`alice.py`, and what is named after it: `alice.npz`, `alice_ranges.json`, `alice/`."""
-        if path in self.rivals or path in self.rivals_homes:
+    def _belongs_to_rival(self, path: Path) -> bool:
+        """Return whether a path is another bot's, or is named after one, as `alice.npz` is."""
+        if path in self.rivals or path in self.rival_homes:
             return True
         beside = {rival.stem for rival in self.rivals if rival.parent == path.parent}
         named = [s for s in beside | self.stems if re.match(rf"{re.escape(s)}($|[._-])", path.name)]
@@ -169,10 +174,12 @@ class _Search:
     def _is_barred(self, path: Path) -> bool:
         if path.name.startswith(".") or path.name == "__pycache__" or path.suffix == ".log":
             return True
-        return any(os.path.exists(path / mark) for mark in NOT_A_BOTS) or self._is_a_rivals(path)
+        return any(
+            os.path.exists(path / mark) for mark in FOREIGN_FOLDER_MARKS
+        ) or self._belongs_to_rival(path)
 
     def may_have(self, path: Path) -> bool:
-        """A link must not lead to anything that the bot could not have named."""
+        """Return whether the bot may be given a path. A link's target must be allowed too."""
         for place, homes in ((path, self.homes), (path.resolve(), self.real_homes)):
             home = next((home for home in homes if home in place.parents), None)
             if home is None or any(
@@ -182,6 +189,7 @@ class _Search:
         return True
 
     def add(self, main: Path) -> None:
+        """Add a main file or folder, and everything that it names, recursively."""
         waiting = [main]
         while waiting and len(self.found) <= MAX_FILES:
             path = waiting.pop()
@@ -197,10 +205,10 @@ class _Search:
             waiting += [p for p in named if os.path.exists(p) and self.may_have(p)]
 
 
-def find_bot_files(mains: Iterable[Path], everybodys: set[Path]) -> BotFiles:
-    """`mains` are a bot's main files or folders, and `everybodys` those of the whole line-up."""
+def find_bot_files(mains: Iterable[Path], all_mains: set[Path]) -> BotFiles:
+    """Find a bot's files from its main files or folders. `all_mains` are the whole line-up's."""
     mains = list(mains)
-    search = _Search(mains, everybodys)
+    search = _Search(mains, all_mains)
     for main in mains:
         search.add(main)
     paths = tuple(str(path) for path in search.found if path.is_file())

@@ -29,6 +29,8 @@ MAX_NAME = 200
 
 @dataclass(frozen=True)
 class Player:
+    """A named bot with its parameters set."""
+
     name: str
     bot: Any  # a CompiledBot, a subclass of Agent, an Agent to copy, or a Program
     params: dict[str, Any]
@@ -42,6 +44,7 @@ class Player:
 
     @property
     def is_python(self) -> bool:
+        """Whether it is a Python bot that runs in this process."""
         return not self.is_compiled and not self.is_process
 
     @property
@@ -53,18 +56,21 @@ class Player:
         return hasattr(self.bot, "_codes_for")
 
     def defines(self, method: str) -> bool:
+        """Return whether the bot has its own version of an optional method of Agent."""
         if self.is_process:
             return method in self.bot.hooks
         kind = self.bot if isinstance(self.bot, type) else type(self.bot)
         return not self.is_compiled and getattr(kind, method) is not getattr(Agent, method)
 
     def new_agent(self) -> Agent:
+        """Return a fresh instance of a Python bot."""
         agent: Agent = (
             self.bot(**self.params) if isinstance(self.bot, type) else copy.deepcopy(self.bot)
         )
         return agent
 
-    def seated(self) -> KernelBot:
+    def kernel_bot(self) -> KernelBot:
+        """Return the kernel's record of this bot, compiling the bot if need be."""
         if not self.is_compiled:
             return KernelBot(decides_buys=self.defines("buy"), stream=self.stream)
         bot, (act, buy) = self.bot, self.bot.addresses
@@ -72,7 +78,7 @@ class Player:
         return KernelBot(act, buy, False, self.stream, bot.trusted, params, bot.memory)
 
     def check_fit(self, structure: Structure) -> None:
-        """A policy plays only the games that its layout has room for."""
+        """Raise an InputError if the bot is a policy that cannot play this structure."""
         if check := getattr(self.bot, "_check_fit", None):
             try:
                 check(structure, self.params)
@@ -80,18 +86,18 @@ class Player:
                 raise InputError(f"the bot {self.name!r} cannot play: {error}") from None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process finds a bot's code again by its spec, if it has one."""
+        """Pickle by spec where there is one, so that another process loads the code itself."""
         if self.spec is not None and not self.is_process and not is_policy(self.bot):
-            return _found_again, (self.name, self.spec, self.params, self.stream)
+            return _reload_player, (self.name, self.spec, self.params, self.stream)
         return Player, (self.name, self.bot, self.params, self.stream, self.spec)
 
 
-def _found_again(name: str, spec: str, params: dict[str, Any], stream: int) -> Player:
+def _reload_player(name: str, spec: str, params: dict[str, Any], stream: int) -> Player:
     return Player(name, find(parse_spec(spec).source)[0], params, stream, spec)
 
 
 def split_given(given: BotLike) -> tuple[Any, dict[str, Any]]:
-    """A spec's first part, or else the bot itself; and its parameters."""
+    """Return a spec's source, or the bot itself if it is an object, and its parameters."""
     params: dict[str, Any] = {}
     bot: Any = given
     if isinstance(given, Mapping):
@@ -108,7 +114,7 @@ def split_given(given: BotLike) -> tuple[Any, dict[str, Any]]:
 
 
 def named_player(bot: Any, short_name: str, params: dict[str, Any], spec: str | None) -> Player:
-    """A Program's parameters are checked in its own process."""
+    """Build a Player, checking its name and parameters. A Program checks its own parameters."""
     params = dict(params)
     name = str(params.pop("name", spec_text(short_name, params)))
     try:
@@ -122,7 +128,7 @@ def named_player(bot: Any, short_name: str, params: dict[str, Any], spec: str | 
 
 
 def load_player(given: BotLike) -> Player:
-    """From a spec, a bot itself, or a table such as `{"bot": "tag", "open": 0.3}`."""
+    """Load a Player from a spec, a bot, or a table such as `{"bot": "tag", "open": 0.3}`."""
     source, params = split_given(given)
     if isinstance(source, str):
         return named_player(*find(source), params, spec_text(source, params))
@@ -138,11 +144,14 @@ def _read_stream(value: Any) -> int:
 
 @dataclass(frozen=True)
 class LineUp:
+    """The distinct bots of a run, and the order in which they take seats."""
+
     players: list[Player]  # each different bot, once
     order: list[int]  # as they were given, with any repeats
 
 
 def listed(bots: BotLike | Iterable[BotLike]) -> list[Any]:
+    """Return one bot or several as a list, checking how many there are."""
     given: list[Any] = (
         list(bots) if isinstance(bots, Iterable) and not isinstance(bots, str | Mapping) else [bots]
     )
@@ -158,7 +167,7 @@ def _main_file(player: Player, source: str) -> str | None:
 
 
 def _longer_names(namesakes: list[Player]) -> list[str]:
-    """With their folders, as `a/bot` and `b/bot`; or if that will not do, their whole specs."""
+    """Return names with folders, as `a/bot` and `b/bot`, or whole specs if those still clash."""
     specs = [parse_spec(str(player.spec)) for player in namesakes]
     files = [_main_file(p, spec.source) for p, spec in zip(namesakes, specs, strict=True)]
     paths = [Path(file) for file in files if file]
@@ -178,8 +187,8 @@ def _is_same(a: Player, b: Player) -> bool:
     return (a.bot, a.params, a.stream) == (b.bot, b.params, b.stream)
 
 
-def _told_apart(players: Sequence[Player]) -> list[Player]:
-    """Only default names are changed."""
+def _with_distinct_names(players: Sequence[Player]) -> list[Player]:
+    """Rename different bots that have the same default name."""
     renamed, by_name = list(players), defaultdict(list)
     for i, player in enumerate(players):
         if player.spec is not None and "name" not in parse_spec(player.spec).params:
@@ -194,10 +203,10 @@ def _told_apart(players: Sequence[Player]) -> list[Player]:
 
 
 def line_up_of(players: Sequence[Player]) -> LineUp:
-    """The same bot given twice holds two seats, and is reported once."""
+    """Build a LineUp. The same bot given twice holds two seats, and is reported once."""
     by_name: dict[str, tuple[int, Player]] = {}
     order = []
-    for player in _told_apart(players):
+    for player in _with_distinct_names(players):
         index, first = by_name.setdefault(player.name, (len(by_name), player))
         if not _is_same(first, player):
             raise InputError(f"two different bots are called {player.name!r}; give one a ,name=")
@@ -206,5 +215,5 @@ def line_up_of(players: Sequence[Player]) -> LineUp:
 
 
 def load_line_up(bots: BotLike | Iterable[BotLike]) -> LineUp:
-    """Bots that all run in this process."""
+    """Load a line-up whose bots all run in this process."""
     return line_up_of([load_player(given) for given in listed(bots)])

@@ -9,6 +9,8 @@ PYTHON, JSON_LINES, ACPC = "python", "cmd", "acpc"
 
 @dataclass(frozen=True)
 class Program:
+    """Everything needed to start a bot in a process of its own."""
+
     protocol: str
     words: tuple[str, ...] = ()  # the command; or a Python bot's spec, without its parameters
     pickled: bytes = field(default=b"", repr=False)  # a Python bot that was given as an object
@@ -17,18 +19,18 @@ class Program:
     sandbox: bool = False
     private: tuple[str, ...] = ()  # paths that the sandbox must hide, wherever they are
     in_place: bool = False  # trusted: it runs among its own files, with our environment
-    # Learnt at its audition.
+    # `probe_bots` fills in the rest, by starting the bot once before play.
     hooks: frozenset[str] = frozenset()  # which of `buy` and `on_hand_end` it wants
     kernels: dict[str, bytes] = field(default_factory=dict, repr=False)  # its cache of code
     failure: tuple[str, str] | None = None  # why it cannot start, and its standard error
 
     def source_under(self, root: str) -> str:
-        """A Python bot's spec, once its files have been unpacked there."""
+        """Return a Python bot's spec, for files that have been unpacked under `root`."""
         return "".join(root + word if word.startswith("/") else word for word in self.words)
 
 
 class BotFailure(Exception):
-    """A bot's fault. If it is `fatal`, the process cannot be trusted to keep in step."""
+    """A bot's fault. After a `fatal` one its process is out of step, and must be restarted."""
 
     def __init__(self, kind: str, detail: str, fatal: bool = True) -> None:
         super().__init__(detail)

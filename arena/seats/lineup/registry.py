@@ -37,20 +37,21 @@ class LoadError(InputError):
 
 
 def policy_file(source: object) -> str:
-    """The suffix of a network's file, if that is what `source` names."""
+    """Return `.npz` or `.onnx` if `source` names a policy's file, and otherwise ""."""
     suffix = os.path.splitext(str(source))[1].lower()
     return suffix if suffix in (NPZ, ONNX) and not str(source).startswith(COMMAND_PREFIXES) else ""
 
 
 @cache
 def installed() -> dict[str, "EntryPoint"]:
+    """Return the entry points of the installed bots, by name."""
     from importlib.metadata import entry_points
 
     return {point.name: point for point in sorted(entry_points(group=GROUP))}
 
 
 def list_agents() -> list[dict[str, Any]]:
-    """The installed bots: each one's name, description and parameters."""
+    """Return each installed bot's name, description and parameters."""
     rows = []
     for name in installed():
         try:
@@ -64,11 +65,13 @@ def list_agents() -> list[dict[str, Any]]:
 
 
 def parameters_of(bot: type) -> dict[str, inspect.Parameter]:
+    """Return the parameters of an Agent class's constructor."""
     parameters = inspect.signature(bot).parameters
     return {name: p for name, p in parameters.items() if p.kind is not p.VAR_POSITIONAL}
 
 
 def defaults_of(bot: Any) -> dict[str, Any]:
+    """Return the default value of each of a bot's parameters that has one."""
     if is_compiled(bot):
         return dict(bot.defaults)
     parameters = parameters_of(bot) if isinstance(bot, type) else {}
@@ -76,12 +79,14 @@ def defaults_of(bot: Any) -> dict[str, Any]:
 
 
 def is_bot(value: Any) -> bool:
+    """Return whether a value is an Agent, an Agent class with `act`, or a compiled bot."""
     if isinstance(value, type):
         return issubclass(value, Agent) and value.act is not Agent.act
     return isinstance(value, Agent) or is_compiled(value)
 
 
 def checked_params(bot: Any, params: dict[str, Any]) -> dict[str, Any]:
+    """Check a spec's parameters against the bot's, and convert them to the bot's types."""
     kinds: dict[str, type | None] = {}
     if is_compiled(bot):
         plain = (bool, int, float, str)
@@ -104,7 +109,7 @@ def checked_params(bot: Any, params: dict[str, Any]) -> dict[str, Any]:
 
 
 def locate(source: str) -> tuple[Path | str, str, str]:
-    """Without running anything: a bot's file or module, its name there if given, a short name."""
+    """Return a bot's file or module, its name there if given, and a short name. Runs no code."""
     if source.startswith(COMMAND_PREFIXES):
         raise InputError(f"the bot {brief(source)} is a program: it can play in a run or a league")
     file, dotted = FILE.fullmatch(source), MODULE.fullmatch(source)
@@ -137,7 +142,7 @@ def locate(source: str) -> tuple[Path | str, str, str]:
 
 
 def find(source: str) -> tuple[Any, str]:
-    """The bot that a spec's first part names, and a short name for it."""
+    """Load the bot that a spec's source names, and return it with a short name."""
     home, name, short_name = locate(source)
     if policy_file(source) == NPZ:
         from arena.seats.lineup.policies.npz import load_policy
@@ -191,7 +196,10 @@ _bot_folders: list[str] = []  # that we have put on the import path
 
 
 def _import_from(folder: str) -> None:
-    """After the libraries, but before other bots' folders: two bots may each have a `util.py`."""
+    """Put a bot's folder on the import path, after libraries and before other bots' folders.
+
+    Two bots may each have a `util.py`, so other bots' modules of the same names are forgotten.
+    """
     if folder in sys.path and folder not in _bot_folders:
         return
     others = [other for other in _bot_folders if other != folder]

@@ -9,6 +9,8 @@ from arena.errors import InputError, brief, unknown
 
 
 class Kind(NamedTuple):
+    """A kind of starter bot: its template, and the patterns of its spec and build command."""
+
     template: str
     spec: str
     build: str = ""
@@ -25,13 +27,15 @@ ALIASES = {"py": "python", "js": "javascript", "node": "javascript"}
 
 
 class StarterBot(NamedTuple):
+    """The file that `new_bot` wrote, and how to play it."""
+
     file: str
     spec: str
     build: str  # the command that compiles it, if it needs one
 
 
 def new_bot(file: str | os.PathLike[str], language: str | None = None) -> StarterBot:
-    """The language is by default the one that the file's suffix says. No file is overwritten."""
+    """Write a starter bot to a new file. By default the file's suffix chooses the language."""
     path = Path(file)
     if not path.name or path.suffix not in BY_SUFFIX:
         raise InputError(f"file = {brief(str(file))}: must end in .py, .js or .c")

@@ -20,12 +20,17 @@ MAX_WHOLE = 2**63 - 1
 
 @dataclass(frozen=True)
 class Spec:
+    """A parsed spec: where the bot comes from, and its parameters as text."""
+
     source: str
     params: dict[str, Any]
 
 
 def parse_spec(text: str) -> Spec:
-    """A comma starts a parameter only where `key=` follows it, so `hands=AKs,TT+` is one value."""
+    """Split a spec into its source and parameters.
+
+    A comma starts a parameter only where `key=` follows it, so `hands=AKs,TT+` is one value.
+    """
     if program := _PROGRAM.fullmatch(text):
         return Spec(program[2], parse_spec(f"program,{program[1] or ''}").params)
     source, *pieces = _PARAMETER.split(text)
@@ -39,12 +44,13 @@ def parse_spec(text: str) -> Spec:
 
 
 def spec_text(source: str, params: Mapping[str, Any]) -> str:
+    """Write a source and parameters as a spec that `parse_spec` reads back."""
     pieces = [f"{key}={value}" for key, value in params.items()]
     return ",".join([*pieces, source] if source.startswith(COMMAND_PREFIXES) else [source, *pieces])
 
 
 def _number(value: Any) -> int | float:
-    """As Python writes one."""
+    """Read a finite number written as in Python."""
     if isinstance(value, str):
         value = int(value) if re.fullmatch(r"[-+]?\d+", value) else float(value)
     if isinstance(value, bool) or not math.isfinite(value):
@@ -54,7 +60,7 @@ def _number(value: Any) -> int | float:
 
 
 def _real(value: Any) -> float:
-    """Also as people write one: `0,3` or `30%`."""
+    """Read a real number, also in the forms `0,3` and `30%`."""
     if isinstance(value, str) and value.endswith("%") and (part := percentage(value)) is not None:
         return float(part / 100)
     number = clear_real(value)
@@ -62,7 +68,7 @@ def _real(value: Any) -> float:
 
 
 def kind_of(parameter: inspect.Parameter) -> type | None:
-    """The type that a parameter of a Python bot wants, by its annotation or else its default."""
+    """Return the type of a Python bot's parameter, from its annotation or else its default."""
     annotation = parameter.annotation
     if isinstance(annotation, str):
         names = re.findall(r"\w+", annotation)
@@ -76,7 +82,7 @@ def kind_of(parameter: inspect.Parameter) -> type | None:
 
 
 def convert(key: str, value: Any, kind: type | None) -> Any:
-    """A parameter's value as the type that the bot wants. With no type, numbers become numbers."""
+    """Convert a parameter's value to the bot's type. With no type, numbers become numbers."""
     try:
         if kind is str:
             return str(value)

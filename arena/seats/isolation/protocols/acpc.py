@@ -1,6 +1,6 @@
-"""Talking to an `acpc:` bot. Each sitting is a match to it, so each has a process of its own.
+"""The protocol of `acpc:` bots. Each sitting is one match, with a process of its own.
 
-It hears every state of a hand, but only when its turn comes or the hand ends.
+The bot is sent every state of a hand, but only when its turn comes or the hand ends.
 """
 
 import re
@@ -35,14 +35,16 @@ def _next_line(process: BotProcess, deadline: float) -> bytes:
 
 
 def _check_clock(deadline: float) -> None:
-    """Lines that are ignored must not keep a bot's turn open."""
+    """Raise a timeout after the deadline, so that ignored lines cannot keep a turn open."""
     if time.monotonic() > deadline:
         raise BotFailure(TIMEOUT, "it sent lines, but no answer to the state that it was in.")
 
 
 class AcpcProtocol(BotProtocol):
+    """Speaks version 2.0.0 of the Annual Computer Poker Competition's protocol."""
+
     grace = 0.05
-    number, told = 0, 0  # the hand, and how many of its states the bot has had
+    number, states_sent = 0, 0  # the hand, and how many of its states the bot has had
     awaited = b""  # the state that an answer must repeat
     moves: tuple[Move, ...] = ()  # of that hand, when the bot last heard of it
 
@@ -57,7 +59,7 @@ class AcpcProtocol(BotProtocol):
         return replace(self.program, hooks=frozenset({"on_hand_end"}))
 
     def _all_moves(self, seen: View | HandEnd) -> tuple[Move, ...]:
-        """A state spells out the whole hand, but the view of a very long one forgets its start."""
+        """Return all the hand's moves, including any that a very long hand's view has dropped."""
         missing = len(self.moves) - len(seen.history)
         if seen.hand_number - 1 != self.number or missing < 0:
             return seen.history
@@ -65,6 +67,7 @@ class AcpcProtocol(BotProtocol):
         return self.moves[: (missing // half + 1) * half] + seen.history
 
     def _catch_up(self, seen: View | HandEnd, holes: Sequence[str]) -> bytes:
+        """Encode the states of the hand that the bot has not yet been sent."""
         seats, self.moves = len(holes), self._all_moves(seen)
         order = [(seen.button + 1 + i) % seats for i in range(seats)]
         hand = AcpcHand(
@@ -76,9 +79,11 @@ class AcpcProtocol(BotProtocol):
             fixed_limit=bool(self.structure.variants[0].raise_cap),
             over=isinstance(seen, HandEnd),
         )
-        first = self.told if hand.number == self.number else 0
-        self.number, self.told = hand.number, len(hand.moves) + 1
-        states = [hand.state(order.index(seen.seat), n).encode() for n in range(first, self.told)]
+        first = self.states_sent if hand.number == self.number else 0
+        self.number, self.states_sent = hand.number, len(hand.moves) + 1
+        states = [
+            hand.state(order.index(seen.seat), n).encode() for n in range(first, self.states_sent)
+        ]
         self.awaited = states[-1]
         return b"".join(state + b"\r\n" for state in states)
 

@@ -27,6 +27,7 @@ def _relay(arena: socket.socket, connection: socket.socket) -> None:
 
 
 def main() -> int:
+    """Start the bot, relay its connection, and return its exit status."""
     game, *words = sys.argv[1:]
     with socket.create_server((HOST, 0)) as server, tempfile.NamedTemporaryFile("w") as file:
         file.write(game)

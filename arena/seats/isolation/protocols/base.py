@@ -1,4 +1,4 @@
-"""What the arena says to a bot's process, whatever language it is said in."""
+"""The interface that every protocol for a bot's process implements."""
 
 import json
 from abc import ABC, abstractmethod
@@ -17,10 +17,12 @@ from arena.seats.lineup.program import BotFailure, Program
 
 
 def garbled(line: bytes, why: str) -> BotFailure:
+    """Return the fault for a line that breaks the protocol."""
     return BotFailure(GARBLED, f"it sent {brief(line.decode(errors='replace'), 120)}: {why}.")
 
 
 def json_object(line: bytes) -> dict[str, Any]:
+    """Parse a line as a JSON object, or raise a `garbled` fault."""
     try:
         document = json.loads(line)
     except (ValueError, RecursionError):
@@ -31,7 +33,10 @@ def json_object(line: bytes) -> dict[str, Any]:
 
 
 class BotProtocol(ABC):
-    """One for each process. A message is for an entry: one seat in one tournament."""
+    """Encodes messages for one process, and reads its answers.
+
+    Each message is about an entry, which is one seat in one tournament.
+    """
 
     answers_everything = False  # or else only a request for a decision
     grace = 0.0  # seconds that it gets, when it is closed, to read its last messages
@@ -41,7 +46,7 @@ class BotProtocol(ABC):
         self.program: Program = player.bot
 
     def command(self, root: str) -> list[str]:
-        """A relative path finds the bot's files by itself. An absolute one is moved to them."""
+        """Return the command line, with absolute paths to the bot's files moved under `root`."""
         paths = self.program.bot_files.paths
 
         def moved(word: str) -> str:
@@ -53,20 +58,24 @@ class BotProtocol(ABC):
 
     @abstractmethod
     def handshake(self, process: BotProcess, deadline: float, probe: bool) -> Program:
-        """Wait until the bot is ready. Gives the program with all that was learnt of it."""
+        """Wait until the bot is ready, and return its Program with what it reported."""
 
     @abstractmethod
-    def start(self, entry: int, stream: int, start: TournamentStart) -> bytes: ...
+    def start(self, entry: int, stream: int, start: TournamentStart) -> bytes:
+        """Encode the start of a tournament, with the seed of the bot's random stream."""
 
     @abstractmethod
-    def ask(self, entry: int, view: View) -> bytes: ...
+    def ask(self, entry: int, view: View) -> bytes:
+        """Encode a request for a decision."""
 
     @abstractmethod
-    def hand(self, entry: int, end: HandEnd, hand: PlayedHand) -> bytes: ...
+    def hand(self, entry: int, end: HandEnd, hand: PlayedHand) -> bytes:
+        """Encode the end of a hand."""
 
     @abstractmethod
-    def end(self, entry: int, end: TournamentEnd) -> bytes: ...
+    def end(self, entry: int, end: TournamentEnd) -> bytes:
+        """Encode the end of a tournament."""
 
     @abstractmethod
     def read_action(self, process: BotProcess, deadline: float, view: View | None) -> int:
-        """The next answer, as an action's code."""
+        """Read the next answer, and return it as an action's code."""

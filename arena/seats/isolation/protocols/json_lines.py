@@ -42,7 +42,7 @@ def _line(kind: str, **message: Any) -> bytes:
 
 
 def _code(reply: dict[str, Any], view: View) -> int:
-    """Raises ValueError if the reply names no action."""
+    """Return the code of the action in a reply, or raise ValueError if it names none."""
     name, choices = reply.get("action"), tuple(OFFERS) if view.offer else ACTIONS
     if name not in choices:
         raise ValueError(f'"action" must be one of {", ".join(choices)}')
@@ -61,8 +61,10 @@ def _code(reply: dict[str, Any], view: View) -> int:
 
 
 class JsonProtocol(BotProtocol):
+    """Exchanges one JSON object a line with a `cmd:` bot."""
+
     grace = 0.2
-    asked = heard = 0  # requests are numbered from 1, and answered in order
+    asked = answered = 0  # requests are numbered from 1, and answered in order
 
     def handshake(self, process: BotProcess, deadline: float, probe: bool) -> Program:
         settings, limits = self.structure.settings, self.limits
@@ -93,8 +95,8 @@ class JsonProtocol(BotProtocol):
         return _line("offer" if view.offer else "act", id=self.asked, entry=entry, view=seen)
 
     def hand(self, entry: int, end: HandEnd, hand: PlayedHand) -> bytes:
-        told = {field.name: _plain(getattr(end, field.name)) for field in fields(end)}
-        return _line("hand_end", entry=entry, **told)
+        values = {field.name: _plain(getattr(end, field.name)) for field in fields(end)}
+        return _line("hand_end", entry=entry, **values)
 
     def end(self, entry: int, end: TournamentEnd) -> bytes:
         return _line("end", entry=entry, **asdict(end))
@@ -103,9 +105,9 @@ class JsonProtocol(BotProtocol):
         assert view is not None
         line = process.read_line(deadline)
         reply = json_object(line)
-        self.heard += 1
-        if reply.get("id") != self.heard:
-            raise garbled(line, f'"id" must be {self.heard}, as in the request')
+        self.answered += 1
+        if reply.get("id") != self.answered:
+            raise garbled(line, f'"id" must be {self.answered}, as in the request')
         try:
             return _code(reply, view)
         except ValueError as error:

@@ -16,9 +16,9 @@ from arena.seats.isolation.process import BotProcess
 from arena.seats.isolation.protocols.base import BotProtocol, garbled, json_object
 from arena.seats.lineup.program import BotFailure, Program
 
-GREETING_BYTES = 64 * 2**20  # it may hold compiled code
-LONGEST_CODE = 19  # digits
-LONGEST_TEXT = 2000
+MAX_HANDSHAKE_BYTES = 64 * 2**20  # it may hold compiled code
+MAX_CODE_DIGITS = 19
+MAX_TEXT = 2000
 KERNEL_NAME = re.compile(r"[\w.-]{1,200}\.kernel")
 
 
@@ -27,7 +27,7 @@ def _frame(kind: int, entry: int, data: bytes) -> bytes:
 
 
 def _text(process: BotProcess, said: object) -> str:
-    return process.as_theirs(str(said)[:LONGEST_TEXT])
+    return process.with_original_paths(str(said)[:MAX_TEXT])
 
 
 def _failure(process: BotProcess, line: bytes) -> BotFailure:
@@ -39,15 +39,12 @@ def _failure(process: BotProcess, line: bytes) -> BotFailure:
 
 
 class PythonProtocol(BotProtocol):
+    """Sends binary frames to an isolated Python bot, and reads a line back for each."""
+
     answers_everything = True
 
     def command(self, root: str) -> list[str]:
-        return [
-            sys.executable,
-            "-P",
-            "-c",
-            f"import {python_host.__name__} as host; host.main()",
-        ]
+        return [sys.executable, "-P", "-c", f"import {python_host.__name__} as host; host.main()"]
 
     def handshake(self, process: BotProcess, deadline: float, probe: bool) -> Program:
         program, root = self.program, process.root
@@ -58,7 +55,7 @@ class PythonProtocol(BotProtocol):
             source, program.pickled, self.player.params, folder, text, program.kernels, probe
         )
         process.send(_frame(python_host.LOAD, 0, pickle.dumps(load)))
-        process.allowance = GREETING_BYTES
+        process.allowance = MAX_HANDSHAKE_BYTES
         line = process.read_line(deadline)
         reply = json_object(line)
         if "refused" in reply and probe:
@@ -90,6 +87,6 @@ class PythonProtocol(BotProtocol):
 
     def read_action(self, process: BotProcess, deadline: float, view: View | None) -> int:
         line = process.read_line(deadline)
-        if line.isdigit() and len(line) <= LONGEST_CODE and (code := int(line)) < CODES_END:
+        if line.isdigit() and len(line) <= MAX_CODE_DIGITS and (code := int(line)) < CODES_END:
             return code
         raise _failure(process, line)

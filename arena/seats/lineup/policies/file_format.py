@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.config.structure import Structure
 from arena.encoding.layout import Layout, check_fit, layout_for
@@ -20,7 +21,7 @@ MAX_BYTES = 64 * 2**20
 DAMAGE = (ValueError, KeyError, TypeError, OSError, EOFError, MemoryError, RuntimeError)
 ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error)
 
-Layer = tuple[Any, Any]  # float32 weights of shape (inputs, outputs), and biases
+Layer = tuple[NDArray[np.float32], NDArray[np.float32]]  # weights (inputs by outputs), and biases
 
 
 class Training(NamedTuple):
@@ -31,6 +32,7 @@ class Training(NamedTuple):
     command: str = ""
 
     def check_fit(self, structure: Structure, any_game: bool = False) -> None:
+        """Raise an InputError unless the policy's layout and games suit the structure."""
         games = games_of(structure)
         advice = "choose a --config like the one that it was trained on, or train a policy for this"
         try:
@@ -60,10 +62,12 @@ class Training(NamedTuple):
 
 
 def games_of(structure: Structure) -> tuple[str, ...]:
+    """Return the names of a structure's games, each once."""
     return tuple(dict.fromkeys(variant.plan.name for variant in structure.variants))
 
 
 def policy_bytes(training: Training, layers: list[Layer]) -> bytes:
+    """Return the contents of a policy's `.npz` file."""
     arrays: dict[str, Any] = {"header": np.array(training.to_json())}
     for i, (weights, biases) in enumerate(layers):
         arrays |= {f"weights_{i}": weights, f"biases_{i}": biases}
@@ -73,6 +77,7 @@ def policy_bytes(training: Training, layers: list[Layer]) -> bytes:
 
 
 def read_policy(path: Path) -> tuple[Training, list[Layer]]:
+    """Read and check a policy's file, and return its header and layers."""
     data = read_bot_file(path, MAX_BYTES)
     try:
         if sum(item.file_size for item in zipfile.ZipFile(io.BytesIO(data)).filelist) > MAX_BYTES:
@@ -92,7 +97,7 @@ def read_policy(path: Path) -> tuple[Training, list[Layer]]:
 
 
 def _checked(layers: list[Layer], layout: Layout) -> list[Layer]:
-    """The kernel trusts these shapes."""
+    """Check the layers' shapes, which the kernel trusts, and convert them to float32."""
     if not 1 <= len(layers) <= MAX_LAYERS:
         raise ValueError(f"it has {len(layers)} layers, not 1 to {MAX_LAYERS}")
     width = layout.size

@@ -21,6 +21,8 @@ DEFAULTS = {"temperature": 1.0, "any_game": False}
 
 
 class Policy(CompiledBot, PolicyKind):
+    """A trained network that plays as a compiled bot."""
+
     def __init__(self, training: Training, layers: list[Layer], name: str, about: str = "") -> None:
         super().__init__(cast(Any, play_network), 0, DEFAULTS)
         self.training, self.layers = training, layers
@@ -51,7 +53,7 @@ class Policy(CompiledBot, PolicyKind):
         return self.training, self.pack({})
 
     def __eq__(self, other: object) -> bool:
-        """A file that is named twice is one bot."""
+        """Compare by contents, so that a file that is named twice is one bot."""
         return isinstance(other, Policy) and self._identity == other._identity
 
     def __hash__(self) -> int:
@@ -65,7 +67,7 @@ class Policy(CompiledBot, PolicyKind):
 
 
 def load_policy(path: str | os.PathLike[str], description: str = "") -> CompiledBot:
-    """The bot in a `.npz` file from `arena train`, as a package would offer it by an entry point.
+    """Load the bot in a `.npz` file from `arena train`, for a package's entry point to offer.
 
     Anywhere else, the file's name will do as a spec.
     """

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.config.structure import Structure
 from arena.encoding.layout import Layout, layout_for
@@ -20,7 +21,7 @@ from arena.seats.lineup.bot_files import read_bot_file
 from arena.seats.lineup.policies.file_format import Training
 
 LAYOUT_KEY = "poker_arena_layout"
-HOW_TO_SAY = (
+LAYOUT_ADVICE = (
     "store its layout in the file: "
     f'onnx.helper.set_model_props(model, {{"{LAYOUT_KEY}": json.dumps(env.layout.to_dict())}})'
 )
@@ -31,12 +32,12 @@ class Port(NamedTuple):
     """An input of the network."""
 
     name: str
-    dtype: Any
+    dtype: np.dtype[Any]
     shape: tuple[int, ...]  # of one row, with the batch's axis if it has one
 
 
 class OnnxPolicy(BatchedAgent):
-    """`load_onnx` makes a subclass for each file."""
+    """A bot that plays an ONNX network. `load_onnx` makes a subclass for each file."""
 
     path: Path
     observation: Port
@@ -57,7 +58,7 @@ class OnnxPolicy(BatchedAgent):
         if isinstance(temperature, int | float) and not temperature >= 0:
             raise InputError(f"temperature = {temperature:g}: must be 0 or more")
         if cls.layout is None and len(structure.variants) > 1:
-            raise InputError(f"to play a mix of games, {HOW_TO_SAY}")
+            raise InputError(f"to play a mix of games, {LAYOUT_ADVICE}")
         layout = cls._layout_for(layout_for(structure))
         Training(layout, games=()).check_fit(structure)
         for port, width in ((cls.observation, layout.size), (cls.mask, layout.actions)):
@@ -65,28 +66,28 @@ class OnnxPolicy(BatchedAgent):
                 advice = "choose the --config that it was trained on, or " * (cls.layout is None)
                 raise InputError(
                     f"its input {brief(port.name)} takes {port.shape[-1]} numbers, and the layout "
-                    f"gives {width}; {advice}{HOW_TO_SAY}"
+                    f"gives {width}; {advice}{LAYOUT_ADVICE}"
                 )
 
     @classmethod
     def _layout_for(cls, needed: Layout) -> Layout:
-        """If the file does not say, its width tells whether it wants hand strengths."""
+        """Return the file's layout, or else the game's, with hand strengths if the width fits."""
         strong = replace(needed, hand_strength=True)
         return cls.layout or (strong if cls.observation.shape[-1] == strong.size else needed)
 
-    def act_batch(self, observations: Any, masks: Any) -> Any:
-        """Row by row: a matrix product's last bits depend on how many rows it has."""
-        outputs = np.array([self._think(*row) for row in zip(observations, masks, strict=True)])
+    def act_batch(self, observations: NDArray[np.float32], masks: NDArray[np.int8]) -> Any:
+        """Run the network row by row, since a product's last bits depend on its row count."""
+        outputs = np.array([self._forward(*row) for row in zip(observations, masks, strict=True)])
         if outputs.dtype.kind in "iu" and outputs.shape[1] == 1:
             return outputs[:, 0]
         if outputs.shape != masks.shape:
             raise InputError(
                 f"the network gave {outputs.shape[1]} numbers, and there are {masks.shape[1]} "
-                f"actions; {HOW_TO_SAY}"
+                f"actions; {LAYOUT_ADVICE}"
             )
         return _weights(outputs.astype(float), masks != 0, self.temperature)
 
-    def _think(self, observation: Any, mask: Any) -> Any:
+    def _forward(self, observation: NDArray[np.float32], mask: NDArray[np.int8]) -> Any:
         given = ((self.observation, observation), (self.mask, mask))
         feed = {
             port.name: row.astype(port.dtype).reshape(port.shape) for port, row in given if port
@@ -94,8 +95,8 @@ class OnnxPolicy(BatchedAgent):
         return self.session.run(None, feed)[0].ravel()
 
 
-def _weights(outputs: Any, allowed: Any, temperature: float) -> Any:
-    """From logits; or from probabilities, which are told by adding up to 1."""
+def _weights(outputs: NDArray[np.float64], allowed: NDArray[np.bool_], temperature: float) -> Any:
+    """Turn logits, or probabilities that add up to 1, into the weights of the allowed actions."""
     with np.errstate(all="ignore"):
         shares = (outputs >= 0).all(1) & (abs(outputs.sum(1) - 1) < SUMS_TO_ONE)
         logits = np.where(allowed, np.where(shares[:, None], np.log(outputs), outputs), -np.inf)
@@ -108,7 +109,7 @@ def _weights(outputs: Any, allowed: Any, temperature: float) -> Any:
 
 
 def load_onnx(path: Path) -> type[OnnxPolicy]:
-    """Reads the file, but runs nothing of it."""
+    """Read and check an ONNX file, without running it, and return its bot class."""
     if not (find_spec("onnx") and find_spec("onnxruntime")):
         raise InputError(f'the bot {path} needs ONNX Runtime: in a clone, pip install ".[onnx]"')
     digest = hashlib.sha256(read_bot_file(path)).digest()
@@ -124,7 +125,7 @@ def load_onnx(path: Path) -> type[OnnxPolicy]:
 
 @lru_cache(maxsize=1024)
 def _policy_of(path: Path, digest: bytes) -> type[OnnxPolicy]:
-    """A file that is named twice is one bot, unless its `digest` has changed meanwhile."""
+    """Build a file's bot class. The cache makes a file that is named twice one bot."""
     import onnx
 
     model = onnx.load(path, format="protobuf", load_external_data=False)
@@ -134,8 +135,8 @@ def _policy_of(path: Path, digest: bytes) -> type[OnnxPolicy]:
     if not 1 <= len(ports) <= 2:
         raise InputError(f"it has {len(ports)} inputs; it must take an observation, and may a mask")
     observation, mask = [*sorted(ports, key=lambda port: -port.shape[-1]), None][:2]
-    said = {entry.key: entry.value for entry in model.metadata_props}.get(LAYOUT_KEY)
-    layout = Layout.from_dict(json.loads(said)) if said else None
+    stored = {entry.key: entry.value for entry in model.metadata_props}.get(LAYOUT_KEY)
+    layout = Layout.from_dict(json.loads(stored)) if stored else None
     fields = {"path": path, "observation": observation, "mask": mask, "layout": layout}
     return type(path.stem, (OnnxPolicy,), fields)
 
