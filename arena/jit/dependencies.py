@@ -2,7 +2,7 @@
 
 That is the function's bytecode and the values that it refers to, wherever they came from: another
 module, a data file or a notebook's cell. Comments and unrelated code therefore change no key.
-The one thing that is not seen is the body of somebody else's `numba.extending.overload`.
+It does not see into a user's `jitclass` or `numba.extending.overload`.
 """
 
 import dis
@@ -92,7 +92,8 @@ def _parts(value: Any, names: tuple[str, ...]) -> Iterator[Any]:
         yield from (value.__code__, value.__defaults__)
         yield from (cell.cell_contents for cell in value.__closure__ or ())
         if not str(value.__module__).startswith("arena.jit."):  # whose source is in every key
-            yield from (value.__globals__.get(name) for name in names)
+            used = [name for name in names if name in value.__globals__]
+            yield from (" ".join(used), *(value.__globals__[name] for name in used))
 
 
 def describe(value: Any) -> bytes:
@@ -119,6 +120,8 @@ def describe(value: Any) -> bytes:
         text = value.__members__
     elif isinstance(value, type) and issubclass(value, Record):
         text = numba_type(value).name
+    elif isinstance(value, type) and hasattr(value, "_field_defaults"):  # a named tuple's class
+        text = value.__name__, getattr(value, "_fields", None), value._field_defaults
     elif isinstance(value, frozenset):
         text = sorted(map(repr, value))
     else:

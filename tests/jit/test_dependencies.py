@@ -12,6 +12,7 @@ from arena.jit.dependencies import compiled_forms
 FILES = {
     "table.txt": "3 4",
     "my_parts.py": """
+import collections
 import enum
 import numba
 import numpy as np
@@ -22,6 +23,7 @@ from arena.jit.intrinsics import scratch
 TABLE = np.loadtxt("table.txt", int)
 BONUS = 100
 UNUSED = 1
+Span = collections.namedtuple("Span", "low high")
 class Size(enum.IntEnum):
     SMALL = 1000
 class Pair(Record):
@@ -36,7 +38,7 @@ def twice(x):
 @kernel
 def inner(x: int) -> int:
     pair = pairs()[0]
-    pair.right = TABLE[x]
+    pair.right = TABLE[Span(x, 0).low]
     return pair.right
 
 @kernel(separate=True)
@@ -81,6 +83,7 @@ def load(monkeypatch, tmp_path):
         ("3 4", "3 5", True),
         ("BONUS = 100", "BONUS = 200", True),
         ("SMALL = 1000", "SMALL = 2000", True),
+        ("low high", "high low", True),
         ("2 * x", "3 * x", True),
         ("return pair.right", "return -pair.right", True),
         ("left: int", "left: np.int8", True),
