@@ -26,6 +26,8 @@ class Unit:
     entry_cents: Callable[[Structure], int]  # the winnings, per entry, that score 1
     default_margin: float  # a difference too small to matter
     is_percentage: bool
+    total_label: str  # what a running total of winnings is counted in
+    total_cents: Callable[[Structure], int]  # the size of one of those
     games: str  # what its games are called
 
     def form(self, decimals: int = 1) -> str:
@@ -53,6 +55,8 @@ ROI = Unit(
     entry_cents=lambda structure: structure.cost,
     default_margin=0.01,
     is_percentage=True,
+    total_label="Buy-ins",
+    total_cents=lambda structure: structure.cost,
     games="tournaments",
 )
 BB_PER_100 = Unit(
@@ -66,6 +70,8 @@ BB_PER_100 = Unit(
     entry_cents=lambda structure: _big_blind(structure) * structure.settings.hands,
     default_margin=1.0,
     is_percentage=False,
+    total_label="Big blinds",
+    total_cents=lambda structure: 100 * _big_blind(structure),
     games="sittings",
 )
 # By the names under which results store their unit.

@@ -1,24 +1,28 @@
-"""The charts of a run or a league. `bots` are those that are drawn, best first."""
+"""Builds the charts of a run or a league.
+
+`bots` are those that are drawn, best first. Each function returns a list of one chart, or an empty
+list if the result has nothing to draw.
+"""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from arena.config.structure import Structure
 from arena.jobs.results.league_result import Standing
-from arena.jobs.results.result import AgentResult
-from arena.reporting.html.page import Block, Chart, Spec, Unit, counted
-from arena.reporting.terminal.run import place_groups
+from arena.reporting.html.page import Block, Chart, counted
+from arena.reporting.result_tables import Bots, place_groups
+from arena.reporting.table import Spec, axis_style
 from arena.review.opening_ranges import PLAYED, RAISED_FIRST_IN, Openings
 from arena.review.trends import Trends
-
-Bots = Sequence[AgentResult]
+from arena.statistics.units import Unit
 
 LEVELS_SETTLED = 0.001  # of a buy-in: once no bot's equity will move more, the chart ends
 
 
-def _rounded(values: Any, decimals: int) -> Any:
+def _rounded(values: ArrayLike, decimals: int) -> Any:
     return np.round(np.array(values, float), decimals).tolist()
 
 
@@ -41,12 +45,11 @@ def places_chart(bots: Bots, structure: Structure) -> list[Block]:
     return [Chart("Finishing places", {"": spec}, note)]
 
 
-def winnings_chart(trends: Trends, structure: Structure) -> list[Block]:
-    cash = structure.settings.is_cash
-    cents = 100 * structure.schedule.stakes[0][0].big_blind if cash else structure.cost
+def winnings_chart(trends: Trends, structure: Structure, unit: Unit) -> list[Block]:
+    cents = unit.total_cents(structure)
     labels = {
-        "xLabel": "Sittings" if cash else "Tournaments",
-        "yLabel": "Big blinds won" if cash else "Buy-ins won",
+        "xLabel": unit.games.capitalize(),
+        "yLabel": f"{unit.total_label} won",
         "style": "+",
         "baseline": 0,
     }
@@ -61,7 +64,7 @@ def winnings_chart(trends: Trends, structure: Structure) -> list[Block]:
             "The adjusted lines use the default weights for luck, and the standings those fitted "
             "to each bot, so they end a little apart."
         )
-    return [Chart("Cumulative winnings", views, note, half=not cash)]
+    return [Chart("Cumulative winnings", views, note, half=not structure.settings.is_cash)]
 
 
 def equity_chart(bots: Bots, structure: Structure) -> list[Block]:
@@ -79,7 +82,7 @@ def equity_chart(bots: Bots, structure: Structure) -> list[Block]:
     return [Chart("ICM equity by level", {"": spec}, note, half=True)]
 
 
-def head_to_head_chart(bots: Bots, trends: Trends, unit: Unit, cash: bool) -> list[Block]:
+def head_to_head_chart(bots: Bots, trends: Trends, structure: Structure, unit: Unit) -> list[Block]:
     if len(bots) < 2:
         return []
     tables = trends.head_to_head
@@ -92,10 +95,10 @@ def head_to_head_chart(bots: Bots, trends: Trends, unit: Unit, cash: bool) -> li
 
     views = {
         "Finished ahead": heat("ahead", "How often the row finished ahead of the column", "%", 0.5),
-        unit.name: heat("edge", f"The row's {unit.name} less the column's", unit.style, 0),
+        unit.label: heat("edge", f"The row's {unit.label} less the column's", axis_style(unit), 0),
     }
-    note = f"In the {'sittings' if cash else 'tournaments'} that both played."
-    ordered = dict(reversed(views.items())) if cash else views
+    note = f"In the {unit.games} that both played."
+    ordered = dict(reversed(views.items())) if structure.settings.is_cash else views
     return [Chart("Head to head", ordered, note, half=len(bots) <= 10)]
 
 

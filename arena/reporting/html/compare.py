@@ -1,39 +1,38 @@
-"""The reports of a comparison and of a sweep."""
+"""Builds the reports of a comparison and of a sweep."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from arena.experiments.compare import CompareResult, Comparison
+from arena.experiments.compare import CompareResult
 from arena.experiments.sweep import Point, SweepResult
 from arena.jobs.results.reader import ResultFolder
-from arena.reporting.html.page import (
-    ROI,
-    WIN_RATE,
-    Block,
-    Cell,
-    Chart,
-    Column,
-    Interval,
-    Page,
-    Section,
+from arena.reporting.html.page import Block, Chart, Page, Section, counted, score_text
+from arena.reporting.html.reproduce import bot_words, reproduce_section
+from arena.reporting.html.run import unfinished
+from arena.reporting.narration import format_name
+from arena.reporting.result_tables import (
+    PAIRED_DECIMALS,
+    difference_table,
+    margin_text,
+    params_text,
+    sweep_table,
+    verdict_text,
+)
+from arena.reporting.table import (
     Spec,
     Table,
-    Unit,
-    counted,
+    axis_style,
     interval_columns,
     intervals_drawing,
     number_column,
     text_column,
 )
-from arena.reporting.html.reproduce import bot_words, reproduce_section
-from arena.reporting.html.run import unfinished
-from arena.reporting.narration import format_name
-from arena.reporting.terminal.compare import verdict_text
+from arena.statistics.units import UNITS, Unit
 
-UNITS = {"roi": ROI._replace(form="+.2%"), "bb/100": WIN_RATE._replace(form="+,.2f")}
 NAMES = {"compare": "comparison", "sweep": "sweep"}
 MAX_IN_DETAIL = 10  # challengers
 MAX_LINES = 10
@@ -46,19 +45,15 @@ def _page(
     words: Sequence[str] | None = None,
     **facts: str,
 ) -> Page:
-    what = NAMES[folder.command]
+    what, reproduce = NAMES[folder.command], reproduce_section(folder, words)
     replay = "With the result folder, arena replay FOLDER --tournament N plays any one again."
     return Page(
         f"{what.capitalize()}: {format_name(folder.structure)}",
         *answer,
         notices=unfinished(folder, what, "of at most"),
         facts={"Tournaments": f"{folder.figures['tournaments']:,}", **facts},
-        sections=[*sections, _with_note(reproduce_section(folder, words), replay)],
+        sections=[*sections, Section(reproduce.title, [*reproduce.blocks, replay])],
     )
-
-
-def _with_note(section: Section, note: str) -> Section:
-    return Section(section.title, [*section.blocks, note])
 
 
 def _field_words(folder: ResultFolder, on_trial: int) -> list[str]:
@@ -72,23 +67,10 @@ def _field_note(folder: ResultFolder, on_trial: int) -> str:
     return f"They played the same deals, in the same seats, against {', '.join(field)}.{luck}"
 
 
-def _parts_table(pair: Comparison, unit: Unit) -> Table:
-    intervals: list[Interval] = [(part.difference, part.low, part.high) for part in pair.parts]
-    names = [f"{part.by}: {part.bucket}" for part in pair.parts]
-    columns = [
-        text_column("By", [part.by for part in pair.parts]),
-        text_column("Hands", [part.bucket for part in pair.parts]),
-        *interval_columns(unit.name, unit, intervals),
-    ]
-    title = f"{pair.a} less {pair.b}"
-    note = "Each of the three ways of splitting the hands adds up to the raw difference."
-    return Table(title, columns, note, intervals_drawing(title, unit, names, intervals))
-
-
 def _compare_answer(result: CompareResult, unit: Unit) -> tuple[str, str]:
-    first, margin = result.comparisons[0], f"{result.margin:{unit.form[1:]}} {unit.name}"
+    first, margin = result.comparisons[0], margin_text(result.margin, unit)
     if len(result.comparisons) == 1:
-        claim = unit.claim(first.difference, first.low, first.high)
+        claim = score_text((first.difference, first.low, first.high), unit, PAIRED_DECIMALS)
         detail = f"{first.a} less {first.b} is {claim}, over {counted(first.deals, 'deal')}."
         return verdict_text(first, margin), detail
     words = {"a": "better than", "b": "worse than", "equal": "equal to"}
@@ -105,20 +87,20 @@ def _compare_answer(result: CompareResult, unit: Unit) -> tuple[str, str]:
 def compare_page(folder: ResultFolder) -> Page:
     result = TypeAdapter(CompareResult).validate_python(folder.summary)
     pairs, unit, on_trial = result.comparisons, UNITS[result.unit], len(result.comparisons) + 1
-    intervals: list[Interval] = [(pair.difference, pair.low, pair.high) for pair in pairs]
+    intervals = [(pair.difference, pair.low, pair.high) for pair in pairs]
     names, title = [pair.b for pair in pairs], f"{pairs[0].a} less each challenger"
     verdicts = {"a": "worse", "b": "better", "equal": "equal", "undecided": "undecided"}
     columns = [
         text_column("Challenger", names),
         text_column("It is", [verdicts[pair.verdict] for pair in pairs]),
-        *interval_columns(unit.name, unit, intervals),
+        *interval_columns(unit.label, intervals, unit.form(PAIRED_DECIMALS)),
         number_column("Deals", [pair.deals for pair in pairs], ","),
         number_column(
-            "Variance cut", [p.variance_cut for p in pairs], ",.1f", "Beside two separate runs"
+            "Variance cut", [p.variance_cut for p in pairs], ",.1f", "Beside two separate runs", "x"
         ),
     ]
     note = _field_note(folder, on_trial) + " The intervals hold together, and allow for stopping."
-    parts = [_parts_table(pair, unit) for pair in pairs[:MAX_IN_DETAIL] if pair.parts]
+    parts = [difference_table(pair, unit) for pair in pairs[:MAX_IN_DETAIL] if pair.parts]
     table = Table(title, columns, note, intervals_drawing(title, unit, names, intervals))
     words = [*bot_words(folder)[:on_trial], *_field_words(folder, on_trial)]
     return _page(
@@ -130,17 +112,13 @@ def compare_page(folder: ResultFolder) -> Page:
     )
 
 
-def _label(params: dict[str, Any], but: str = "") -> str:
-    return ", ".join(f"{key}={value}" for key, value in params.items() if key != but)
-
-
-def _along(points: list[Point], across: str, values: list[Any], unit: Unit) -> Spec:
-    """One parameter along the bottom, and a line for each choice of the others."""
+def _parameter_chart(points: list[Point], across: str, values: list[Any], unit: Unit) -> Spec:
+    """Draw one parameter along the bottom, with a line for each choice of the others."""
     numeric = all(type(value) in (int, float) for value in values)
     values = sorted(values) if numeric else values
     lines: dict[str, dict[Any, Point]] = defaultdict(dict)
     for point in sorted(points, key=lambda point: -point.gap):
-        lines[_label(point.params, but=across)][point.params[across]] = point
+        lines[params_text(point.params, but=across)][point.params[across]] = point
     series = [
         {"name": name}
         | {
@@ -150,21 +128,26 @@ def _along(points: list[Point], across: str, values: list[Any], unit: Unit) -> S
         for name, line in list(lines.items())[:MAX_LINES]
     ]
     x = {"x": values} if numeric else {"x": [*range(len(values))], "xNames": [*map(str, values)]}
-    labels = {"xLabel": across, "yLabel": f"{unit.name} behind the winner", "style": unit.style}
+    labels = {
+        "xLabel": across,
+        "yLabel": f"{unit.label} behind the winner",
+        "style": axis_style(unit),
+    }
     return {"type": "lines", "series": series, "baseline": 0, "dots": True, **x, **labels}
 
 
 def _sweep_answer(result: SweepResult, unit: Unit) -> tuple[str, str]:
     rivals = sum(not point.dropped for point in result.points) - 1
     close = f"{rivals} of the other points could not be told apart from it." * (rivals > 0)
-    if not (again := result.retest):
-        return f"So far, {result.bot} does best with {_label(result.best)}.", close
-    gain = unit.claim(again.gain, again.gain_low, again.gain_high)
-    verdict = "which beats" if again.gain_low > 0 else "but that is not shown to beat"
+    if not (retest := result.retest):
+        return f"So far, {result.bot} does best with {params_text(result.best)}.", close
+    gain = score_text((retest.gain, retest.gain_low, retest.gain_high), unit, PAIRED_DECIMALS)
+    score = score_text((retest.result, retest.low, retest.high), unit, PAIRED_DECIMALS)
+    deals = counted(retest.deals, "fresh deal")
+    verdict = "which beats" if retest.gain_low > 0 else "but that is not shown to beat"
     return (
-        f"{result.bot} did best with {_label(result.best)}, {verdict} the bot as it was given.",
-        f"On {counted(again.deals, 'fresh deal')} it gained {gain}, and made "
-        f"{unit.claim(again.result, again.low, again.high)}. {close}",
+        f"{result.bot} did best with {params_text(result.best)}, {verdict} the bot as it was given.",
+        f"On {deals} it gained {gain}, and made {score}. {close}",
     )
 
 
@@ -172,23 +155,16 @@ def sweep_page(folder: ResultFolder) -> Page:
     result = TypeAdapter(SweepResult).validate_python(folder.summary)
     unit, on_trial = UNITS[result.unit], len(result.points) + 1
     axes = {key: [*dict.fromkeys(p.params[key] for p in result.points)] for key in result.best}
-    points = sorted(result.points, key=lambda point: (point.dropped, -point.gap))
-    intervals: list[Interval] = [(point.gap, point.low, point.high) for point in points]
-    columns = [
-        *(Column(key, [Cell(str(p.params[key]), p.params[key]) for p in points]) for key in axes),
-        *interval_columns(f"{unit.name} behind", unit, intervals),
-        number_column("Deals", [point.deals for point in points], ","),
-        text_column("Dropped early", ["yes" * point.dropped for point in points]),
-    ]
+    points = result.points
     longest = sorted(axes, key=lambda key: -len(axes[key]))
-    views = {key: _along(points, key, axes[key], unit) for key in longest if len(axes[key]) > 1}
+    views = {
+        key: _parameter_chart(points, key, axes[key], unit) for key in longest if len(axes[key]) > 1
+    }
     note = f"With 95% intervals. There is a line for each of up to {MAX_LINES} best choices."
     flatter = "The winner was picked for doing well on these deals, so they flatter it."
-    labels = [_label(point.params) for point in points]
-    drawing = intervals_drawing(f"{unit.name} behind the winner", unit, labels, intervals)
     blocks: list[Block] = [
         Chart("By parameter", views, note),
-        Table("Every point", columns, f"{_field_note(folder, on_trial)} {flatter}", drawing),
+        replace(sweep_table(result), note=f"{_field_note(folder, on_trial)} {flatter}"),
     ]
     grid = []
     for key, values in axes.items():
@@ -199,7 +175,8 @@ def sweep_page(folder: ResultFolder) -> Page:
     return _page(folder, _sweep_answer(result, unit), sections, words, Points=str(len(points)))
 
 
-def trial_page(folder: ResultFolder) -> Page:
+def paired_page(folder: ResultFolder) -> Page:
+    """Return the page of a comparison or a sweep, whichever the folder holds."""
     if folder.status in ("running", "stopped"):  # neither leaves its figures
         return _page(folder, ("There is no verdict.", f"The bots: {', '.join(folder.names)}."))
     return compare_page(folder) if folder.command == "compare" else sweep_page(folder)

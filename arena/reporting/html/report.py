@@ -13,7 +13,7 @@ from arena.jobs.results.reader import (
     path_of,
     reading,
 )
-from arena.reporting.html.compare import trial_page
+from arena.reporting.html.compare import paired_page
 from arena.reporting.html.page import write_page
 from arena.reporting.html.run import run_page
 from arena.reporting.html.training import training_page
@@ -29,7 +29,7 @@ def report(result: Source, out: File = None, *, hands: int | str | None = None) 
     out: by default, `report.html` in that folder.
     hands: the most to put in the replayer, of those that were kept. By default 1,000.
     """
-    most_hands, home = read_int("hands", hands, 0, MAX_HANDS, DEFAULT_HANDS), path_of(result)
+    max_hands, home = read_int("hands", hands, 0, MAX_HANDS, DEFAULT_HANDS), path_of(result)
     path = place_for(home, "report.html", out)
     if os.path.exists(home / TRAINING):
         trained = read_training(home)
@@ -39,8 +39,8 @@ def report(result: Source, out: File = None, *, hands: int | str | None = None) 
         folder = ResultFolder(home)
         with reading(folder.file):
             page = (
-                trial_page(folder)
+                paired_page(folder)
                 if folder.command in PAIRED_COMMANDS
-                else run_page(folder, most_hands)
+                else run_page(folder, max_hands)
             )
     return write_page(page, path)

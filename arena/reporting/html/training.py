@@ -1,35 +1,31 @@
-"""The report of `arena train` or `arena exploit`."""
+"""Builds the report of `arena train` or `arena exploit`."""
 
 from arena.config.structure import load_structure
 from arena.reporting.html.page import (
-    ROI,
-    WIN_RATE,
     Block,
     Chart,
     Code,
-    Interval,
     Page,
     Section,
-    Spec,
-    Table,
-    Unit,
     counted,
-    interval_columns,
-    intervals_drawing,
-    number_column,
-    text_column,
+    score_text,
+    typeset,
 )
 from arena.reporting.html.reproduce import settings_block
 from arena.reporting.html.run import ENDINGS
 from arena.reporting.narration import format_name
+from arena.reporting.result_tables import checkpoint_table
+from arena.reporting.table import Spec, axis_style, figure
+from arena.statistics.units import UNITS, Unit
 from arena.training.result import TrainResult, break_even
 
 DIAGNOSTICS = {"entropy": "Entropy", "value_loss": "Value loss", "kl": "KL divergence"}
 
 
 def _answer(result: TrainResult, unit: Unit) -> tuple[str, str]:
+    """Return the page's headline, and the sentence under it."""
     if found := result.result:
-        claim = unit.claim(found.value, found.low, found.high)
+        claim = score_text((found.value, found.low, found.high), unit)
         shown = "So the bot is at least that exploitable: a better response may exist."
         if found.low <= break_even(result):
             shown = "No weakness was shown, but more training may find one."
@@ -43,8 +39,8 @@ def _answer(result: TrainResult, unit: Unit) -> tuple[str, str]:
     now, then = last.evaluations[0], first.evaluations[0]
     return (
         f"After {counted(last.steps, 'step')}, the policy makes "
-        f"{unit.claim(now.value, now.low, now.high)} against a table of {now.opponent}.",
-        f"After {counted(first.steps, 'step')}, it made {unit.show(then.value)}."
+        f"{score_text((now.value, now.low, now.high), unit)} against a table of {now.opponent}.",
+        f"After {counted(first.steps, 'step')}, it made {typeset(figure(then.value, unit.form()))}."
         * (first is not last),
     )
 
@@ -60,7 +56,7 @@ def _curves(result: TrainResult, unit: Unit) -> list[Block]:
         }
         for name in dict.fromkeys(name for each in found for name in each)
     ]
-    labels = {"yLabel": unit.name, "style": unit.style, "baseline": break_even(result)}
+    labels = {"yLabel": unit.label, "style": axis_style(unit), "baseline": break_even(result)}
     curve: Spec = axis | labels | {"series": series, "dots": True}
     note = "Each checkpoint in one seat, and a bot in all the others, with 95% intervals."
     views: dict[str, Spec] = {}
@@ -72,21 +68,9 @@ def _curves(result: TrainResult, unit: Unit) -> list[Block]:
     return [Chart("Learning curve", {"": curve}, note), *health]
 
 
-def _latest(result: TrainResult, unit: Unit) -> Table:
-    found = result.curve[-1].evaluations
-    names = [each.opponent for each in found]
-    intervals: list[Interval] = [(each.value, each.low, each.high) for each in found]
-    columns = [
-        text_column("Against a table of", names),
-        *interval_columns(unit.name, unit, intervals),
-        number_column("Tournaments", [each.tournaments for each in found], ","),
-    ]
-    drawing = intervals_drawing(unit.name, unit, names, intervals)
-    return Table("The last checkpoint", columns, drawing=drawing)
-
-
 def training_page(result: TrainResult) -> Page:
-    structure, unit = load_structure(result.settings), ROI if result.unit == "roi" else WIN_RATE
+    """Return the page of a training folder, finished or not."""
+    structure, unit = load_structure(result.settings), UNITS[result.unit]
     progress = f"It got through {result.steps:,} of {counted(result.total_steps, 'step')}."
     record = {"seed": result.seed, "device": result.device, **result.options}
     record["opponents"] = " ".join(result.opponents)
@@ -95,7 +79,7 @@ def training_page(result: TrainResult) -> Page:
         Code("The record", "\n".join(f"{key:14} {value}" for key, value in record.items())),
         settings_block(structure.settings),
     ]
-    learning = [*_curves(result, unit), _latest(result, unit)] if result.curve else []
+    learning = [*_curves(result, unit), checkpoint_table(result)] if result.curve else []
     return Page(
         f"{'Best response' if result.kind == 'exploit' else 'Training'}: {format_name(structure)}",
         *_answer(result, unit),

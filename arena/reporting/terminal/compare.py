@@ -1,26 +1,27 @@
-"""Comparisons, sweeps and bankrolls in the terminal."""
+"""Prints comparisons, sweeps and bankrolls in the terminal."""
 
-from rich.text import Text
-
-from arena.experiments.compare import CompareResult, Comparison
+from arena.experiments.compare import CompareResult
 from arena.experiments.sweep import SweepResult
-from arena.reporting.terminal.output import estimate, offer_report, print_table, say
+from arena.reporting.result_tables import (
+    PAIRED_DECIMALS,
+    difference_table,
+    margin_text,
+    params_text,
+    sweep_table,
+    verdict_text,
+)
+from arena.reporting.table import figure, interval_text
+from arena.reporting.terminal.output import offer_report, print_table, render_table, say
 from arena.review.bankroll import Bankroll
 from arena.statistics.bankroll import STRETCH
+from arena.statistics.units import UNITS, Unit
 
-FORMS = {"roi": ("+.2%", "ROI"), "bb/100": ("+.2f", "bb/100")}
 MAX_POINTS = 20
 
 
-def verdict_text(pair: Comparison, margin: str) -> str:
-    if pair.identical:
-        return f"{pair.a} and {pair.b} are equal: they played every deal the same."
-    return {
-        "a": f"{pair.a} is better than {pair.b}.",
-        "b": f"{pair.b} is better than {pair.a}.",
-        "equal": f"{pair.a} and {pair.b} are equal, to within {margin}.",
-        "undecided": f"Undecided: it takes more tournaments to tell {pair.a} from {pair.b}.",
-    }[pair.verdict]
+def _estimate(value: float | None, low: float | None, high: float | None, unit: Unit) -> str:
+    form = unit.form(PAIRED_DECIMALS)
+    return f"{figure(value, form)} {unit.label} ({interval_text(low, high, form)})"
 
 
 def _print_ending(result: CompareResult | SweepResult) -> None:
@@ -31,19 +32,17 @@ def _print_ending(result: CompareResult | SweepResult) -> None:
 
 
 def print_comparison(result: CompareResult) -> None:
-    form, unit = FORMS[result.unit]
+    """Print each verdict, and where each difference arises."""
+    unit = UNITS[result.unit]
     for pair in result.comparisons:
-        say(verdict_text(pair, f"{result.margin:{form[1:]}} {unit}"), style="bold")
-        difference, interval = estimate(pair.difference, pair.low, pair.high, form)
-        say(f"{pair.a} less {pair.b}: {difference} {unit} ({interval}), over {pair.deals:,} deals.")
+        say(verdict_text(pair, margin_text(result.margin, unit)), style="bold")
+        difference = _estimate(pair.difference, pair.low, pair.high, unit)
+        say(f"{pair.a} less {pair.b}: {difference}, over {pair.deals:,} deals.")
         if pair.variance_cut:
             say(f"Its variance is {pair.variance_cut:,.1f} times less than two separate runs'.")
         if pair.parts:
             say()
-            rows: list[list[str | Text]] = [
-                [p.by, p.bucket, *estimate(p.difference, p.low, p.high, form)] for p in pair.parts
-            ]
-            print_table(["By", "", unit, "95% interval"], rows, "Where it arises", left=2)
+            render_table(difference_table(pair, unit), "Where it arises")
         say()
     several = ", for all the challengers together" * (len(result.comparisons) > 1)
     say(f"Verdicts are at 95%{several}, and allow for stopping early.")
@@ -51,35 +50,25 @@ def print_comparison(result: CompareResult) -> None:
 
 
 def print_sweep(result: SweepResult) -> None:
-    form, unit = FORMS[result.unit]
-    points = sorted(result.points, key=lambda point: (point.dropped, -point.gap))
-    rows: list[list[str | Text]] = [
-        [
-            *map(str, point.params.values()),
-            *estimate(point.gap, point.low, point.high, form),
-            f"{point.deals:,}",
-            "dropped" * point.dropped,
-        ]
-        for point in points[:MAX_POINTS]
-    ]
-    print_table([*result.best, f"{unit} behind", "95% interval", "Deals", ""], rows)
+    """Print a sweep's best points, and how the winner did on fresh deals."""
+    unit, points = UNITS[result.unit], result.points
+    render_table(sweep_table(result, MAX_POINTS), title="")
     if len(points) > MAX_POINTS:
         say(f"and {len(points) - MAX_POINTS} more, which --json lists.")
-    say(
-        f"\nBest: {', '.join(f'{key}={value}' for key, value in result.best.items())}", style="bold"
-    )
+    say(f"\nBest: {params_text(result.best)}", style="bold")
     if rivals := sum(not point.dropped for point in points) - 1:
         say(f"{rivals} of the others could not be told apart from it.")
-    if again := result.retest:
-        alone = estimate(again.result, again.low, again.high, form)
-        gain = estimate(again.gain, again.gain_low, again.gain_high, form)
-        say(f"On {again.deals:,} fresh deals it made {alone[0]} {unit} ({alone[1]}),")
-        say(f"which is {gain[0]} ({gain[1]}) beside the bot as it was given.")
+    if retest := result.retest:
+        score = _estimate(retest.result, retest.low, retest.high, unit)
+        gain = _estimate(retest.gain, retest.gain_low, retest.gain_high, unit)
+        say(f"On {retest.deals:,} fresh deals it made {score},")
+        say(f"which is {gain} beside the bot as it was given.")
     say(f"\nPlot: {result.plot}" if result.plot else "")
     _print_ending(result)
 
 
 def print_bankroll(result: Bankroll) -> None:
+    """Print each bot's risk of ruin and its downswings."""
     rows = [
         [
             bot.name,

@@ -1,24 +1,15 @@
-"""Bots' faults in the terminal."""
+"""Prints bots' faults in the terminal."""
 
 from pathlib import Path
 
 from arena.jobs.results.result import RunResult
-from arena.reporting.terminal.output import print_table, say
+from arena.reporting.result_tables import fault_tables
+from arena.reporting.terminal.output import render_tables, say
 
 
 def print_faults(result: RunResult) -> None:
-    rows = [
-        [
-            bot.name,
-            ", ".join(f"{count:,} {kind}" for kind, count in bot.faults_by_kind.items()),
-            "" if bot.sat_out_from is None else f"tournament {bot.sat_out_from:,}",
-        ]
-        for bot in result.agents
-        if bot.faults_by_kind
-    ]
-    if rows:
-        say()
-        print_table(["Bot", "Faults", "Sat out from"], rows, left=3)
+    """Print the bots' faults, if they had any, and where to read more."""
+    render_tables(fault_tables(result.agents))
     if result.out and (log := Path(result.out, "faults.jsonl")).exists():
         say(f"The hands, and the bots' standard error, are in {log}")
     if not result.reproducible:

@@ -1,47 +1,52 @@
-"""A league's standings, and a check of a bot, in the terminal."""
+"""Prints a league's plan and standings, and the check of a bot, in the terminal."""
 
 from textwrap import indent
-
-from rich.text import Text
 
 from arena.experiments.check_bot import Check
 from arena.experiments.league import LeaguePlan
 from arena.jobs.results.league_result import LeagueResult, Standing
+from arena.reporting.result_tables import luck_tables, standings_table, tracker_tables
 from arena.reporting.terminal.faults import print_faults
-from arena.reporting.terminal.luck import print_adjusted, print_stats
-from arena.reporting.terminal.output import estimate, offer_report, print_table, say
+from arena.reporting.terminal.output import (
+    offer_report,
+    print_table,
+    render_table,
+    render_tables,
+    say,
+)
+from arena.reporting.terminal.run import print_totals
+from arena.statistics.units import Unit, unit_of
 from arena.wording import printable
 
 MAX_IN_A_MATRIX = 12  # bots; more would not fit a screen
 MAX_FILES = 8
 
 
-def _some(files: list[str]) -> str:
+def _file_list(files: list[str]) -> str:
     more = f" and {len(files) - MAX_FILES:,} more" if len(files) > MAX_FILES else ""
     return printable(", ".join(files[:MAX_FILES]) + more) or "none"
 
 
 def print_plan(plan: LeaguePlan) -> None:
+    """Print what a league would play, and which files each bot would get."""
     say(str(plan))
     if plan.files:
         say()
-        rows = [[name, _some(files)] for name, files in plan.files.items()]
+        rows = [[name, _file_list(files)] for name, files in plan.files.items()]
         print_table(["Bot", "The files that it gets"], rows, left=2)
 
 
 def print_league(result: LeagueResult) -> None:
-    cash, bots = result.settings["format"] == "cash", result.standings
-    say(
-        f"{result.tournaments:,} {'sittings' if cash else 'tournaments'}, {result.hands:,} hands, "
-        f"in {result.play_seconds:.1f} s\n"
-    )
+    """Print a league's tables, and what is needed to verify it."""
+    unit, bots = unit_of(result.settings["format"]), result.standings
+    print_totals(result)
     if result.tournaments:
-        _print_standings(bots, cash)
+        render_table(standings_table(bots, unit), title="")
         _print_close_calls(bots)
-        print_adjusted(bots, cash)
+        render_tables(luck_tables(bots, unit))
         if len(bots) <= MAX_IN_A_MATRIX:
-            _print_matrices(result, cash)
-        print_stats(bots)
+            _print_matrices(result, unit)
+        render_tables(tracker_tables(bots))
         print_faults(result)
         say()
     # Whoever knew the seed could read the cards of the rest of the league.
@@ -53,28 +58,6 @@ def print_league(result: LeagueResult) -> None:
         offer_report(result.out)
 
 
-def _print_standings(bots: list[Standing], cash: bool) -> None:
-    rows: list[list[str | Text]] = [
-        [
-            str(bot.rank),
-            bot.name,
-            *(
-                estimate(bot.bb_per_100, bot.bb_per_100_low, bot.bb_per_100_high, "+,.1f")
-                if cash
-                else estimate(bot.roi, bot.roi_low, bot.roi_high, "+.1%")
-            ),
-            f"{bot.rank_chances[bot.rank - 1]:.0%}" if bot.rank_chances else "-",
-            f"{bot.rating:.0f}",
-            str(bot.run_off_rank),
-            f"{bot.entries:,}",
-        ]
-        for bot in bots
-    ]
-    score = "BB/100" if cash else "ROI"
-    headings = ["#", "Bot", score, "95% interval", "This rank", "Rating", "Run-off", "Entries"]
-    print_table(headings, rows, left=2)
-
-
 def _print_close_calls(bots: list[Standing]) -> None:
     say()
     close = [(bot, bots[bot.rank]) for bot in bots if bot.clear_of_next is False]
@@ -84,16 +67,15 @@ def _print_close_calls(bots: list[Standing]) -> None:
         say("Every bot is clear of the next, with 95% confidence.")
 
 
-def _print_matrices(result: LeagueResult, cash: bool) -> None:
-    bots, form = result.standings, "+,.0f" if cash else "+.0%"
+def _print_matrices(result: LeagueResult, unit: Unit) -> None:
+    bots, form = result.standings, unit.form(decimals=0)
     edges = [
         ["" if edge is None else format(edge, form) for edge in row]
         for row in result.head_to_head["edge"]
     ]
     chances = [[f"{chance:.0%}" if chance else "" for chance in bot.rank_chances] for bot in bots]
-    score = "BB/100" if cash else "ROI"
     for title, cells in (
-        (f"Head to head: the row's {score} less the column's, where both played", edges),
+        (f"Head to head: the row's {unit.label} less the column's, where both played", edges),
         ("The chance of each rank", chances),
     ):
         if cells[0]:
@@ -103,8 +85,9 @@ def _print_matrices(result: LeagueResult, cash: bool) -> None:
 
 
 def print_check(check: Check) -> None:
+    """Print each problem that the check of a bot found, with advice."""
     say(f"{check.name}: {check.decisions:,} decisions in {check.tournaments:,} tournaments")
-    say(f"Its files: {_some(check.files)}")
+    say(f"Its files: {_file_list(check.files)}")
     for problem in check.problems:
         say(f"\n{problem.kind} ({problem.count:,})", style="bold red")
         if fault := problem.first:

@@ -1,36 +1,40 @@
-"""A run's results in the terminal."""
+"""Prints a run's results in the terminal."""
 
-from collections.abc import Callable
-from itertools import pairwise
+from collections.abc import Iterator
 
-from rich.text import Text
+from arena.jobs.results.result import RunResult
+from arena.reporting.result_tables import (
+    Bots,
+    bot_column,
+    field_column,
+    luck_tables,
+    place_groups,
+    ranked,
+    standings_table,
+    tracker_tables,
+    unless_zero,
+)
+from arena.reporting.table import Table, number_column
+from arena.reporting.terminal.output import offer_report, render_table, render_tables, say
+from arena.statistics.units import unit_of
 
-from arena.jobs.results.result import AgentResult, RunResult
-from arena.reporting.terminal.luck import print_adjusted, print_stats
-from arena.reporting.terminal.output import estimate, offer_report, percent, print_table, say
-from arena.wording import ordinal
+MAX_LEVELS = 10  # in one table
 
-MAX_LEVELS = 10
-MAX_PLACES = 10
+
+def print_totals(result: RunResult) -> None:
+    """Print how much was played, and how long it took."""
+    games = f"{result.tournaments:,} {unit_of(result.settings['format']).games}"
+    say(f"{games}, {result.hands:,} hands, in {result.play_seconds:.1f} s\n")
 
 
 def print_run(result: RunResult) -> None:
-    cash = result.settings["format"] == "cash"
-    agents = [agent for agent in result.agents if agent.entries]
-    agents.sort(key=lambda agent: -((agent.bb_per_100 if cash else agent.roi) or 0))
-    say(
-        f"{result.tournaments:,} {'sittings' if cash else 'tournaments'}, {result.hands:,} hands, "
-        f"in {result.play_seconds:.1f} s\n"
-    )
-    if agents:
-        (_print_cash if cash else _print_money)(result, agents)
-        print_adjusted(agents, cash)
-        say()
-        _print_style(agents)
-        if not cash:
-            say()
-            _print_equity(agents)
-        print_stats(agents)
+    """Print a run's tables, its seed and where it was saved."""
+    unit = unit_of(result.settings["format"])
+    print_totals(result)
+    if bots := ranked(result.agents, unit):
+        render_table(standings_table(bots, unit), title="")
+        render_tables([*luck_tables(bots, unit), _style_table(bots), *_equity_tables(bots)])
+        render_tables(tracker_tables(bots))
         say()
     say(f"Seed {result.seed}, fingerprint {result.fingerprint}")
     if result.out:
@@ -38,90 +42,27 @@ def print_run(result: RunResult) -> None:
         offer_report(result.out)
 
 
-def _print_cash(result: RunResult, agents: list[AgentResult]) -> None:
-    rows: list[list[str | Text]] = [
-        [
-            agent.name,
-            *estimate(agent.bb_per_100, agent.bb_per_100_low, agent.bb_per_100_high, "+,.1f"),
-            f"{agent.prize - agent.paid:+,.0f}",
-            f"{agent.hands:,}",
-        ]
-        for agent in agents
+def _style_table(bots: Bots) -> Table:
+    places = [
+        number_column(label, [sum(bot.places[group]) for bot in bots], ".1%")
+        for label, group in place_groups(len(bots[0].places)).items()
     ]
-    print_table(["Bot", "BB/100", "95% interval", "Chips won", "Hands"], rows)
-
-
-def _print_money(result: RunResult, agents: list[AgentResult]) -> None:
-    columns: dict[str, Callable[[AgentResult], str]] = {
-        "Prize money": lambda agent: f"{agent.prize:,.2f}",
-        "In the money": lambda agent: percent(agent.itm),
-        "Wins": lambda agent: percent(agent.wins),
-        "Bubble": lambda agent: percent(agent.bubble),
-    }
-    if any(agent.bounties for agent in agents):
-        columns["Bounties"] = lambda agent: f"{agent.bounties:,.2f}"
-    if any(agent.buy_ins > agent.entries for agent in agents):
-        columns["Buy-ins each"] = lambda agent: f"{agent.buy_ins / agent.entries:.2f}"
-    rows: list[list[str | Text]] = [
-        [a.name, *estimate(a.roi, a.roi_low, a.roi_high, "+.1%"), *(f(a) for f in columns.values())]
-        for a in agents
+    columns = [
+        bot_column(bots),
+        *places,
+        field_column(bots, "VPIP", "vpip", ".1%"),
+        field_column(bots, "PFR", "pfr", ".1%"),
+        field_column(bots, "Aggr.", "aggression", ".1%"),
+        *unless_zero(field_column(bots, "Faults", "faults", ",")),
     ]
-    print_table(["Bot", "ROI", "95% interval", *columns], rows)
-    if "multipliers" in result.settings:
-        say()
-        rows = [
-            [
-                a.name,
-                *estimate(
-                    a.mean_multiplier_roi, a.mean_multiplier_low, a.mean_multiplier_high, "+.1%"
-                ),
-            ]
-            for a in agents
-        ]
-        print_table(
-            ["Bot", "ROI", "95% interval"],
-            rows,
-            "At the mean multiplier, without the jackpots' luck",
-        )
+    return Table("Finishing places and style" if places else "Style", columns)
 
 
-def place_groups(entrants: int) -> dict[str, slice]:
-    """Each place at one table. For a field, groups that grow further down."""
-    ends = list(range(entrants + 1))
-    if entrants > MAX_PLACES:
-        ends = [
-            0,
-            *(end for end in (1, 3, 9, 27, 100, 300, 1000, 3000) if end < entrants),
-            entrants,
-        ]
-    return {
-        ordinal(end) if end == start + 1 else f"{start + 1}-{end}": slice(start, end)
-        for start, end in pairwise(ends)
-    }
-
-
-def _print_style(agents: list[AgentResult]) -> None:
-    groups = place_groups(len(agents[0].places))
-    faults = any(agent.faults for agent in agents)
-    rows = [
-        [
-            agent.name,
-            *(percent(sum(agent.places[group])) for group in groups.values()),
-            *map(percent, (agent.vpip, agent.pfr, agent.aggression)),
-            *[f"{agent.faults:,}"] * faults,
-        ]
-        for agent in agents
+def _equity_tables(bots: Bots) -> Iterator[Table]:
+    levels = [
+        number_column(str(level + 1), [bot.icm_by_level[level] for bot in bots], ",.2f")
+        for level in range(len(bots[0].icm_by_level))
     ]
-    title = "Finishing places and style" if groups else "Style"
-    print_table(["Bot", *groups, "VPIP", "PFR", "Aggr.", *["Faults"] * faults], rows, title)
-
-
-def _print_equity(agents: list[AgentResult]) -> None:
-    count = len(agents[0].icm_by_level)
-    for start in range(0, count, MAX_LEVELS):
-        levels = range(start, min(start + MAX_LEVELS, count))
-        rows = [[a.name, *(f"{a.icm_by_level[level]:,.2f}" for level in levels)] for a in agents]
+    for start in range(0, len(levels), MAX_LEVELS):
         title = "" if start else "Mean ICM equity at the start of each level"
-        if start:
-            say()
-        print_table(["Bot", *(str(level + 1) for level in levels)], rows, title)
+        yield Table(title, [bot_column(bots), *levels[start : start + MAX_LEVELS]])

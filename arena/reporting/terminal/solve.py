@@ -1,4 +1,4 @@
-"""A push/fold solution in the terminal."""
+"""Prints a push/fold solution in the terminal."""
 
 from rich.console import Console
 from rich.text import Text
@@ -6,14 +6,18 @@ from rich.text import Text
 from arena.calculators.push_fold.all_ins import HANDS
 from arena.calculators.push_fold.solve import Solution, Spot
 from arena.calculators.push_fold.table import MAX_IN_A_POT
-from arena.reporting.terminal.output import percent, print_table, say
+from arena.reporting.table import figure
+from arena.reporting.terminal.output import print_table, say
 
 SIDE = 13
 FEW_SPOTS = 6  # three seats' worth
 
 
 def choose_spots(solution: Solution, wanted: list[str]) -> list[Spot]:
-    """Those named by spot, by seat or as `all`. By default the pushes, or all if they are few."""
+    """Return the spots that `wanted` names, by spot, by seat or as `all`.
+
+    By default these are the pushes, or all the spots if there are few.
+    """
     if not wanted:
         return [s for s in solution.spots if not s.against or len(solution.spots) <= FEW_SPOTS]
     names = set()
@@ -26,7 +30,7 @@ def choose_spots(solution: Solution, wanted: list[str]) -> list[Spot]:
 
 
 def _cell(hand: str, chance: float) -> Text:
-    """It reads the same without colour."""
+    """Return one hand's cell of a chart, which reads the same without colour."""
     percentage = round(100 * chance)
     if percentage <= 1:
         return Text(" .  ", "dim")
@@ -47,8 +51,8 @@ def _print_widths(solution: Solution) -> None:
     names = [seat.name for seat in solution.seats]
     widths = {(spot.seat, *spot.against): spot.width for spot in solution.spots}
     rows = [
-        [name, percent(widths.get((seat,)))]
-        + [percent(widths.get((seat, pusher))) for pusher in range(len(names) - 1)]
+        [name, figure(widths.get((seat,)), ".1%")]
+        + [figure(widths.get((seat, pusher)), ".1%") for pusher in range(len(names) - 1)]
         for seat, name in enumerate(names)
     ]
     headings = ["Seat", "Pushes", *(f"Calls {name}" for name in names[:-1])]
@@ -72,7 +76,7 @@ def _print_seats(solution: Solution) -> None:
 
 def _print_bubble_factors(solution: Solution) -> None:
     rows = [
-        [seat.name, *("-" if factor is None else f"{factor:.2f}" for factor in seat.bubble_factors)]
+        [seat.name, *(figure(factor, ".2f") for factor in seat.bubble_factors)]
         for seat in solution.seats
     ]
     headings = ["Seat", *(f"v {seat.name}" for seat in solution.seats)]
@@ -80,6 +84,7 @@ def _print_bubble_factors(solution: Solution) -> None:
 
 
 def print_solution(solution: Solution, charted: list[Spot]) -> None:
+    """Print a chart for each of the `charted` spots, and then the solution's tables."""
     for spot in charted:
         _print_chart(spot)
     for part in (_print_widths, _print_seats, *[_print_bubble_factors] * solution.icm):

@@ -1,32 +1,23 @@
-"""What `arena train` and `arena exploit` print."""
+"""Prints the result of `arena train` or `arena exploit` in the terminal."""
 
 import shlex
 from itertools import pairwise
 
-from rich.text import Text
-
-from arena.reporting.terminal.output import estimate, print_table, say
+from arena.reporting.result_tables import checkpoint_table
+from arena.reporting.terminal.output import render_table, say
 from arena.statistics.units import UNITS
 from arena.training.result import Evaluation, TrainResult, break_even
 
 
 def print_training(result: TrainResult) -> None:
-    folder, unit, form = (
-        shlex.quote(result.out),
-        UNITS[result.unit].label,
-        UNITS[result.unit].form(),
-    )
+    """Print how the policy did, and the commands to try next."""
+    folder = shlex.quote(result.out)
     say(f"Trained for {result.steps:,} steps in {result.seconds:,.0f} s on {result.device}")
     if result.result:
         say(_verdict(result, result.result), style="bold")
     elif result.curve:
-        headings = ["against a table of", unit, "95% interval", "tournaments"]
-        rows: list[list[str | Text]] = [
-            [e.opponent, *estimate(e.value, e.low, e.high, form), f"{e.tournaments:,}"]
-            for e in result.curve[-1].evaluations
-        ]
         say()
-        print_table(headings, rows)
+        render_table(checkpoint_table(result), title="")
     say()
     if result.status == "interrupted":
         say(f"Interrupted. To go on: arena {result.kind} --resume --out {folder}")
@@ -37,7 +28,7 @@ def print_training(result: TrainResult) -> None:
 
 
 def _config_flags(result: TrainResult) -> str:
-    """Those of its command, to go at the end of another."""
+    """Return the training command's `--config` and `--set` flags, to append to another."""
     words = shlex.split(result.command.partition("; arena ")[0])
     flags = [pair for pair in pairwise(words) if pair[0] in ("--config", "--set")]
     return "".join(f" {shlex.join(pair)}" for pair in flags)
