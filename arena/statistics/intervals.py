@@ -4,8 +4,6 @@ import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from arena.statistics.student import student
-
 CONFIDENCE = 0.95
 
 
@@ -15,14 +13,22 @@ class Estimate(NamedTuple):
     high: float | None
 
 
+def student_quantile(freedom: int, quantile: float) -> float:
+    """Return a quantile of Student's t distribution with so many degrees of freedom."""
+    from scipy.special import stdtrit  # slow to import, and many commands never need it
+
+    return float(stdtrit(freedom, quantile))
+
+
 def exact_sum(a: Any) -> int:
-    """Whole-number sums do not depend on how the samples were batched."""
+    """Sum whole numbers without overflow, so that batching cannot change the total."""
     if len(a) and int(abs(a).max()) * len(a) >= 2**63:
         a = a.astype(object)
     return int(a.sum())
 
 
 def exact_dot(a: Any, b: Any) -> int:
+    """Return the dot product of two arrays of whole numbers, without overflow."""
     if len(a) and int(abs(a).max()) * int(abs(b).max()) * len(a) >= 2**63:
         a, b = a.astype(object), b.astype(object)
     return int(a @ b)
@@ -62,7 +68,7 @@ class Ratio:
             + self.bottom_bottom * self.top**2
         ) / self.bottom**4
         tail = (1 - CONFIDENCE) / 2
-        error = student(n - 1, 1 - tail) * math.sqrt(spread * n / (n - 1))
+        error = student_quantile(n - 1, 1 - tail) * math.sqrt(spread * n / (n - 1))
         if bounds is None:
             return Estimate(value, value - error, value + error)
         least, most = min(bounds[0], value), max(bounds[1], value)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from arena.statistics.student import student
+from arena.statistics.intervals import student_quantile
 
 ALPHA = 0.05
 TIGHTEST_AT = 5000  # samples. Any number is valid; the interval is only a little wider elsewhere.
@@ -33,7 +33,7 @@ def _unseen(count: int, alpha: float, reach: float) -> float:
 
 def plain_error(count: int, deviation: Any, alpha: float = ALPHA, reach: float = 0.0) -> Any:
     """Half the width of Student's interval, for one look at a count that was fixed beforehand."""
-    factor = student(count - 1, 1 - alpha / 2) / math.sqrt(count)
+    factor = student_quantile(count - 1, 1 - alpha / 2) / math.sqrt(count)
     return np.maximum(deviation * factor, _unseen(count, alpha, reach))
 
 
@@ -107,6 +107,7 @@ class LuckFit:
 
 
 def verdict(low: float, high: float, margin: float) -> str:
+    """Return `a`, `b`, `equal` or `undecided`, from the interval of a's score less b's."""
     if low > 0 or high < 0:
         return "a" if low > 0 else "b"
     return "equal" if -margin <= low and high <= margin else "undecided"

@@ -15,14 +15,17 @@ NEWTON_STEPS, CLOSE_ENOUGH = 100, 1e-9
 
 
 def margin_in_errors(samples: Any) -> Any:
-    """How many standard errors make half an interval."""
+    """Return how many standard errors make half an interval."""
     from scipy.special import stdtrit
 
     return stdtrit(samples - 1, (1 + CONFIDENCE) / 2)
 
 
 def can_be_told_apart(scores: Any, covariance: Any, samples: Any, a: int, b: int) -> bool:
-    """Bots that share tables share luck, so this is not whether their intervals overlap."""
+    """Return whether the gap between two bots' scores is beyond its own interval.
+
+    Bots that share tables share luck, so this is not whether their intervals overlap.
+    """
     fewest = min(samples[a], samples[b])
     variance = covariance[a, a] + covariance[b, b] - 2 * covariance[a, b]
     gap = abs(scores[a] - scores[b])
@@ -30,8 +33,11 @@ def can_be_told_apart(scores: Any, covariance: Any, samples: Any, a: int, b: int
 
 
 def rank_chances(scores: Any, covariance: Any, samples: Any) -> Any:
-    """By bot, then by rank: how often it has that rank when all the true scores are drawn from
-    what the results leave likely. Every bot needs two samples."""
+    """Return the chance of each rank, by bot and then by rank.
+
+    The true scores are drawn many times from what the results leave likely. Every bot needs two
+    samples.
+    """
     bots, rng = len(scores), np.random.default_rng(0)
     draws, freedom = min(DRAWS, MAX_DRAWN // bots), samples.min() - 1
     sizes, axes = np.linalg.eigh(covariance)

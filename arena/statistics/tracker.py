@@ -50,7 +50,10 @@ def _line(position: str, depth: str, counts: Any) -> Line:
 
 
 def style_of(line: Line, table_size: float) -> str | None:
-    """`table_size` is the mean number of players in its hands: at a short table, all play more."""
+    """Return a style such as `tight-aggressive`, or None with too few hands.
+
+    `table_size` is the mean number of players in the bot's hands: at a short table, all play more.
+    """
     vpip, pfr = line.rates["vpip"], line.rates["pfr"]
     if vpip is None or pfr is None or line.chances["vpip"] < MIN_HANDS:
         return None
@@ -60,7 +63,7 @@ def style_of(line: Line, table_size: float) -> str | None:
 
 
 def stats_of(counts: Any) -> Stats | None:
-    """From one bot's counts, in the kernel's `TRACKER_SHAPE`. None if it played no hand."""
+    """Return a bot's statistics from its counts in `TRACKER_SHAPE`, or None without hands."""
     chances, times = counts.sum(axis=(0, 1))
     if not chances[DEALT]:
         return None

@@ -5,12 +5,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import stdtrit
 
 import arena
 from arena.cards.preflop import EQUITIES
 from arena.cards.ranges import parse_range, preflop_table
-from arena.statistics.student import student
 from arena.tournament.icm import icm_at_one_table, icm_of_a_field
 
 stacks = st.lists(st.integers(1, 10**7), min_size=1, max_size=6)
@@ -165,9 +163,3 @@ def test_counted_outs():
 def test_equity_refuses(hands, options, message):
     with pytest.raises(arena.InputError, match=message):
         arena.equity(hands, **options)
-
-
-@pytest.mark.parametrize("quantile", [0.975, 0.9875, 1 - 0.05 / 400])
-def test_students_quantiles_are_scipys(quantile):
-    for freedom in [*range(1, 40), 99, 999, 1000, 1001, 5000, 10**9]:
-        assert student(freedom, quantile) == pytest.approx(stdtrit(freedom, quantile), rel=1e-9)

@@ -87,8 +87,11 @@ def _prizes(payouts: Iterable[float], seats: int) -> list[float]:
 
 
 def _tolerance(table: PushFoldTable) -> float:
-    """Looser with more seats, whose rounds are dearer. Tighter past ten big blinds a seat, where
-    the blinds are less of the pool."""
+    """Return the exploitability at which the search stops.
+
+    It is looser with more seats, whose rounds are slower. It is tighter past ten big blinds a seat,
+    where the blinds are less of the pool.
+    """
     return TOLERANCE * table.seats**3 * min(10 * table.seats / sum(table.stacks), 1)
 
 

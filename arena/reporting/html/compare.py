@@ -137,16 +137,17 @@ def _parameter_chart(points: list[Point], across: str, values: list[Any], unit: 
 
 
 def _sweep_answer(result: SweepResult, unit: Unit) -> tuple[str, str]:
+    best = params_text(result.best)
     rivals = sum(not point.dropped for point in result.points) - 1
     close = f"{rivals} of the other points could not be told apart from it." * (rivals > 0)
     if not (retest := result.retest):
-        return f"So far, {result.bot} does best with {params_text(result.best)}.", close
+        return f"So far, {result.bot} does best with {best}.", close
     gain = score_text((retest.gain, retest.gain_low, retest.gain_high), unit, PAIRED_DECIMALS)
     score = score_text((retest.result, retest.low, retest.high), unit, PAIRED_DECIMALS)
     deals = counted(retest.deals, "fresh deal")
     verdict = "which beats" if retest.gain_low > 0 else "but that is not shown to beat"
     return (
-        f"{result.bot} did best with {params_text(result.best)}, {verdict} the bot as it was given.",
+        f"{result.bot} did best with {best}, {verdict} the bot as it was given.",
         f"On {deals} it gained {gain}, and made {score}. {close}",
     )
 

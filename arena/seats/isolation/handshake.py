@@ -19,6 +19,7 @@ from arena.seats.isolation.protocols.python import PythonProtocol
 from arena.seats.lineup.player import LineUp, Player
 from arena.seats.lineup.program import ACPC, JSON_LINES, PYTHON, BotFailure, Program
 from arena.seats.lineup.registry import find, policy_file
+from arena.wording import printable
 
 PROTOCOLS: dict[str, Callable[[Player, Structure, Limits], BotProtocol]] = {
     PYTHON: PythonProtocol,
@@ -112,5 +113,5 @@ def probe_bots(
             if strict:
                 raise InputError(f"the bot {player.name!r} cannot start: {reason}")
             text = f"Warning: the bot {player.name!r} cannot start, and sits out: {reason}"
-            print("".join(c if c.isprintable() else "?" for c in text), file=sys.stderr)
+            print(printable(text), file=sys.stderr)
     return LineUp(players, line_up.order)
