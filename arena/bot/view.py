@@ -64,7 +64,7 @@ def _number(name: str, doc: str) -> Any:
 
 
 _read_seats, _read_hole, _read_board, _read_game = map(_reader, ("seats", "hole", "board", "game"))
-_read_offer = _reader("offer")
+_read_offer, _read_discarded = _reader("offer"), _reader("discarded")
 
 
 def _by_seat(name: str, doc: str) -> Any:
@@ -101,6 +101,7 @@ class View:
     hand_number: int = _number("hand_number", "This hand's number in the tournament, from 1.")
     level: int = _number("level", "The blind level, from 0.")
     hands_to_next_level: int = _number("hands_to_next_level", "Hands left, this one included.")
+    buy_in: float = _number("buy_in", "The buy-in without its fee, or 0 in a cash game.")
     players_left: int = _number("players_left", "Players still in the tournament.")
     tables_left: int = _number("tables_left", "Tables still in play.")
     average_stack: float = _number("average_stack", "Over the whole field.")
@@ -114,12 +115,18 @@ class View:
     folded: tuple[bool, ...] = _by_seat("folded", "Out of the hand; true of an empty seat.")
     drawn: tuple[int, ...] = _by_seat("drawn", "Cards taken in the latest draw.")
     players: tuple[int, ...] = _by_seat("players", "Ids that last the tournament; -1 if empty.")
+    bounties: tuple[float, ...] = _by_seat("bounties", "The money for knocking each seat out.")
     _up_masks: tuple[int, ...] = _by_seat("up_cards", "")
 
     @property
     def hole(self) -> tuple[Card, ...]:
         """Your face-down cards, highest first."""
         return cards_in(_read_hole(self._data)[0])
+
+    @property
+    def discarded(self) -> tuple[Card, ...]:
+        """The cards that you have thrown away in this hand, highest first."""
+        return cards_in(_read_discarded(self._data)[0])
 
     @property
     def board(self) -> tuple[Card, ...]:

@@ -108,6 +108,17 @@ class MoveRecord(Record):
     kind: Int8
 
 
+class Tendencies(Record):
+    """How a player has acted in the earlier hands of a tournament."""
+
+    hands: Int32  # in which it had a decision on the first street
+    played: Int32  # of those, the ones in which it paid to play
+    raised: Int32
+    later_raises: Int32  # decisions after the first street
+    later_calls: Int32
+    later_folds: Int32
+
+
 class Public(Stakes):
     """What everybody at a table can see."""
 
@@ -151,6 +162,9 @@ class Public(Stakes):
     average_stack: float
     rules: Rules
     payouts: Annotated[Array[float], VIEW_PAYOUTS]
+    buy_in: float  # in money, without the fee; 0 in a cash game
+    bounties: Annotated[Array[float], MAX_SEATS]  # in money, as the hand began
+    tendencies: Annotated[Array[Tendencies], MAX_SEATS]
 
 
 class Rng(Record):
@@ -173,6 +187,7 @@ class Shown(Record):
     """What a seat is shown besides the table."""
 
     hole: int
+    discarded: int  # the cards that it has thrown away in this hand
     stack: int
     seat_rng: Rng
     offer: int

@@ -26,6 +26,7 @@ def discard(hand: Hand, cards: int, unseen: int) -> int:
         return ILLEGAL
     hand.hole[seat] ^= cards
     hand.discards[seat] = cards
+    hand.discarded[seat] |= cards
     hand.drawn[seat] = hand.owed[seat] = count
     record_move(hand, DREW, seat, count)
     report(hand, DREW, seat, cards)

@@ -40,6 +40,7 @@ def start_hand(hand: Hand) -> None:
     copy_bytes(hand.starting_stacks, hand.stacks, SEAT_BYTES)
     for by_seat in (hand.bets, hand.committed, hand.won, hand.hole, hand.up_cards, hand.shown):
         zero_bytes(by_seat, SEAT_BYTES)
+    zero_bytes(hand.discarded, SEAT_BYTES)
     zero_bytes(hand.drawn, MAX_SEATS)
     for seat in range(MAX_SEATS):
         hand.folded[seat] = not has(hand.dealt, seat)

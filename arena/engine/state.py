@@ -109,6 +109,7 @@ class Hidden(Record):
     pot_winners: Annotated[Array[int], MAX_SEATS]  # who took the last pot that each seat was in
     shown: Masks
     discards: Masks  # in this draw
+    discarded: Masks  # in the whole hand
     owed: Annotated[Array[Int8], MAX_SEATS]  # cards due to each seat
     # From here on, what a decision needs.
     phase: int

@@ -21,6 +21,7 @@ def view_for(hand: Hand, seat: int, stream: np.uint64) -> ViewRecord:
     """
     view = view_in(hand)
     view.hole, view.stack = hand.hole[seat], hand.stacks[seat]
+    view.discarded = hand.discarded[seat]
     # Each decision gets a new stream, so what a bot drew before does not shift what it draws now.
     view.seat_rng.state = mix(stream + np.uint64(hand.hand_number << 32 | hand.moves))
     return view

@@ -139,6 +139,7 @@ def update_display(setup: Setup, tournament: Tournament, table: Table) -> None:
     hand.average_stack = tournament.field.chips / tournament.players_left
     hand.places_to_pay_jump = tournament.places_to_pay_jump
     hand.next_pay_jump = tournament.next_pay_jump / 100
+    hand.buy_in = 0.0 if setup.cash else (setup.pool_share + setup.bounty) / 100
     if table.prize_list != tournament.prize_list:
         for place in range(min(setup.paid_places, VIEW_PAYOUTS)):
             hand.payouts[place] = prize_for(setup, tournament, place + 1) / 100
@@ -164,6 +165,19 @@ def report_new_hand(tournament: Tournament, hand: Hand) -> None:
 
 
 @kernel
+def show_players(tournament: Tournament, hand: Hand) -> None:
+    """Show a table each player's bounty, and how it has played so far."""
+    for seat in range(hand.seats):
+        seen, seated = hand.tendencies[seat], hand.players[seat] >= 0
+        entry = entries_of(tournament)[max(hand.players[seat], 0)]
+        hand.bounties[seat] = seated * entry.bounty / 100
+        seen.hands = seated * entry.first_street_hands
+        seen.played, seen.raised = seated * entry.vpip_hands, seated * entry.pfr_hands
+        seen.later_raises = seated * entry.later_raises
+        seen.later_calls, seen.later_folds = seated * entry.later_calls, seated * entry.later_folds
+
+
+@kernel
 def deal_in(setup: Setup, tournament: Tournament, table: Table) -> None:
     """Move a table's button, and start its next hand."""
     hand, game = table.hand, games_of(setup)[tournament.game]
@@ -173,6 +187,7 @@ def deal_in(setup: Setup, tournament: Tournament, table: Table) -> None:
     hand.openers = game.openers[table.passed_deals and table.passed_deals % game.openers_count]
     move_button(table, setup.moving_button or game.blinds != STANDARD_BLINDS)
     set_forced_bets(table, game)
+    show_players(tournament, hand)
     table.spoke = table.volunteered = table.raised = 0
     table.playing = True
     if hand.recording:
