@@ -14,7 +14,14 @@ import charset_normalizer
 
 from arena.errors import InputError, brief
 
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# Only UTF-16 and UTF-32 text holds zero bytes. In the rest, the byte-order mark and validity must
+# decide: judged by how much it looks like prose, a table of amounts in euros is misread.
+_WIDE: dict[str, Any] = {"cp_isolation": ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]}
+_NARROW: dict[str, Any] = {
+    "cp_isolation": ["utf_8", "utf_16", "cp1252"],
+    "steps": 1,
+    "chunk_size": 1,
+}
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF", b"\x1f\x8b")
 # Common mistakes in TOML: a pattern that finds each in a line, and how to correct it.
 _MISTAKES = (
@@ -40,19 +47,13 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise InputError(f"{brief(str(path))} is not a file's name") from None
     if max(size, len(data)) > max_bytes:
         raise InputError(f"{path} is too large; the limit is {max_bytes // 2**20} MB")
-    # The byte-order mark and validity decide. How much the text looks like prose must not, or a
-    # table of amounts in euros is refused or misread, so the library samples only one byte.
+    candidates = _WIDE if b"\0" in data else _NARROW
     match = charset_normalizer.from_bytes(
-        data,
-        steps=1,
-        chunk_size=1,
-        threshold=math.inf,
-        cp_isolation=ENCODINGS,
-        preemptive_behaviour=False,
+        data, threshold=math.inf, preemptive_behaviour=False, **candidates
     ).best()
     if match is None or "\0" in str(match) or data.startswith(_NOT_TEXT):
         raise InputError(
-            f"{path} is not plain text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark; "
+            f"{path} is not plain text in UTF-8, UTF-16 or Windows-1252; "
             "save it as UTF-8, or a spreadsheet as CSV"
         )
     if match.encoding == "cp1252":  # other code pages cannot be told from it

@@ -8,11 +8,20 @@ import pettingzoo
 
 from arena.config.load import Config
 from arena.encoding.layout import Layout
-from arena.envs.gymnasium_env import TournamentVectorEnv
-from arena.envs.pettingzoo_env import env
-from arena.envs.self_play import SelfPlay
+from arena.envs.gymnasium_env import TournamentEnv, TournamentVectorEnv
+from arena.envs.pettingzoo_env import TournamentAEC, env
+from arena.envs.self_play import SelfPlay, Step
 
-__all__ = ["Layout", "SelfPlay", "env", "sb3_env"]
+__all__ = [
+    "Layout",
+    "SelfPlay",
+    "Step",
+    "TournamentAEC",
+    "TournamentEnv",
+    "TournamentVectorEnv",
+    "env",
+    "sb3_env",
+]
 
 gymnasium.register(
     "Tournament-v0",

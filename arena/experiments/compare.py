@@ -45,7 +45,7 @@ DEFAULT_ENTRIES = 6_000_000  # the budget: a million sit-and-gos
 
 
 @dataclass(frozen=True)
-class Part:
+class ComparisonPart:
     """How much of a difference arises in one kind of hand, with a plain 95% interval."""
 
     by: str  # stage, depth or position
@@ -66,7 +66,7 @@ class Comparison:
     identical: bool  # they played every deal the same
     deals: int
     variance_cut: float | None  # beside two independent runs of as many tournaments
-    parts: list[Part]
+    parts: list[ComparisonPart]
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ class Pair:
                 BUCKETS[key], moments.means.tolist(), errors.tolist(), strict=True
             ):
                 if mean or error:
-                    parts.append(Part(key, bucket, mean, mean - error, mean + error))
+                    parts.append(ComparisonPart(key, bucket, mean, mean - error, mean + error))
         return Comparison(
             a,
             b,

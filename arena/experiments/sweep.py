@@ -48,7 +48,7 @@ FRESH_SHARE = 0.2  # of the budget, kept for measuring the winner again
 
 
 @dataclass(frozen=True)
-class Point:
+class SweepPoint:
     name: str
     params: dict[str, Any]
     deals: int
@@ -78,7 +78,7 @@ class SweepResult:
     bot: str
     best: dict[str, Any]
     retest: Retest | None  # None if it was interrupted
-    points: list[Point]
+    points: list[SweepPoint]
     plot: str | None
     status: str
     unit: str  # roi, or in a cash game bb/100
@@ -186,7 +186,7 @@ class SweepJudge:
         deals, rivals = self.moments.count, self.playing
         return {"deals": deals, "rivals": rivals, "leads": 0.0 - gaps, "deviations": deviations}
 
-    def _point(self, index: int, player: Player) -> Point:
+    def _point(self, index: int, player: Player) -> SweepPoint:
         standing = self.dropped.get(str(index)) or self._standing(index)
         column, deals = standing["rivals"].index(self.winner), standing["deals"]
         reach = 0.0 if index == self.winner else self.reach
@@ -194,7 +194,7 @@ class SweepJudge:
         params = {key: player.params.get(key, player.stream) for key in self.keys}
         if player.is_process:  # only its own process knows the types of its parameters
             params = {key: _as_number(value) for key, value in params.items()}
-        return Point(player.name, params, deals, str(index) in self.dropped, *gap)
+        return SweepPoint(player.name, params, deals, str(index) in self.dropped, *gap)
 
     def result(self, line_up: LineUp, facts: dict[str, Any]) -> SweepResult:
         points = [self._point(i, player) for i, player in enumerate(line_up.players[: self.points])]

@@ -21,7 +21,7 @@ from arena.reporting.table import (
     number_column,
     text_column,
 )
-from arena.statistics.tracker import ALL, RATES, Line
+from arena.statistics.tracker import ALL, RATES, StatsLine
 from arena.statistics.units import ROI, UNITS, Interval, Unit
 from arena.training.result import TrainResult
 from arena.wording import ordinal
@@ -151,7 +151,7 @@ def luck_tables(bots: Bots, unit: Unit) -> list[Table]:
     return tables
 
 
-def _tracker_table(name: str, label: str, rows: list[tuple[AgentResult, str, Line]]) -> Table:
+def _tracker_table(name: str, label: str, rows: list[tuple[AgentResult, str, StatsLine]]) -> Table:
     bots, labels, lines = zip(*rows, strict=True)
     columns = [
         bot_column(bots),

@@ -18,7 +18,7 @@ AGGRESSIVE_PFR = 0.5  # of the hands that it plays
 
 
 @dataclass(frozen=True)
-class Line:
+class StatsLine:
     """A bot's statistics in one position and at one depth, either of which may be `ALL`."""
 
     position: str
@@ -31,16 +31,16 @@ class Line:
 @dataclass(frozen=True)
 class Stats:
     style: str | None  # None with too few hands
-    lines: list[Line]  # the first is over all hands
+    lines: list[StatsLine]  # the first is over all hands
 
-    def line(self, position: str = ALL, depth: str = ALL) -> Line | None:
+    def line(self, position: str = ALL, depth: str = ALL) -> StatsLine | None:
         """None if it was dealt no hand there."""
         return next((x for x in self.lines if (x.position, x.depth) == (position, depth)), None)
 
 
-def _line(position: str, depth: str, counts: Any) -> Line:
+def _line(position: str, depth: str, counts: Any) -> StatsLine:
     chances, times = (dict(zip(STATS, row, strict=True)) for row in counts.tolist())
-    return Line(
+    return StatsLine(
         position=position,
         depth=depth,
         hands=chances[STATS[DEALT]],
@@ -49,7 +49,7 @@ def _line(position: str, depth: str, counts: Any) -> Line:
     )
 
 
-def style_of(line: Line, table_size: float) -> str | None:
+def style_of(line: StatsLine, table_size: float) -> str | None:
     """Return a style such as `tight-aggressive`, or None with too few hands.
 
     `table_size` is the mean number of players in the bot's hands: at a short table, all play more.

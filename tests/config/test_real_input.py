@@ -13,7 +13,7 @@ from arena.seats.isolation.limits import read_limits
 from arena.seats.lineup.spec import convert, parse_spec
 
 HAND = (Path(__file__).parents[1] / "rule-cases/legal/nt-odd-chip-board-plays.phh").read_text()
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
 
 def typed(*assignments, config="sng6"):

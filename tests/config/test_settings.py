@@ -86,7 +86,7 @@ def test_as_people_type_them(typed, clean):
     assert load_settings("sng6", parse_changes([typed])) == load_settings("sng6", clean)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_as_editors_save_them(encoding):
     Path("ma partie é.toml").write_bytes('description = "café"\r\nseats = 4\r\n'.encode(encoding))
     assert load_settings("ma partie é.toml") == load_settings({"description": "café", "seats": 4})

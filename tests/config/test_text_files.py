@@ -36,8 +36,13 @@ def test_another_code_page_is_not_misread_in_silence(caplog):
     assert "read as Windows-1252" in caplog.text
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("text", ["1", "seats = 4", "50 €\n30 €\n"])
-def test_wide_text_without_its_mark_is_refused(text, encoding):
-    with pytest.raises(InputError, match="UTF-16 with a byte-order mark; save it as UTF-8"):
-        read(text.encode(encoding))
+def test_utf_16_reads_without_its_mark(text, encoding):
+    assert read(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"seats = 4\0\0\0"])
+def test_binary_data_is_refused(data):
+    with pytest.raises(InputError, match="is not plain text"):
+        read(data)

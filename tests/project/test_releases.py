@@ -27,6 +27,12 @@ def test_the_public_names_commands_and_flags_are_those_listed():
     )
 
 
+def test_every_type_that_a_public_function_returns_can_be_imported():
+    public = {getattr(module, name) for module in (arena, arena.envs) for name in module.__all__}
+    assert len(returned := interface.returned_types()) > 25
+    assert not returned - public
+
+
 @pytest.fixture(params=sorted(path.name for path in RELEASES.iterdir() if path.is_dir()))
 def release(request):
     shutil.copytree(RELEASES / request.param, ".", dirs_exist_ok=True)

@@ -15,6 +15,7 @@ from arena.cli.main import app
 from arena.config.settings import Settings
 
 MODULES = ("arena", "arena.envs", "arena.helpers", "arena_agents")
+ONLY_PUBLIC = {arena.CompiledBot: ["buy"]}  # its other members are for seating it
 
 
 def _arguments(name, function):
@@ -38,7 +39,7 @@ def _members(name, kind, within=()):
     ours = [base for base in kind.__mro__ if base.__module__.startswith("arena")]
     hints = typing.get_type_hints(kind) if any(_results_in(kind)) else {}
     for key in sorted({key for base in ours for key in vars(base)} | set(hints)):
-        if not key.startswith("_"):
+        if not key.startswith("_") and key in ONLY_PUBLIC.get(kind, [key]):
             yield f"{name}.{key}"
             if inspect.isfunction(method := getattr(kind, key, None)):
                 yield from _function(f"{name}.{key}", method, (*within, kind))
@@ -51,6 +52,19 @@ def _function(name, function, within=()):
     for result in _results_in(inspect.signature(function).return_annotation):
         if result not in within:
             yield from _members(f"{name}()", result, within)
+
+
+def returned_types():
+    """The results of the public functions, and the results within those."""
+    values = [getattr(arena, name) for name in arena.__all__]
+    hints = [inspect.signature(v).return_annotation for v in values if inspect.isfunction(v)]
+    found = set()
+    for hint in hints:
+        for kind in set(_results_in(hint)) - found:
+            found.add(kind)
+            fields = typing.get_type_hints(kind)
+            hints += [fields[key] for key in fields if not key.startswith("_")]
+    return found
 
 
 def _library():

@@ -19,7 +19,7 @@ TOLERANCE = 5e-8  # of the pool
 
 
 @dataclass(frozen=True)
-class Spot:
+class SolvedSpot:
     name: str  # such as "SB push" or "BB call CO+SB"
     seat: int
     against: list[int]  # the seats that chose to go all in before it
@@ -30,7 +30,7 @@ class Spot:
 
 
 @dataclass(frozen=True)
-class Seat:
+class SolvedSeat:
     name: str
     stack: float
     equity: float  # before the hand
@@ -43,14 +43,14 @@ class Seat:
 class Solution:
     """Amounts are in the units of the payouts, or in big blinds if there are none."""
 
-    spots: list[Spot]  # in order of play
+    spots: list[SolvedSpot]  # in order of play
     exploitability: float  # the sum of the best responses, as a share of `pool`
     shut_out: float  # the chance that a pot is full while a seat has yet to speak
     pool: float
     icm: bool
-    seats: list[Seat]
+    seats: list[SolvedSeat]
 
-    def __getitem__(self, name: str) -> Spot:
+    def __getitem__(self, name: str) -> SolvedSpot:
         for spot in self.spots:
             if spot.name.lower() == str(name).lower():
                 return spot
@@ -133,10 +133,10 @@ def solve(
     strategy, review = game.equilibrium(_tolerance(table))
     names = (*EARLY_SEATS[: max(table.seats - len(LATE_SEATS), 0)], *LATE_SEATS[-table.seats :])
 
-    def spot(number: int) -> Spot:
+    def spot(number: int) -> SolvedSpot:
         node, plays = game.nodes[number], strategy[number].tolist()
         against = [seat for seat in node.all_in if seat not in table.blinded_in]
-        return Spot(
+        return SolvedSpot(
             _spot_name(names, node, against),
             node.seat,
             against,
@@ -150,6 +150,8 @@ def solve(
     money = (
         (pool * x.astype(float)).tolist() for x in (game.start, review.equities, review.regrets)
     )
-    seats = [Seat(*row) for row in zip(names, chips, *money, table.bubble_factors(), strict=True)]
+    seats = [
+        SolvedSeat(*row) for row in zip(names, chips, *money, table.bubble_factors(), strict=True)
+    ]
     exploitability, shut_out = float(review.regrets.sum()), game.shut_out(strategy, review)
     return Solution(spots, exploitability, shut_out, pool, payouts is not None, seats)

@@ -22,7 +22,7 @@ PathLike = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
-class Failure:
+class FailedHand:
     file: str
     action: int | None  # from 1; None if no one action is to blame
     message: str
@@ -34,7 +34,7 @@ class Verification:
     hands: int = 0
     passed: int = 0
     unfinished: int = 0  # of the failures: legal as far as they go, but with no result
-    failures: list[Failure] = field(default_factory=list)
+    failures: list[FailedHand] = field(default_factory=list)
 
 
 def verify(paths: PathLike | Iterable[PathLike], *, raise_cap: int | None = None) -> Verification:
@@ -53,7 +53,7 @@ def verify(paths: PathLike | Iterable[PathLike], *, raise_cap: int | None = None
             if named:
                 raise
             result.hands += 1  # one bad file in a folder should not hide the state of the rest
-            result.failures.append(Failure(str(path), None, str(error)))
+            result.failures.append(FailedHand(str(path), None, str(error)))
             continue
         for heading, document in documents.items():
             result.hands += 1
@@ -133,7 +133,7 @@ def _check(
             _compare(hand, stacks, recorded, [bool(chips) for chips in referee.hand.won])
     except (Illegal, InputError) as error:
         where = f"{brief(fields.actions[position - 1])}: " if position else ""
-        result.failures.append(Failure(file, position, f"{where}{error}", heading))
+        result.failures.append(FailedHand(file, position, f"{where}{error}", heading))
         return
     result.passed += 1
 

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from arena.experiments.compare import CompareResult
-from arena.experiments.sweep import Point, SweepResult
+from arena.experiments.sweep import SweepPoint, SweepResult
 from arena.jobs.results.reader import ResultFolder
 from arena.reporting.html.page import Block, Chart, Page, Section, counted, score_text
 from arena.reporting.html.reproduce import bot_words, reproduce_section
@@ -112,11 +112,11 @@ def compare_page(folder: ResultFolder) -> Page:
     )
 
 
-def _parameter_chart(points: list[Point], across: str, values: list[Any], unit: Unit) -> Spec:
+def _parameter_chart(points: list[SweepPoint], across: str, values: list[Any], unit: Unit) -> Spec:
     """Draw one parameter along the bottom, with a line for each choice of the others."""
     numeric = all(type(value) in (int, float) for value in values)
     values = sorted(values) if numeric else values
-    lines: dict[str, dict[Any, Point]] = defaultdict(dict)
+    lines: dict[str, dict[Any, SweepPoint]] = defaultdict(dict)
     for point in sorted(points, key=lambda point: -point.gap):
         lines[params_text(point.params, but=across)][point.params[across]] = point
     series = [

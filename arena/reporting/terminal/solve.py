@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.text import Text
 
 from arena.calculators.push_fold.all_ins import HANDS
-from arena.calculators.push_fold.solve import Solution, Spot
+from arena.calculators.push_fold.solve import Solution, SolvedSpot
 from arena.calculators.push_fold.table import MAX_IN_A_POT
 from arena.reporting.table import figure
 from arena.reporting.terminal.output import print_table, say
@@ -13,7 +13,7 @@ SIDE = 13
 FEW_SPOTS = 6  # three seats' worth
 
 
-def choose_spots(solution: Solution, wanted: list[str]) -> list[Spot]:
+def choose_spots(solution: Solution, wanted: list[str]) -> list[SolvedSpot]:
     """Return the spots that `wanted` names, by spot, by seat or as `all`.
 
     By default these are the pushes, or all the spots if there are few.
@@ -37,7 +37,7 @@ def _cell(hand: str, chance: float) -> Text:
     return Text(f"{hand:<4}", "green") if percentage >= 99 else Text(f"{percentage:>2}% ", "yellow")
 
 
-def _print_chart(spot: Spot) -> None:
+def _print_chart(spot: SolvedSpot) -> None:
     say(f"{spot.name}: {spot.width:.1%} of hands", style="bold")
     console, cells = Console(soft_wrap=True), [_cell(hand, spot.range[hand]) for hand in HANDS]
     for start in range(0, len(cells), SIDE):
@@ -83,7 +83,7 @@ def _print_bubble_factors(solution: Solution) -> None:
     print_table(headings, rows, "Bubble factors")
 
 
-def print_solution(solution: Solution, charted: list[Spot]) -> None:
+def print_solution(solution: Solution, charted: list[SolvedSpot]) -> None:
     """Print a chart for each of the `charted` spots, and then the solution's tables."""
     for spot in charted:
         _print_chart(spot)
