@@ -4,7 +4,8 @@ from arena import helpers
 from arena.bot import action
 from arena.bot.records import Array
 from arena.bot.view_record import BRING_IN, ViewRecord
-from arena.encoding.observation import top_card
+from arena.encoding.compact.suits import order_suits, renamed, restored, suit_numbers
+from arena.encoding.numbers import top_card
 from arena.encoding.plan import CALL, FIRST_BET_SIZE, FOLD, MIN_RAISE, Plan
 from arena.engine.state import Hand, view_in
 from arena.engine.stud import bring_in_seat
@@ -64,15 +65,23 @@ def list_raises(plan: Plan, view: ViewRecord, codes: Array[int]) -> None:
 
 
 @kernel(separate=True)
-def list_discards(view: ViewRecord, codes: Array[int]) -> None:
-    """Fill in the code of each discard. Bit i of a discard's number throws `View.hole[i]`."""
-    codes[0], cards = action.DISCARD, view.hole
+def list_discards(plan: Plan, view: ViewRecord, codes: Array[int]) -> None:
+    """Fill in the code of each discard. Bit i of a discard's number throws `View.hole[i]`.
+
+    In version 2, cards of one rank are in the order of their standard suits instead.
+    """
+    standard = suit_numbers()
+    for suit in range(4):
+        standard[suit] = suit
+    if plan.version > 1:
+        order_suits(view, standard)
+    codes[0], cards = action.DISCARD, renamed(view.hole, standard)
     for i in range(count_bits(cards)):
         card = top_card(cards)
         cards ^= card
         for others in range(1 << i):
             if count_bits(others) < view.rules.max_discards:
-                codes[others | 1 << i] = codes[others] | card
+                codes[others | 1 << i] = codes[others] | restored(card, standard)
 
 
 @kernel(inline=True)
@@ -82,7 +91,7 @@ def list_actions(plan: Plan, view: ViewRecord, codes: Array[int]) -> None:
         zero_bytes(codes, 8 * plan.actions)
     if view.drawing:
         first = FIRST_BET_SIZE + plan.bet_size_count + 1
-        list_discards(view, part(codes, first, plan.actions - first))
+        list_discards(plan, view, part(codes, first, plan.actions - first))
         return
     codes[FOLD] = action.FOLD * may_fold(view)
     codes[CALL] = action.CALL

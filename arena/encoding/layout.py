@@ -1,7 +1,7 @@
 """`Layout`: all that decides what the numbers of an observation and of an action mean."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from numbers import Real
 from typing import Any, NamedTuple, cast
@@ -15,13 +15,15 @@ from arena.bot.view_record import MAX_BOARD, MAX_HISTORY, MAX_SEATS, Rules
 from arena.config.arguments import flag, whole_number
 from arena.config.load import Config
 from arena.config.structure import Structure, load_structure
+from arena.encoding.compact.slices import COMPACT_SLICES
 from arena.encoding.plan import MAX_BET_SIZES, Plan
 from arena.encoding.slices import SLICES
 from arena.encoding.views import encode_views
 from arena.errors import InputError, brief, unknown
 from arena.helpers.helper import record_of
 
-VERSION = 1
+VERSIONS = (1, 2)
+VERSION_2_FIELDS = ("raw_cards", "rival_stats")
 MOVES_PER_SEAT = 4  # in the history, by default
 MIN_MOVES = 16
 LARGEST_BET_SIZE = 1000  # pots. Times the most chips there can be, it still fits an action.
@@ -54,45 +56,58 @@ class Layout:
     """The shape of observations and actions. `Layout.of(config)` gives the one for a config.
 
     A layout also serves for games that need less: fewer seats, no up cards, or no draws.
+    Version 2 always has room for ten seats, and always shows the hand's strength.
     """
 
     seats: int = 6
     up_cards: bool = False
     draw_cards: int = 0  # the size of a hand that draws; 0 if there are no draws
-    history: int = 24  # how many of the hand's latest decisions are shown
+    # How many of the hand's latest decisions are shown: by default 24, and in version 2 none.
+    history: int = field(default=cast(int, None))
     bet_sizes: Sequence[float] = (0.5, 1.0, 2.0)  # in pots, after calling
     hand_strength: bool = False
-    version: int = VERSION
+    version: int = 1
+    raw_cards: bool = False  # also show each single card
+    rival_stats: bool = False  # also show how each opponent has played in this tournament
 
     def __post_init__(self) -> None:
-        if self.version != VERSION:
+        if type(self.version) is not int or self.version not in VERSIONS:
             raise InputError(
                 f"this layout has version {brief(self.version)}, and this release of poker-arena "
-                f"has version {VERSION}; use the release that it was made with"
+                f"has versions 1 to {VERSIONS[-1]}; use the release that it was made with"
             )
+        compact = self.version > 1
+        seats = whole_number("seats", self.seats, 2, MAX_SEATS)
+        history = (0 if compact else 24) if self.history is None else self.history
         vars(self).update(
-            seats=whole_number("seats", self.seats, 2, MAX_SEATS),
+            seats=MAX_SEATS if compact else seats,
             up_cards=flag("up_cards", self.up_cards),
             draw_cards=whole_number("draw_cards", self.draw_cards, 0, MAX_BOARD),
-            history=whole_number("history", self.history, 0, MAX_HISTORY),
+            history=whole_number("history", history, 0, MAX_HISTORY),
             bet_sizes=_read_bet_sizes(self.bet_sizes),
-            hand_strength=flag("hand_strength", self.hand_strength),
+            hand_strength=flag("hand_strength", self.hand_strength) or compact,
         )
+        for key in VERSION_2_FIELDS:
+            vars(self)[key] = flag(key, getattr(self, key))
+            if getattr(self, key) and not compact:
+                raise InputError(f"{key} = True: needs a layout with version = 2")
 
     @staticmethod
     def of(
         config: Config = "sng6", settings: Mapping[str, Any] | None = None, **changes: Any
     ) -> "Layout":
         """The layout that the environments use for a config, with changes to any of its fields."""
-        return Layout.from_dict(layout_for(load_structure(config, settings)).to_dict() | changes)
+        return changed_layout(layout_for(load_structure(config, settings)), changes)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, to save with a policy. `from_dict` reads them back."""
-        return asdict(self) | {"bet_sizes": list(self.bet_sizes)}
+        values = asdict(self) | {"bet_sizes": list(self.bet_sizes)}
+        left_out = VERSION_2_FIELDS if self.version == 1 else ()
+        return {key: value for key, value in values.items() if key not in left_out}
 
     @staticmethod
     def from_dict(values: Mapping[str, Any]) -> "Layout":
-        names = [field.name for field in fields(Layout)]
+        names = [each.name for each in fields(Layout)]
         for key in values:
             if key not in names:
                 raise unknown("field of a layout", key, names)
@@ -102,11 +117,21 @@ class Layout:
     def slices(self) -> dict[str, slice]:
         """Each named part of an observation. One that this layout leaves out is empty."""
         slices, start = {}, 0
-        for name, width, _, times, needs in SLICES:
+        for name, width, _, times, needs in SLICES if self.version == 1 else COMPACT_SLICES:
             width *= getattr(self, times) if times else 1
-            width *= bool(getattr(self, needs)) if needs else 1
+            width *= all(getattr(self, key) for key in needs)
             slices[name], start = slice(start, start + width), start + width
         return slices
+
+    @property
+    def _streets(self) -> int:
+        """How many streets version 2 sums up one by one. Stud has a fifth."""
+        return 4 + self.up_cards
+
+    @property
+    def _draw_counts(self) -> int:
+        """How many different numbers of cards a player may draw."""
+        return self.draw_cards and self.draw_cards + 1
 
     @cached_property
     def size(self) -> int:
@@ -152,13 +177,15 @@ class Layout:
     def _plan(self) -> Plan:
         plan = new(Plan)
         plan.size, plan.actions, plan.seats = self.size, self.actions, self.seats
-        plan.up_cards, plan.hand_strength = self.up_cards, self.hand_strength
+        plan.version, plan.up_cards, plan.streets = self.version, self.up_cards, self._streets
+        plan.hand_strength = self.hand_strength and self.version == 1
+        plan.raw_cards, plan.rival_stats = self.raw_cards, self.rival_stats
         plan.draw_cards, plan.history = self.draw_cards, self.history
         plan.bet_size_count = len(self.bet_sizes)
         for i, size in enumerate(self.bet_sizes):
             plan.bet_sizes[i] = size
         for name, piece in self.slices.items():
-            setattr(plan.starts, name, piece.start)
+            setattr(plan.starts if self.version == 1 else plan.compact, name, piece.start)
         return plan
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -177,6 +204,12 @@ def smallest_layout(seats: int, games: Iterable[Rules]) -> Layout:
 
 def layout_for(structure: Structure) -> Layout:
     return smallest_layout(structure.settings.seats, [game.rules for game in structure.variants])
+
+
+def changed_layout(needed: Layout, changes: Mapping[str, Any]) -> Layout:
+    """Return a game's layout with changes. Version 2 has no history unless it is asked for."""
+    defaults = {"history": 0} if changes.get("version") == 2 else {}
+    return Layout.from_dict(needed.to_dict() | defaults | dict(changes))
 
 
 def check_fit(

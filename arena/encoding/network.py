@@ -11,7 +11,8 @@ from arena.bot.records import Array, Float32, Int32, Record, Span
 from arena.bot.view_record import MAX_BOARD, ViewRecord
 from arena.cards.streams import random_fraction
 from arena.encoding.actions import list_actions
-from arena.encoding.observation import UNKNOWN, observe
+from arena.encoding.numbers import UNKNOWN
+from arena.encoding.observation import observe
 from arena.encoding.plan import FIRST_BET_SIZE, MAX_BET_SIZES, Plan
 from arena.jit.decorator import kernel
 from arena.jit.intrinsics import copy_bytes, part, scratch, span_reader

@@ -3,78 +3,43 @@
 Players are counted from the observer, who is player 0, to the left, without the empty seats.
 """
 
-from typing import Any
-
 import numpy as np
 
 from arena import helpers
-from arena.bot.card import ALL_RANKS, EVERY_SUIT, JOKERS, SUIT_BITS
+from arena.bot.card import SUIT_BITS
 from arena.bot.records import Array, Float32
 from arena.bot.view_record import (
-    BET,
-    DREW,
-    FOLDED,
     MAX_SEATS,
-    MAX_STREETS,
-    RAISED,
     ViewRecord,
 )
-from arena.cards.high import ranks_held
-from arena.cards.rankings import BOTH_JOKERS
-from arena.encoding.plan import CARD_WIDTH, CARDS, CATEGORIES, MOVE_WIDTH, Plan
+from arena.encoding.compact.observation import observe_compact
+from arena.encoding.numbers import (
+    RANKS,
+    TYPICAL,
+    UNKNOWN,
+    against,
+    put_cards,
+    put_history,
+    top_card,
+)
+from arena.encoding.plan import CARD_WIDTH, CARDS, CATEGORIES, Plan
 from arena.engine.state import has, next_seat, several
 from arena.jit.decorator import kernel
 from arena.jit.intrinsics import (
     count_bits,
-    highest_bit,
     lines,
     lowest_bit,
-    part,
     prefetcher,
     scratch,
     zero_bytes,
 )
 
-RANKS = 13
 ACE = 14
-# Makes 0 : 0 come to 0 without a branch, and is lost beside anything else.
-TINY: Any = np.float32(1e-30)
-UNKNOWN = -1.0
-FIRST_JOKER = CARDS - len(JOKERS)
-TYPICAL = 10.0  # a count, or a number of big blinds, of this size is shown as a half
-FOLD_MOVE, CALL_MOVE, RAISE_MOVE, DRAW_MOVE, WHO, WHEN, SIZE, SIZE_TO_POT = range(MOVE_WIDTH)
-
 FLAGS = np.array([0, 1], np.float32)  # quicker to look up than to convert
-STREETS = np.arange(MAX_STREETS, dtype=np.float32) / MAX_STREETS
 STRETCH = 320  # bytes: a fifth of the usual observation
 
 seat_numbers = scratch(int, MAX_SEATS)
 prefetch = prefetcher(*lines(0, STRETCH))
-
-
-@kernel
-def against(amount: Float32, scale: Float32) -> Float32:
-    """Map the ratio `amount : scale` into 0 to 1, without clipping large amounts."""
-    share: Float32 = amount / (amount + (scale + TINY))
-    return share
-
-
-@kernel
-def put_cards(out: Array[Float32], start: int, cards: int) -> None:
-    while cards:
-        bit = lowest_bit(cards)
-        cards &= cards - 1
-        suit, rank = bit // SUIT_BITS, bit % SUIT_BITS
-        out[start + (suit * RANKS + rank if rank < RANKS else FIRST_JOKER + suit)] = 1
-
-
-@kernel
-def top_card(cards: int) -> int:
-    """Return the mask of the card that is first in `View.hole`: highest by rank, then by suit."""
-    if cards & BOTH_JOKERS:
-        return 1 << highest_bit(cards & BOTH_JOKERS)
-    rank = highest_bit(ranks_held(cards)[0] & ALL_RANKS)
-    return 1 << highest_bit(cards & EVERY_SUIT << rank)
 
 
 @kernel(separate=True)
@@ -154,22 +119,6 @@ def put_tournament(plan: Plan, view: ViewRecord, equity: float, out: Array[Float
         out[at.icm_equity] = min(equity * per_first, 1.0)
 
 
-@kernel(inline=True)
-def put_history(plan: Plan, view: ViewRecord, out: Array[Float32], order: Array[int]) -> None:
-    blinds, per_seat = TYPICAL * view.big_blind, 1 / plan.seats
-    for age in range(min(view.history_length, plan.history)):
-        move = view.history[view.history_length - 1 - age]
-        row = part(out, plan.starts.history + age * MOVE_WIDTH, MOVE_WIDTH)
-        row[WHO], row[WHEN] = order[move.seat] * per_seat, STREETS[move.street]
-        if move.kind == DREW:
-            row[DRAW_MOVE], row[SIZE] = 1, move.amount / plan.draw_cards
-        else:
-            raised = (move.kind == BET) | (move.kind == RAISED)
-            row[CALL_MOVE + raised - (move.kind == FOLDED)] = 1  # a fold's place is before a call's
-            row[SIZE] = against(move.amount, blinds)
-            row[SIZE_TO_POT] = against(move.amount, view.pot)
-
-
 @kernel(separate=True)
 def put_best_discard(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
     thrown, cards = helpers.best_discard(view), view.hole
@@ -194,10 +143,9 @@ def put_strength(plan: Plan, view: ViewRecord, out: Array[Float32]) -> None:
 
 
 @kernel(separate=True, disjoint=True)
-def observe(plan: Plan, view: ViewRecord, equity: float, out: Array[Float32]) -> None:
-    """Fill `out`, which holds `plan.size` numbers. The plan must fit the view's game.
+def observe_version_1(plan: Plan, view: ViewRecord, equity: float, out: Array[Float32]) -> None:
+    """Fill `out` as `observe` does, for a plan of version 1.
 
-    `equity` is `icm_equity(view)`, which is slow, if the caller has it already; or else UNKNOWN.
     Rows are usually filled in order, so the next is fetched meanwhile, a little at a time.
     """
     order, next_row = seat_numbers(), 4 * plan.size
@@ -212,8 +160,20 @@ def observe(plan: Plan, view: ViewRecord, equity: float, out: Array[Float32]) ->
     prefetch(out, next_row + 3 * STRETCH)
     put_tournament(plan, view, equity, out)
     prefetch(out, next_row + 4 * STRETCH)
-    put_history(plan, view, out, order)
+    put_history(plan, view, out, plan.starts.history, order)
     if plan.draw_cards:
         put_draw(plan, view, out, order)
     if plan.hand_strength:
         put_strength(plan, view, out)
+
+
+@kernel(inline=True)
+def observe(plan: Plan, view: ViewRecord, equity: float, out: Array[Float32]) -> None:
+    """Fill `out`, which holds `plan.size` numbers. The plan must fit the view's game.
+
+    `equity` is `icm_equity(view)`, which is slow, if the caller has it already; or else UNKNOWN.
+    """
+    if plan.version == 1:
+        observe_version_1(plan, view, equity, out)
+    else:
+        observe_compact(plan, view, equity, out)

@@ -1,6 +1,6 @@
-"""The named slices of an observation, in order. The table in the docs is made from this list.
+"""The named slices of a version 1 observation, in order. The docs' table is made from this list.
 
-Any change to what they hold needs a new `arena.encoding.layout.VERSION`.
+Any change to what they hold needs a new version of the layout.
 """
 
 from typing import NamedTuple
@@ -14,13 +14,21 @@ class Slice(NamedTuple):
     width: int
     meaning: str
     times: str = ""  # the field of `Layout` that counts how often the width repeats
-    needs: str = ""  # the field of `Layout` without which the slice is empty
+    needs: tuple[str, ...] = ()  # the fields of `Layout` without which the slice is empty
 
 
+HISTORY = Slice(
+    "history",
+    MOVE_WIDTH,
+    "This hand's decisions, latest first: one of fold, check or call, bet or raise, draw; "
+    "the player, over `seats`; the street, over 8; the chips : 10 BB (or the cards drawn, "
+    "over `draw_cards`); the chips : pot",
+    "history",
+)
 SLICES = (
     Slice("hole", CARDS, "Your face-down cards"),
     Slice("board", CARDS, "The shared cards"),
-    Slice("up_cards", CARDS, "Each player's face-up cards", "seats", "up_cards"),
+    Slice("up_cards", CARDS, "Each player's face-up cards", "seats", ("up_cards",)),
     Slice(
         "hole_order",
         CARD_WIDTH,
@@ -29,8 +37,10 @@ SLICES = (
     ),
     Slice("game", len(GAMES), f"One of {', '.join(GAMES)}"),
     Slice("street", MAX_STREETS, "One of the betting rounds"),
-    Slice("drawing", 1, "A discard is due", needs="draw_cards"),
-    Slice("openers", 1, "The rank of the lowest pair that may open, over 14", needs="draw_cards"),
+    Slice("drawing", 1, "A discard is due", needs=("draw_cards",)),
+    Slice(
+        "openers", 1, "The rank of the lowest pair that may open, over 14", needs=("draw_cards",)
+    ),
     Slice("position", 1, "One of: the button, the cutoff, and so on to the small blind", "seats"),
     Slice("seated", 1, "There is such a player", "seats"),
     Slice("in_hand", 1, "Was dealt in, and has not folded", "seats"),
@@ -40,7 +50,9 @@ SLICES = (
     Slice("stack_shares", 1, "Chips behind, over the chips at the table", "seats"),
     Slice("bets", 1, "Chips put in on this street : pot", "seats"),
     Slice("committed", 1, "Chips put in during this hand : pot", "seats"),
-    Slice("drawn", 1, "Cards taken in the latest draw, over `draw_cards`", "seats", "draw_cards"),
+    Slice(
+        "drawn", 1, "Cards taken in the latest draw, over `draw_cards`", "seats", ("draw_cards",)
+    ),
     Slice("pot", 2, "Pot : 10 BB; pot over the chips at the table"),
     Slice("to_call", 3, "The cost of a call : 10 BB; : pot; : your stack"),
     Slice("raise_to", 2, "The least and the most that you may raise to : pot"),
@@ -58,22 +70,15 @@ SLICES = (
         "hand_strength",
         3,
         "`helpers.hand_strength`; `preflop_percentile`, on the first street; `outs` : 10",
-        needs="hand_strength",
+        needs=("hand_strength",),
     ),
-    Slice("hand_category", CATEGORIES, "One of `helpers.hand_category`", needs="hand_strength"),
+    Slice("hand_category", CATEGORIES, "One of `helpers.hand_category`", needs=("hand_strength",)),
     Slice(
         "best_discard",
         1,
         "In a draw: `helpers.best_discard` throws this hole card",
         "draw_cards",
-        "hand_strength",
+        ("hand_strength",),
     ),
-    Slice(
-        "history",
-        MOVE_WIDTH,
-        "This hand's decisions, latest first: one of fold, check or call, bet or raise, draw; "
-        "the player, over `seats`; the street, over 8; the chips : 10 BB (or the cards drawn, "
-        "over `draw_cards`); the chips : pot",
-        "history",
-    ),
+    HISTORY,
 )

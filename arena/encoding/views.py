@@ -8,7 +8,8 @@ from arena.bot.records import Array, Float32
 from arena.bot.view_record import ViewRecord
 from arena.cards.streams import random_fraction
 from arena.encoding.actions import list_actions
-from arena.encoding.observation import UNKNOWN, observe
+from arena.encoding.numbers import UNKNOWN
+from arena.encoding.observation import observe
 from arena.encoding.plan import Plan
 from arena.engine.view import HISTORY_OFFSET, view_size
 from arena.jit.decorator import kernel

@@ -16,7 +16,8 @@ from arena.config.arguments import whole_number
 from arena.config.seeds import read_seed
 from arena.config.values import cents
 from arena.encoding.layout import masked_out
-from arena.encoding.observation import UNKNOWN, observe
+from arena.encoding.numbers import UNKNOWN
+from arena.encoding.observation import observe
 from arena.engine.state import NOBODY
 from arena.engine.view import view_size
 from arena.envs.kernel.redeal import redeal

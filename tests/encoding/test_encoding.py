@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from env_turns import turns
 
 import arena.envs
 from arena import Action, InputError, helpers
@@ -15,22 +16,6 @@ from arena.encoding.plan import Starts
 from arena.envs import Layout
 
 ROOT = Path(__file__).parents[2]
-
-
-def turns(config, count, **options):
-    """An environment at each of some turns. Calls are favoured, so that hands go on."""
-    env, rng = arena.envs.env(config, strict=True, **options), np.random.default_rng(0)
-    env.reset(seed=0)
-    while count:
-        if not env.agents:
-            env.reset()
-        observation, _, terminated, _, _ = env.last()
-        allowed = np.flatnonzero(observation["action_mask"])
-        if not terminated:
-            count -= 1
-            yield env, observation
-        calls = 1 in allowed and rng.random() < 0.6
-        env.step(None if terminated else 1 if calls else rng.choice(allowed))
 
 
 def card_number(card):
@@ -165,8 +150,8 @@ def test_a_layout_can_be_saved_and_serves_smaller_games():
     for preset in ("heads-up", "badugi"):
         for _, observation in turns(preset, 30, layout=layout):
             assert observation["observation"].shape == (layout.size,)
-    with pytest.raises(InputError, match="version 2"):
-        Layout.from_dict(layout.to_dict() | {"version": 2})
+    with pytest.raises(InputError, match="version 3"):
+        Layout.from_dict(layout.to_dict() | {"version": 3})
     env = arena.envs.env("stud")
     env.reset(seed=0)
     with pytest.raises(InputError, match="this game needs"):
@@ -181,8 +166,9 @@ def test_version_1_keeps_its_shape():
 
 
 def test_the_docs_have_the_current_table():
-    table = runpy.run_path(str(ROOT / "scripts" / "observation_table.py"))["table"]()
-    assert table in (ROOT / "docs" / "environments.md").read_text(encoding="utf-8")
+    table = runpy.run_path(str(ROOT / "scripts" / "observation_table.py"))["table"]
+    page = (ROOT / "docs" / "observations.md").read_text(encoding="utf-8")
+    assert table(1) in page and table(2) in page
 
 
 def test_a_hand_larger_than_the_drawn_ones_stays_in_its_slice():

@@ -21,8 +21,10 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")
 
 
 @pytest.mark.parametrize("preset", presets())
-def test_pettingzoo_checks(preset):
-    make = functools.partial(arena.envs.env, preset)
+@pytest.mark.parametrize("version", [1, 2])
+def test_pettingzoo_checks(preset, version):
+    layout = arena.envs.Layout.of(preset, version=version)
+    make = functools.partial(arena.envs.env, preset, layout=layout)
     env = make()
     env.action_space("player_0").seed(0)
     api_test(env, num_cycles=max(1, 100 // len(env.possible_agents)))
@@ -32,8 +34,10 @@ def test_pettingzoo_checks(preset):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("preset", presets())
-def test_gymnasium_checks(preset):
-    check_env(gymnasium.make(ID, config=preset, opponents=["random", "call"]).unwrapped)
+@pytest.mark.parametrize("version", [1, 2])
+def test_gymnasium_checks(preset, version):
+    options = {"layout": arena.envs.Layout.of(preset, version=version), "config": preset}
+    check_env(gymnasium.make(ID, opponents=["random", "call"], **options).unwrapped)
 
 
 @pytest.mark.parametrize(

@@ -29,8 +29,12 @@ def act_loosely(env, rng):
 
 
 @pytest.mark.parametrize("config", CONFIGS)
-def test_hidden_cards_never_affect_an_observation(config):
-    env = arena.envs.env(config, settings=CONFIGS[config], hand_strength=True, end_together=True)
+@pytest.mark.parametrize(
+    "fields", [{"hand_strength": True}, {"version": 2, "raw_cards": True, "rival_stats": True}]
+)
+def test_hidden_cards_never_affect_an_observation(config, fields):
+    layout = arena.envs.Layout.of(config, CONFIGS[config], **fields)
+    env = arena.envs.env(config, settings=CONFIGS[config], layout=layout, end_together=True)
     rng, changed = np.random.default_rng(0), 0
     env.reset(seed=0)
     for turn in range(150):

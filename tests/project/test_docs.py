@@ -21,6 +21,7 @@ PAGES = [
     "games",
     "histories",
     "luck",
+    "observations",
     "reports",
     "results",
     "settings",

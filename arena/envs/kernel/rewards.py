@@ -1,6 +1,6 @@
 """What each learner is worth after each round. Rewards are the changes, so they add up."""
 
-from arena.encoding.observation import UNKNOWN
+from arena.encoding.numbers import UNKNOWN
 from arena.envs.kernel.state import (
     CHIPS,
     ICM,
