@@ -19,13 +19,13 @@ from arena.errors import InputError, brief
 from arena.seats.lineup.batched import BatchedAgent
 from arena.seats.lineup.bot_files import read_bot_file
 from arena.seats.lineup.policies.file_format import Training
+from arena.seats.lineup.policies.onnx_output import Output, read_output
 
 LAYOUT_KEY = "poker_arena_layout"
 LAYOUT_ADVICE = (
     "store its layout in the file: "
     f'onnx.helper.set_model_props(model, {{"{LAYOUT_KEY}": json.dumps(env.layout.to_dict())}})'
 )
-SUMS_TO_ONE = 1e-4
 
 
 class Port(NamedTuple):
@@ -42,6 +42,7 @@ class OnnxPolicy(BatchedAgent):
     path: Path
     observation: Port
     mask: Port | None
+    output: Output
 
     def __init__(self, temperature: float = 1.0) -> None:
         import onnxruntime
@@ -85,7 +86,7 @@ class OnnxPolicy(BatchedAgent):
                 f"the network gave {outputs.shape[1]} numbers, and there are {masks.shape[1]} "
                 f"actions; {LAYOUT_ADVICE}"
             )
-        return _weights(outputs.astype(float), masks != 0, self.temperature)
+        return self.output.weights(outputs.astype(float), masks != 0, self.temperature)
 
     def _forward(self, observation: NDArray[np.float32], mask: NDArray[np.int8]) -> Any:
         given = ((self.observation, observation), (self.mask, mask))
@@ -93,19 +94,6 @@ class OnnxPolicy(BatchedAgent):
             port.name: row.astype(port.dtype).reshape(port.shape) for port, row in given if port
         }
         return self.session.run(None, feed)[0].ravel()
-
-
-def _weights(outputs: NDArray[np.float64], allowed: NDArray[np.bool_], temperature: float) -> Any:
-    """Turn logits, or probabilities that add up to 1, into the weights of the allowed actions."""
-    with np.errstate(all="ignore"):
-        shares = (outputs >= 0).all(1) & (abs(outputs.sum(1) - 1) < SUMS_TO_ONE)
-        logits = np.where(allowed, np.where(shares[:, None], np.log(outputs), outputs), -np.inf)
-    best = logits.max(1, keepdims=True)
-    if not np.isfinite(best).all():
-        raise FloatingPointError("the policy's output is NaN or infinite, or allows no action")
-    if temperature == 0:
-        return logits.argmax(1)
-    return np.exp((logits - best) / temperature)
 
 
 def load_onnx(path: Path) -> type[OnnxPolicy]:
@@ -130,14 +118,22 @@ def _policy_of(path: Path, digest: bytes) -> type[OnnxPolicy]:
 
     model = onnx.load(path, format="protobuf", load_external_data=False)
     onnx.checker.check_model(path)
+    for end in (*model.graph.input, *model.graph.output):
+        if end.type.tensor_type.elem_type == onnx.TensorProto.BFLOAT16:
+            raise InputError(
+                f"{brief(end.name)} is bfloat16, which ONNX Runtime cannot exchange with NumPy; "
+                "export it with float32 or float16 inputs and outputs"
+            )
     weights = {tensor.name for tensor in model.graph.initializer}
     ports = [_port(given) for given in model.graph.input if given.name not in weights]
     if not 1 <= len(ports) <= 2:
         raise InputError(f"it has {len(ports)} inputs; it must take an observation, and may a mask")
-    observation, mask = [*sorted(ports, key=lambda port: -port.shape[-1]), None][:2]
+    observation, *others = sorted(ports, key=lambda port: -port.shape[-1])
+    mask = others[0] if others else None
     stored = {entry.key: entry.value for entry in model.metadata_props}.get(LAYOUT_KEY)
     layout = Layout.from_dict(json.loads(stored)) if stored else None
     fields = {"path": path, "observation": observation, "mask": mask, "layout": layout}
+    fields["output"] = read_output(model, observation.name)
     return type(path.stem, (OnnxPolicy,), fields)
 
 
