@@ -36,11 +36,14 @@ def swapped(cards: int, becomes: Array[int]) -> int:
 
 
 @kernel
-def swap_cards(hand: Hand, becomes: Array[int]) -> None:
+def swap_cards(hand: Hand, becomes: Array[int], player: int) -> None:
+    """Put each card in the place of another, except in `player`'s memory of its discards."""
     deck = hand.deck
     for seat in range(hand.seats):
         hand.hole[seat] = swapped(hand.hole[seat], becomes)
         hand.discards[seat] = swapped(hand.discards[seat], becomes)
+        if hand.players[seat] != player:
+            hand.discarded[seat] = swapped(hand.discarded[seat], becomes)
     hand.muck = swapped(hand.muck, becomes)
     hand.opening_cards = swapped(hand.opening_cards, becomes)
     for i in range(deck.left):
@@ -50,19 +53,19 @@ def swap_cards(hand: Hand, becomes: Array[int]) -> None:
 
 
 @kernel
-def redeal_hand(hand: Hand, rng: Rng, player: int, discarded: int) -> None:
-    """Shuffle every card that `player` has not seen. It remembers those that it `discarded`."""
+def redeal_hand(hand: Hand, rng: Rng, player: int) -> None:
+    """Shuffle every card that `player` has not seen. It remembers those that it discarded."""
     known, must_open = hand.board, hand.openers > 0 and hand.pot_opener != NOBODY
     for seat in range(hand.seats):
         known |= hand.up_cards[seat]
         if hand.players[seat] == player:
             # Once the muck has been shuffled back in, an old discard could be anywhere.
-            known |= hand.hole[seat] | discarded & (hand.muck | hand.discards[seat])
+            known |= hand.hole[seat] | hand.discarded[seat] & (hand.muck | hand.discards[seat])
             must_open &= seat != hand.pot_opener
     becomes = card_numbers()
     shuffle(rng, hand.rules.deck & ~known, becomes)
     while must_open and not holds_openers(hand, swapped(hand.opening_cards, becomes)):
         shuffle(rng, hand.rules.deck & ~known, becomes)
-    swap_cards(hand, becomes)
+    swap_cards(hand, becomes, player)
     if hand.phase == BETTING:
         give_turn(hand, hand.seat)  # the right to open goes with the cards

@@ -22,17 +22,28 @@ from arena.engine.state import NOBODY
 from arena.engine.view import view_size
 from arena.envs.kernel.redeal import redeal
 from arena.envs.kernel.reset import open_episodes
-from arena.envs.kernel.state import OVER, REWARDS, RUNNING, TURN, EnvState, Episode, LearnerAccount
+from arena.envs.kernel.state import (
+    OVER,
+    REWARDS,
+    RUNNING,
+    TURN,
+    EnvState,
+    Episode,
+    LearnerAccount,
+    StartRecord,
+)
 from arena.envs.kernel.step import first_outside, play, show_player
 from arena.envs.kernel.step_self_play import take_turns
 from arena.envs.opponents import NO_OPPONENTS, EnvDriver, Opponents, copy_block
-from arena.envs.options import Options, Start, read_start
+from arena.envs.options import Options
+from arena.envs.starts import Start, read_start
 from arena.errors import InputError, brief
 from arena.jit.decorator import unchecked
 from arena.seats.driver import STEPS
-from arena.tournament.batch import DONE
+from arena.tournament.batch import DONE, IN_CENTS, IN_CHIPS
 
 MAX_TABLES = 2**17  # over all episodes: about 3 GB
+VIEWS = (np.ndarray, tuple)
 NO_ACTIONS = np.zeros(0, np.int64)
 
 
@@ -44,8 +55,11 @@ class Episodes:
         structure = options.structure
         self.options, self.layout, self.structure = options, options.layout, structure
         self.count = whole_number("num_envs", count, 1, MAX_TABLES // structure.tables)
-        self.learners = 1 if opponents.players else structure.entrants
-        self.field = EnvDriver(structure, opponents.players, self.count, options.limits)
+        self.alone = bool(opponents.players) and opponents.learners is None
+        self.learners = opponents.learners or (1 if self.alone else structure.entrants)
+        self.accounts_each = 1 if self.alone else structure.entrants
+        self.start = read_start(structure, {}, options.start, self.learners)
+        self.driver = EnvDriver(structure, opponents.players, self.count, options.limits)
         self.block = self._new_state(opponents)
         self.seeded = self.ready = False
         self.streams: dict[int, Stream] = {}  # of the views handed out, by their seeds
@@ -53,40 +67,49 @@ class Episodes:
 
     def _new_state(self, opponents: Opponents) -> Any:
         options, settings = self.options, self.structure.settings
-        by_learner, by_action = self.count * self.learners, self.count * self.layout.actions
+        by_account, by_action = self.count * self.accounts_each, self.count * self.layout.actions
         block = new_block(
             EnvState,
             1,
-            stacks=(int, self.structure.entrants),
+            starts=(StartRecord, self.count),
+            stacks=(int, self.count * self.structure.entrants),
             opponents=(int, len(opponents.fixed)),
             pool=(int, len(opponents.pool)),
+            pool_odds=(float, len(opponents.weights)),
             episodes=(Episode, self.count),
-            accounts=(LearnerAccount, by_learner),
+            accounts=(LearnerAccount, by_account),
             codes=(int, by_action),
             masks=(np.int8, by_action),
         )
         block["opponents"][0], block["pool"][0] = opponents.fixed, opponents.pool
+        if opponents.weights:
+            running_total = np.cumsum(opponents.weights)
+            block["pool_odds"][0] = running_total / running_total[-1]
         env_state = block["head"].view(np.recarray)[0]
         env_state.learners, env_state.plan = self.learners, self.layout._plan
+        env_state.accounts_each = self.accounts_each
         env_state.reward = REWARDS.index(options.reward)
         env_state.house_decides, env_state.buys = options.buy is None, bool(options.buy)
         env_state.buy_in = self.structure.cost if settings.is_cash else cents(settings.buy_in)
         env_state.strict, env_state.one_hand = options.strict, options.one_hand
-        env_state.plays_out, env_state.slot_size = self.field.plays_out, self.field.slots.itemsize
+        env_state.plays_out, env_state.slot_size = self.driver.plays_out, self.driver.slots.itemsize
         return block
 
     def _bind(self) -> None:
         block = self.block
-        self.env_states, self.slots = block["head"], self.field.slots["head"]
+        self.env_states, self.slots = block["head"], self.driver.slots["head"]
         self.episodes = episodes = block["episodes"][0]
         self.states, self.players = episodes["state"], episodes["player"]
         self.illegal, self.reported = episodes["illegal"], episodes["reported"]
-        self.replaced = episodes["replaced"]
+        self.replaced, self.hand_over = episodes["replaced"], episodes["hand_over"]
+        if self.options.expected_all_ins:
+            in_chips = self.options.reward == "chips"
+            self.driver.batch["all_in_unit"] = IN_CHIPS if in_chips else IN_CENTS
         self.masks = block["masks"].reshape(self.count, -1)
         self._new_report()
 
     def _new_report(self) -> None:
-        shape = (self.count, self.learners)
+        shape = (self.count, self.accounts_each)
         self.rewards, self.prizes = np.zeros(shape), np.zeros(shape)
         self.places = np.zeros(shape, np.int64)
         self.step_output = (self.rewards.ravel(), self.places.ravel(), self.prizes.ravel())
@@ -97,11 +120,11 @@ class Episodes:
     def reset(self, seed: Any, options: Any) -> Any:
         """Start every episode, and give the observations. Without a seed, each goes on to its next
         tournament. The `options` hold until the next reset."""
-        start = read_start(self.structure, options, self.options.start, self.learners == 1)
+        start = read_start(self.structure, options, self.start, self.learners)
         if seed is not None or not self.seeded:
             self._seed(seed)
         self._set_start(start)
-        self.field.forget_play()
+        self.driver.forget_play()
         observations = self.new_observations()
         self.restart(np.arange(self.count), observations)
         return observations
@@ -116,22 +139,19 @@ class Episodes:
         episodes["card_key"] = [key_for(each, "cards") for each in seeds]
         episodes["bot_key"] = [key_for(each, "bots") for each in seeds]
         episodes["number"], episodes["deal"] = numbers, 0 if several else numbers
-        self.env_states["deal_step"], self.seeded = 1 if several else self.count, True
+        self.block["starts"]["deal_step"], self.seeded = 1 if several else self.count, True
 
     def _set_start(self, start: Start) -> None:
-        self.env_states["level"], self.env_states["stacks_given"] = (
-            start.level,
-            start.stacks is not None,
-        )
-        self.env_states["button"] = NOBODY if start.button is None else start.button
-        self.block["stacks"][0] = start.stacks or 0
+        for name, value in start.fields().items():
+            self.block["starts"][name] = value
+        self.block["stacks"].reshape(self.count, -1)[:] = start.stacks or 0
 
     def open(self, envs: Any) -> None:
         """Put the next tournament in each of these slots. The next step plays to its first turn."""
         self.ready, self.streams = False, {}
-        open_episodes(self.field.setups, self.env_states, self.slots, envs)
-        if self.field.has_python:
-            self.field.start_bots(envs.tolist())
+        open_episodes(self.driver.setups, self.env_states, self.slots, envs)
+        if self.driver.has_python:
+            self.driver.start_bots(envs.tolist())
         self.ready = True
 
     def restart(self, envs: Any, observations: Any) -> None:
@@ -183,26 +203,26 @@ class Episodes:
 
     def play(self, actions: Any, observations: Any) -> None:
         """Take checked actions, and play until every episode has ended or waits for a learner."""
-        field, out = self.field, observations.ravel()
+        driver, out = self.driver, observations.ravel()
         self.ready, loop = False, play
         if len(actions):
             self._new_report()
-            loop = take_turns if self.learners > 1 else play
+            loop = play if self.alone or driver.has_python else take_turns
         while True:
             arguments = (self.env_states, self.slots, actions, out, self.step_output, STEPS)
-            status = field.call(unchecked(loop), *arguments)
-            if field.has_python:
+            status = driver.call(unchecked(loop), *arguments, 0, self.count)
+            if driver.has_python:
                 try:
-                    field.read_events()
-                    field.answer()
+                    driver.read_events()
+                    driver.answer()
                 except BaseException:
-                    field.python.close()  # or a late answer would be taken for the next one
+                    driver.python.close()  # or a late answer would be taken for the next one
                     raise
             if status == DONE:
                 break
             loop, actions = play, NO_ACTIONS
-        if field.plays_out:
-            field.end_bots(np.flatnonzero(self.states != TURN).tolist())
+        if driver.plays_out:
+            driver.end_bots(np.flatnonzero(self.states != TURN).tolist())
         self.ready = True
 
     def show_again(self, observations: Any) -> None:
@@ -211,7 +231,7 @@ class Episodes:
         self.play(NO_ACTIONS, observations)
 
     def entries(self, env: int) -> Any:
-        return self.field.slots["entries"][env]
+        return self.driver.slots["entries"][env]
 
     def is_seated(self, env: int, player: int) -> bool:
         return bool(self.states[env] == TURN and self.entries(env)["place"][player] == 0)
@@ -220,7 +240,7 @@ class Episodes:
         self.require_reset()
         if not self.is_seated(env, player):
             raise InputError(f"player {player} has finished, and has no seat at a table")
-        seen = self.field.batch["seen"]
+        seen = self.driver.batch["seen"]
         show_player(seen, self.slots[env], player)
         return seen
 
@@ -234,7 +254,7 @@ class Episodes:
     def view(self, env: int, player: int) -> View:
         seen = self._look(env, player)
         seed = int(self.entries(env)["stream"][player])
-        payouts = self.field.python._payouts(self.field.slots[env])
+        payouts = self.driver.python._payouts(self.driver.slots[env])
         context = Context(self.streams.setdefault(seed, Stream(seed)), payouts)
         return View(seen.tobytes()[: view_size(seen)], context)
 
@@ -243,12 +263,13 @@ class Episodes:
         rng.state = np.uint64(key_for(read_seed(seed), "redeal")[0])
         self.require_reset()
         if self.states[env] == TURN:
-            redeal(self.env_states[0], self.slots[env], env, player, rng)
+            redeal(self.slots[env], player, rng)
+            self.driver.renew_streams(env)
             self.show_again(observations)
 
     def clone(self) -> Self:
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), field=self.field.clone(), block=copy_block(self.block))
+        vars(twin).update(vars(self), driver=self.driver.clone(), block=copy_block(self.block))
         twin.streams = copy.deepcopy(self.streams) if self.streams else {}
         twin._bind()
         return twin
@@ -257,8 +278,10 @@ class Episodes:
         return self.clone()
 
     def __getstate__(self) -> dict[str, Any]:
-        kept = "options layout structure count learners field block seeded ready streams".split()
-        return {key: vars(self)[key] for key in kept}
+        """Leave out the views of the kernel's memory, which `_bind` makes again."""
+        return {key: value for key, value in vars(self).items() if type(value) not in VIEWS} | {
+            "block": self.block
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, block=copy_block(state["block"]))

@@ -16,7 +16,7 @@ from arena.config.seeds import read_seed
 from arena.envs.base import METADATA, Base, observation_space
 from arena.envs.episodes import Episodes
 from arena.envs.kernel.state import NEVER, NEXT_STEP, OVER
-from arena.envs.opponents import Bots, load_opponents
+from arena.envs.opponents import Bots, Pool, load_opponents
 from arena.envs.options import read_options
 from arena.errors import InputError, brief
 
@@ -25,7 +25,7 @@ Info = dict[str, Any]
 
 
 def learner_episodes(
-    config: Config, count: int, opponents: Bots, pool: Bots, given: dict[str, Any]
+    config: Config, count: int, opponents: Bots, pool: Pool, given: dict[str, Any]
 ) -> Episodes:
     options = read_options(config, given, True)
     return Episodes(options, count, load_opponents(options, opponents, pool))
@@ -54,7 +54,7 @@ class TournamentEnv(Base, gymnasium.Env[Observation, Any]):
         config: Config = "sng6",
         *,
         opponents: Bots = None,
-        pool: Bots = None,
+        pool: Pool = None,
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
@@ -96,7 +96,7 @@ class TournamentEnv(Base, gymnasium.Env[Observation, Any]):
 
     def close(self) -> None:
         """Stop the processes of any opponents that have them."""
-        self._episodes.field.python.close()
+        self._episodes.driver.python.close()
 
     def redeal(self, seed: int | None = None) -> None:
         """Deal again every card that the learner cannot see, those of later hands included."""
@@ -118,7 +118,7 @@ class TournamentVectorEnv(Base, VectorEnv[Observation, Any, Any]):
         config: Config = "sng6",
         *,
         opponents: Bots = None,
-        pool: Bots = None,
+        pool: Pool = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         render_mode: str | None = None,
         **options: Any,
@@ -134,7 +134,7 @@ class TournamentVectorEnv(Base, VectorEnv[Observation, Any, Any]):
         self.num_envs = self._episodes.count
         # It is quicker in the kernel, but Python bots must be made afresh before their first turn.
         next_step = self.autoreset_mode == AutoresetMode.NEXT_STEP
-        self._kernel_restarts = next_step and not self._episodes.field.has_python
+        self._kernel_restarts = next_step and not self._episodes.driver.has_python
         self._episodes.env_states["restart"] = NEXT_STEP if self._kernel_restarts else NEVER
         self.single_observation_space = observation_space(self.layout)
         self.single_action_space = spaces.Discrete(self.layout.actions)
@@ -154,7 +154,7 @@ class TournamentVectorEnv(Base, VectorEnv[Observation, Any, Any]):
     def close_extras(self, **_: Any) -> None:
         """Stop the processes of any opponents that have them."""
         if hasattr(self, "_episodes"):  # Gymnasium also closes one whose arguments were refused
-            self._episodes.field.python.close()
+            self._episodes.driver.python.close()
 
     def _reset_some(self, seed: Any, options: dict[str, Any]) -> Any:
         episodes, chosen = self._episodes, np.asarray(options["reset_mask"])

@@ -1,8 +1,10 @@
 """The tournaments of an environment, and the bots that play in them beside the learners."""
 
 import copy
+import math
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -10,12 +12,13 @@ import numpy as np
 
 from arena.bot.agent import Agent
 from arena.bot.records import dtype_of, new_block
-from arena.bot.view import View
+from arena.bot.view import Stream, View
 from arena.bot.view_record import ViewRecord
+from arena.config.arguments import whole_number
 from arena.config.structure import Structure
 from arena.engine.view import HISTORY_OFFSET
 from arena.envs.options import Options
-from arena.errors import InputError
+from arena.errors import InputError, brief
 from arena.history.events import HandLog, PlayedHand
 from arena.seats.driver import EVENTS, ROOMY_VIEW, Driver
 from arena.seats.fault_log import FaultLog
@@ -30,6 +33,7 @@ from arena.tournament.batch import Batch, Logged, Waiting
 from arena.tournament.state import FINISHED, Result
 
 Bots = BotLike | Iterable[BotLike] | None
+Pool = Bots | Mapping[BotLike, float]
 
 MAX_TABLES_WAITING = 4096  # any more wait for the next call
 EVERY_TOURNAMENT = 2**62
@@ -43,29 +47,79 @@ class LearnerSeat(Agent):
 
 
 class Opponents(NamedTuple):
+    """The bots of an environment, and how they share its seats with the learners."""
+
     players: list[Player]
-    fixed: list[int]  # numbers of bots. The learner is 0, and `players` start at 1.
+    fixed: list[int]  # numbers of bots. A learner is 0, and `players` start at 1.
     pool: list[int]
+    weights: Sequence[float] = ()  # of the pool's bots, unless they are all as likely
+    learners: int | None = None  # they have the first ids. None: one, seated as in `arena run`.
 
 
 NO_OPPONENTS = Opponents([], [], [])
 
 
-def load_opponents(options: Options, opponents: Bots, pool: Bots) -> Opponents:
+def load_opponents(options: Options, opponents: Bots, pool: Pool) -> Opponents:
+    """Load the opponents of a lone learner. The default is the config's line-up."""
+    fixed, (drawn, weights) = _listed(opponents), _read_pool(pool)
+    if not fixed and not drawn:
+        fixed = list(options.structure.settings.agents or DEFAULT_LINE_UP)
+    return _load(options, fixed, drawn, weights, None)
+
+
+def load_beside_learners(options: Options, opponents: Bots, pool: Pool, learners: Any) -> Opponents:
+    """Load the bots that sit beside some learners. By default each of `opponents` has one seat."""
+    fixed, entrants = _listed(opponents), options.structure.entrants
+    drawn, weights = _read_pool(pool)
+    if not fixed and not drawn:
+        if learners is not None and learners != entrants:
+            raise InputError(f"learners = {brief(learners)}: needs opponents or a pool")
+        return NO_OPPONENTS
+    if learners is None:
+        if drawn:
+            raise InputError("pool needs learners: the number of seats that the learners take")
+        if len(fixed) >= entrants:
+            raise InputError(f"opponents take all {entrants} seats, and leave the learners none")
+        learners = entrants - len(fixed)
+    learners = whole_number("learners", learners, 1, entrants - 1)
+    return _load(options, fixed, drawn, weights, learners)
+
+
+def _listed(bots: Bots) -> list[BotLike]:
+    return [] if bots is None else listed(bots)
+
+
+def _read_pool(pool: Pool) -> tuple[list[BotLike], list[float]]:
+    """Return a pool's bots, and their weights if it has any."""
+    if not isinstance(pool, Mapping):
+        return _listed(pool), []
+    weights = list(pool.values())
+    valid = all(isinstance(weight, Real) and 0 <= float(weight) < math.inf for weight in weights)
+    if weights and not (valid and 0 < sum(weights) < math.inf):
+        raise InputError(f"pool = {brief(pool)}: the weights must be 0 or more, and not all 0")
+    return _listed(list(pool)), [float(weight) for weight in weights]
+
+
+def _load(
+    options: Options,
+    fixed: list[BotLike],
+    drawn: list[BotLike],
+    weights: list[float],
+    learners: int | None,
+) -> Opponents:
     """Load the bots that take fixed seats and those that are drawn, and check that they start."""
     structure = options.structure
-    fixed, drawn = ([] if bots is None else listed(bots) for bots in (opponents, pool))
-    if drawn and len(fixed) >= structure.entrants - 1:
-        raise InputError(f"opponents take all {structure.entrants - 1} seats, and leave pool none")
-    if not fixed and not drawn:
-        fixed = list(structure.settings.agents or DEFAULT_LINE_UP)
+    seats = structure.entrants - (learners or 1)
+    if drawn and len(fixed) >= seats:
+        raise InputError(f"opponents take all {seats} seats, and leave pool none")
     line_up = load_entrants(fixed + drawn, options.isolate, options.sandbox, Path("results"))
     if programs := [player.bot for player in line_up.players if player.is_process]:
         if any(program.sandbox for program in programs):
             warn_once(why_missing())
         line_up = probe_bots(line_up, structure, options.limits, workers=1, strict=True)
     numbers = [index + 1 for index in line_up.order]
-    return Opponents(line_up.players, numbers[: len(fixed)], numbers[len(fixed) :])
+    split = len(fixed)
+    return Opponents(line_up.players, numbers[:split], numbers[split:], weights, learners)
 
 
 def copy_block(block: Any) -> Any:
@@ -130,6 +184,17 @@ class EnvDriver(Driver):
             self.python.seats.pop(key, None)
             if isinstance(self.python, ProcessSeats):
                 self.python.release(key)
+
+    def renew_streams(self, env: int) -> None:
+        """Give the Python bots of an episode the streams that their entries now have."""
+        first = env * self.structure.entrants
+        for key, seed in enumerate(self.slots["entries"]["stream"][env].tolist(), first):
+            if key in self.python.seats:
+                # The generator is changed in place, because a bot may have kept it.
+                stream = self.python.seats[key].context.stream
+                stream.seed = seed
+                if "rng" in vars(stream):
+                    stream.rng.bit_generator.state = Stream(seed).rng.bit_generator.state
 
     def forget_play(self) -> None:
         """Drop any half-played hands, before all episodes start afresh."""

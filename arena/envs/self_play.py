@@ -1,4 +1,4 @@
-"""Many tournaments at once, with the caller in every seat."""
+"""Many tournaments at once, with the caller in every seat that no bot takes."""
 
 from typing import Any, NamedTuple
 
@@ -9,13 +9,13 @@ from arena.config.arguments import whole_number
 from arena.config.load import Config
 from arena.envs.base import Base
 from arena.envs.episodes import Episodes
-from arena.envs.kernel.state import SAME_STEP
+from arena.envs.kernel.state import NEVER, SAME_STEP
+from arena.envs.opponents import Bots, Pool, load_beside_learners
 from arena.envs.options import read_options
 
 
-class Step(NamedTuple):
-    """New arrays, with a row for each tournament. The first three are of the next decision. The
-    rest are of what the last action led to, in a tournament that may since have been replaced."""
+class StepFields(NamedTuple):
+    """The eight fields into which a `Step` unpacks."""
 
     observation: NDArray[np.float32]
     action_mask: NDArray[np.int8]
@@ -27,9 +27,21 @@ class Step(NamedTuple):
     illegal: NDArray[np.bool_]  # the action was masked out, and became a check or a fold
 
 
+class Step(StepFields):
+    """New arrays, with a row for each tournament. The first three are of the next decision. The
+    rest are of what the last action led to, in a tournament that may since have been replaced.
+
+    The attributes below are read by name, and are left out when a step is unpacked.
+    """
+
+    hand_over: NDArray[np.bool_]  # a round of hands has ended, and its rewards are in this step
+
+
 class SelfPlay(Base):
     """Steps `num_envs` tournaments in one call. One that ends is replaced in the same step.
 
+    opponents: bots that take one seat each, and the last ids. Learners take the other seats.
+    learners: how many there are, if `opponents` are to repeat or `pool` is to fill the field.
     options: reward, episode, settings, bet_sizes and so on. See docs/environments.md.
     """
 
@@ -38,12 +50,20 @@ class SelfPlay(Base):
         config: Config = "sng6",
         num_envs: int = 1024,
         *,
+        opponents: Bots = None,
+        pool: Pool = None,
+        learners: int | None = None,
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
-        self._set_up(Episodes(read_options(config, options, False), num_envs), render_mode)
-        self.num_envs, self.num_players = self._episodes.count, self._episodes.learners
-        self._episodes.env_states["restart"] = SAME_STEP
+        checked = read_options(config, options, False)
+        bots = load_beside_learners(checked, opponents, pool, learners)
+        episodes = Episodes(checked, num_envs, bots)
+        self._set_up(episodes, render_mode)
+        self.num_envs, self.num_players = episodes.count, episodes.accounts_each
+        self.num_learners = episodes.learners
+        # It is quicker in the kernel, but Python bots must be made afresh before their first turn.
+        episodes.env_states["restart"] = NEVER if episodes.driver.has_python else SAME_STEP
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> Step:
         episodes = self._episodes
@@ -55,11 +75,14 @@ class SelfPlay(Base):
         episodes = self._episodes
         observations = episodes.new_observations()
         episodes.play(episodes.read_actions(actions), observations)
+        if episodes.driver.has_python:
+            episodes.replaced[:] = episodes.over()
+            episodes.restart(np.flatnonzero(episodes.replaced), observations)
         return self._show(observations, self._outcome())
 
     def _outcome(self) -> list[Any]:
         episodes = self._episodes
-        flags = [episodes.replaced.copy(), episodes.illegal.copy()]
+        flags = [episodes.replaced.copy(), episodes.illegal.copy(), episodes.hand_over.copy()]
         return [episodes.rewards, episodes.places, episodes.prizes, *flags]
 
     def _show(self, observations: Any, outcome: list[Any]) -> Step:
@@ -67,7 +90,13 @@ class SelfPlay(Base):
             self.render()
         episodes = self._episodes
         seats = episodes.players.astype(np.int64)
-        return Step(observations, episodes.masks.copy(), seats, *outcome)
+        step = Step(observations, episodes.masks.copy(), seats, *outcome[:-1])
+        step.hand_over = outcome[-1]
+        return step
+
+    def close(self) -> None:
+        """Stop the processes of any opponents that have them."""
+        self._episodes.driver.python.close()
 
     def render(self, env: int = 0) -> Any:
         """Render one of the tournaments."""

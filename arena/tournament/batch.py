@@ -14,6 +14,9 @@ from arena.tournament.state import Result
 # Why `advance` returned.
 DONE, WAITING, PAUSED, FAULT = range(4)
 
+# The unit in which the loop adds up `Entry.all_in_luck`.
+NOT_MEASURED, IN_CENTS, IN_CHIPS = range(3)
+
 MAX_WANTED = 48
 EQUITY_UNITS = 1_000_000  # to an entry's cost. Whole numbers add up the same in any order.
 
@@ -65,6 +68,7 @@ class Batch(Record):
     adjusting: bool
     tracking: bool
     keeping_ledger: bool
+    all_in_unit: Int8  # it has no effect while `adjusting`
     hands: int
     steps_left: int
     event_count: int

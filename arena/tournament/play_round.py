@@ -8,6 +8,7 @@ from arena.engine.view import copy_view, view_for
 from arena.jit.bot_call import call_bot
 from arena.jit.decorator import kernel
 from arena.jit.intrinsics import part
+from arena.tournament.all_ins import deal_all_in, is_all_in
 from arena.tournament.batch import DONE, FAULT, PAUSED, WAITING, Batch, events_of
 from arena.tournament.buy_ins import next_offer, settle_offer, worth_buying
 from arena.tournament.luck.hands import credit_hand
@@ -120,6 +121,8 @@ def play_hand(setup: Setup, batch: Batch, tournament: Tournament, table: Table) 
         if hand.phase >= DEALING:
             if batch.adjusting:
                 deal_with_luck(setup, batch, tournament, table)
+            elif batch.all_in_unit and is_all_in(hand):
+                deal_all_in(setup, tournament, table, batch.all_in_unit)
             else:
                 proceed(hand)
         if hand.event_count and not pass_on_events(batch, tournament, hand):

@@ -130,6 +130,7 @@ class Entry(Result):
     bounty: int  # what knocking it out is worth
     standing: int  # orders it against others who finish at the same time
     dead_ante: int  # the big-blind ante that it paid in its last hand
+    all_in_luck: float  # see `all_ins`
 
 
 class Table(Record):

@@ -90,4 +90,4 @@ class RolloutBuffer:
 
     def close(self) -> None:
         for episodes, _ in self.tables:
-            episodes.field.python.close()
+            episodes.driver.python.close()

@@ -96,7 +96,7 @@ def test_allowed_actions_are_legal_and_all_different(preset):
         for action in allowed:
             twin = env.clone()
             twin.step(env.layout.action(view, action))  # strict, so the rules must take it
-            state = twin._episodes.field.slots
+            state = twin._episodes.driver.slots
             state["tables"]["answer"] = 0  # it differs even if the outcome does not
             outcomes.add(state.tobytes())
         assert len(outcomes) == len(allowed)

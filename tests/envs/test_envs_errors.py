@@ -32,7 +32,7 @@ BAD_BATCHES += [None, np.full(3, 2**63, np.uint64), [Action.call()] * 3]
 
 
 def state(env):
-    return env._episodes.block.tobytes(), env._episodes.field.slots.tobytes()
+    return env._episodes.block.tobytes(), env._episodes.driver.slots.tobytes()
 
 
 def batched(kind):

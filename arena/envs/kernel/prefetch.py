@@ -16,7 +16,7 @@ from arena.tournament.prefetch import (
     want,
 )
 from arena.tournament.rounds import TABLE_BYTES
-from arena.tournament.state import Setup, Tournament
+from arena.tournament.state import Entry, Setup, Tournament
 
 TYPICAL_SEATS, TYPICAL_PRIZES, TYPICAL_MOVES = 6, 2, 5
 TYPICAL_MEMORY = 2 * STRETCH  # of a bot
@@ -44,6 +44,7 @@ prefetch_showdown = prefetcher(
     *table_lines("starting_stacks", "starting_stacks"),
 )
 prefetch_deal = prefetcher(*table_lines("deck", "blinds"), *table_lines("shown", "shown"))
+prefetch_counts = prefetcher(offset_of(Entry, "decisions"), offset_of(Entry, "later_folds"))
 prefetch_line = prefetcher(0)
 read_stretch = prefetcher(*lines(0, STRETCH), load=True)
 

@@ -1,4 +1,8 @@
-"""What each learner is worth after each round. Rewards are the changes, so they add up."""
+"""What each learner is worth after each round. Rewards are the changes, so they add up.
+
+An entry's all-in luck is 0 unless all-ins are paid at their expectation. It is then in chips for
+the chips reward, and in cents for the others.
+"""
 
 from arena.encoding.numbers import UNKNOWN
 from arena.envs.kernel.state import (
@@ -19,7 +23,7 @@ from arena.tournament.state import Entry, Setup, Tournament, entries_of, equitie
 def chips_won(setup: Setup, entry: Entry, account: LearnerAccount) -> float:
     """Return a learner's chips in starting stacks, with what a cash game has booked as money."""
     cashed = (entry.prize - entry.paid) // 100 if setup.cash else 0
-    return (entry.stack + cashed - account.bought) / setup.stack
+    return (entry.stack + cashed - account.bought - entry.all_in_luck) / setup.stack
 
 
 @kernel
@@ -32,26 +36,26 @@ def book_round(
     only_icm = valued and setup.bounty == 0
     if valued:
         value_entries(setup, tournament)
-    for player in range(episode.first_learner, episode.first_learner + env_state.learners):
+    for player in range(episode.first_learner, episode.first_learner + env_state.accounts_each):
         account, entry = account_of(env_state, env, player), entries_of(tournament)[player]
-        account.discarded = 0
         account.equity = equities_of(tournament)[player] / 100 if only_icm else UNKNOWN
+        spent = entry.paid + entry.all_in_luck
         if env_state.reward == CHIPS:
             account.worth = chips_won(setup, entry, account)
         elif valued:  # for one who has finished, that is the prize
-            account.worth = (equities_of(tournament)[player] - entry.paid) / env_state.buy_in
+            account.worth = (equities_of(tournament)[player] - spent) / env_state.buy_in
         elif entry.place:
-            account.worth = (entry.prize - entry.paid) / env_state.buy_in
-    episode.reward_pending = True
+            account.worth = (entry.prize - spent) / env_state.buy_in
+    episode.reward_pending, episode.round_ended = True, not opening
 
 
 @kernel
 def open_accounts(setup: Setup, env_state: EnvState, tournament: Tournament, env: int) -> None:
     first = episodes_of(env_state)[env].first_learner
-    for player in range(first, first + env_state.learners):
+    for player in range(first, first + env_state.accounts_each):
         account_of(env_state, env, player).bought = 0
     book_round(setup, env_state, tournament, env, True)
-    for player in range(first, first + env_state.learners):
+    for player in range(first, first + env_state.accounts_each):
         account = account_of(env_state, env, player)
         account.reported, account.gone = account.worth, entries_of(tournament)[player].place > 0
 
@@ -61,10 +65,11 @@ def report(env_state: EnvState, tournament: Tournament, env: int, step_output: R
     """Give each learner its reward, and its place and prize if it has just finished."""
     episode = episodes_of(env_state)[env]
     rewards, places, prizes = step_output
-    for i in range(env_state.learners):
-        player, row = episode.first_learner + i, env * env_state.learners + i
+    for i in range(env_state.accounts_each):
+        player, row = episode.first_learner + i, env * env_state.accounts_each + i
         account, entry = account_of(env_state, env, player), entries_of(tournament)[player]
         rewards[row], account.reported = account.worth - account.reported, account.worth
         if entry.place and not account.gone:
             places[row], prizes[row], account.gone = entry.place, entry.prize / 100, True
     episode.reward_pending, episode.reported = False, True
+    episode.hand_over, episode.round_ended = episode.round_ended, False

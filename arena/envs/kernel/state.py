@@ -1,6 +1,6 @@
 """The records of an environment. An `EnvState` is one block without pointers, like a `Tournament`.
 
-An episode is one tournament, seen by its learners: either one player, or all of them.
+An episode is one tournament, seen by its learners. They take any number of its seats.
 """
 
 from arena.bot.records import Array, Int8, Int16, Record, Span
@@ -20,8 +20,10 @@ OVER, RUNNING, TURN, ENDED = range(4)
 
 NEVER, SAME_STEP, NEXT_STEP = range(3)
 
+BY_DEPTH = -1  # in the place of a level: the one at which the tournament's chips are that deep
 
-# What a step led to, by episode and then by learner: rewards, and the places and prizes of those
+
+# What a step led to, by episode and then by account: rewards, and the places and prizes of those
 # who have just finished. They start as zeros.
 Report = tuple[Array[float], Array[int], Array[float]]
 
@@ -35,7 +37,9 @@ class Episode(Record):
     first_learner: Int16  # their ids follow on from this one
     stepped: bool
     illegal: bool  # the last action was not allowed
-    reward_pending: bool  # a round has ended since the last report
+    reward_pending: bool  # the accounts have been booked since the last report
+    round_ended: bool  # and not just opened
+    hand_over: bool  # the last step gave the rewards of a round
     replaced: bool  # the last step ended the episode before this one
     reported: bool  # the last step gave rewards or places
     card_key: Key
@@ -44,14 +48,28 @@ class Episode(Record):
     deal: int  # likewise: which of its seed's tournaments it is
 
 
+class StartRecord(Record):
+    """How one environment's episodes start. See `arena.envs.starts.Start`."""
+
+    deal_step: int  # from one of its tournaments to the next
+    stacks_given: bool
+    in_order: bool  # the learners have the first ids, and at one table an id is a seat
+    button: int  # the player who starts with it, or NOBODY
+    first_level: int
+    last_level: int
+    fewest_players: int
+    most_players: int  # 0: the stacks are not drawn
+    shallowest: float  # the average stack, in big blinds
+    deepest: float  # 0: the tournament's own chips are shared out
+
+
 class LearnerAccount(Record):
-    """One learner's standing. A reward is the change in worth."""
+    """One player's standing. A reward is the change in worth."""
 
     worth: float
     reported: float
     equity: float  # ICM equity in money, if the rewards have needed just that; or else UNKNOWN
     bought: int  # chips from rebuys and add-ons
-    discarded: int  # cards thrown away in this hand
     gone: bool  # its finish has been reported
 
 
@@ -59,6 +77,7 @@ class EnvState(Record):
     """The options that a group of episodes share, and the state of each."""
 
     learners: int  # in each episode
+    accounts_each: int  # a lone learner has the only account; otherwise every player has one
     reward: int
     buy_in: int  # cents
     house_decides: bool  # whether a learner takes a rebuy or an add-on
@@ -68,23 +87,23 @@ class EnvState(Record):
     one_hand: bool
     restart: int  # when the kernel puts a new episode in the place of one that has ended
     slot_size: int  # bytes from one episode's tournament to the next one's
-    deal_step: int  # from one of an episode's tournaments to its next
-    level: int  # at the start
-    stacks_given: bool
-    button: int  # the player who starts with it, or NOBODY
     plan: Plan
-    stacks: Span
+    starts: Span
+    stacks: Span  # at the start: by episode, then by player
     opponents: Span  # numbers of bots
     pool: Span
+    pool_odds: Span  # of drawing each bot or an earlier one; empty if all are as likely
     episodes: Span
-    accounts: Span  # by episode, then by learner
+    accounts: Span  # by episode, then by player
     codes: Span  # these two are by episode, then by action
     masks: Span
 
 
+starts_of = span_reader(EnvState, "starts", StartRecord)
 stacks_of = span_reader(EnvState, "stacks", int)
 opponents_of = span_reader(EnvState, "opponents", int)
 pool_of = span_reader(EnvState, "pool", int)
+pool_odds_of = span_reader(EnvState, "pool_odds", float)
 episodes_of = span_reader(EnvState, "episodes", Episode)
 accounts_of = span_reader(EnvState, "accounts", LearnerAccount)
 codes_of = span_reader(EnvState, "codes", int)
@@ -94,5 +113,5 @@ masks_of = span_reader(EnvState, "masks", bool)
 @kernel(inline=True)
 def account_of(env_state: EnvState, env: int, player: int) -> LearnerAccount:
     return accounts_of(env_state)[
-        env * env_state.learners + player - episodes_of(env_state)[env].first_learner
+        env * env_state.accounts_each + player - episodes_of(env_state)[env].first_learner
     ]

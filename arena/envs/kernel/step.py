@@ -63,7 +63,7 @@ def take_action(env_state: EnvState, tournament: Tournament, env: int, chosen: i
     `chosen` is an action's number or, from `action.PLAIN` up, the code of an exact action.
     """
     episode = episodes_of(env_state)[env]
-    episode.illegal = episode.replaced = episode.reported = False
+    episode.illegal = episode.replaced = episode.reported = episode.hand_over = False
     if episode.state != TURN and episode.state != ENDED:
         return action.NO_ACTION
     code = (
@@ -76,8 +76,6 @@ def take_action(env_state: EnvState, tournament: Tournament, env: int, chosen: i
     if not has_turn:
         return action.NO_ACTION
     hand = tables_of(tournament)[episode.table].hand
-    if code & ~action.PAYLOAD == action.DISCARD:
-        account_of(env_state, env, episode.player).discarded |= code & hand.hole[hand.seat]
     return check_or_fold(hand) if episode.illegal else code
 
 
@@ -115,9 +113,14 @@ def wait_for_opponents(setup: Setup, batch: Batch, tournament: Tournament) -> No
 
 @kernel
 def has_ended(env_state: EnvState, tournament: Tournament, env: int) -> bool:
-    if env_state.learners > 1 or env_state.plays_out:
+    """Say whether the last learner has finished, or the tournament if it is played out."""
+    if env_state.learners == len(entries_of(tournament)) or env_state.plays_out:
         return tournament.state == FINISHED
-    return entries_of(tournament)[episodes_of(env_state)[env].first_learner].place > 0
+    first = episodes_of(env_state)[env].first_learner
+    for player in range(first, first + env_state.learners):
+        if entries_of(tournament)[player].place == 0:
+            return False
+    return True
 
 
 @kernel(separate=True)
@@ -215,11 +218,14 @@ def play(
     observations: Array[Float32],
     step_output: Report,
     steps: int,
+    first: int,
+    stop: int,
 ) -> int:
     """Take an action for each episode, if any are given, and play those that are running.
 
-    Returns DONE, FAULT, or WAITING: then call again without actions, once the Python bots that are
-    waiting have answered. Only the episodes that were played get an observation.
+    It covers the episodes from `first` up to `stop`. Returns DONE, FAULT, or WAITING: then call
+    again without actions, once the Python bots that are waiting have answered. Only the episodes
+    that were played get an observation.
     """
     setup, batch, env_state = setups[0], batches[0], env_states[0]
     for i in range(batch.waiting_count):
@@ -228,8 +234,8 @@ def play(
         table.answer, table.answered = answers_of(batch)[i], True
     batch.event_count = batch.waiting_count = batch.outbox_used = batch.wanted_count = 0
     batch.steps_left, result = steps, DONE
-    episodes, last = episodes_of(env_state), len(slots) - 1
-    for env in range(len(slots)):
+    episodes, last = episodes_of(env_state), stop - 1
+    for env in range(first, stop):
         episode, tournament = episodes[env], slots[env]
         if len(actions):
             following = min(env + 1, last)
@@ -266,4 +272,4 @@ def show_player(view: ViewRecord, tournament: Tournament, player: int) -> None:
         view.seat, view.can_raise = seat, False
         view.to_call = view.min_raise_to = view.max_raise_to = 0
     if not table.playing:  # what is left of its last hand may be from before this player came
-        view.hole = view.live = view.history_length = 0
+        view.hole = view.discarded = view.live = view.history_length = 0

@@ -50,9 +50,9 @@ def _spaced(cards: tuple[Card, ...]) -> str:
 
 
 def _name(episodes: Episodes, env: int, player: int) -> str:
-    if episodes.learners > 1:
+    if not episodes.alone and player < episodes.learners:
         return f"player_{player}"
-    return f"{episodes.field.players[episodes.entries(env)['agent'][player]].name} #{player}"
+    return f"{episodes.driver.players[episodes.entries(env)['agent'][player]].name} #{player}"
 
 
 def _note(view: View, seat: int) -> str:
@@ -70,7 +70,7 @@ def _told(move: Move, name: str) -> str:
 def _result(episodes: Episodes, env: int) -> Scene:
     entries = episodes.entries(env)
     finished = entries["place"] > 0
-    if episodes.learners == 1:
+    if episodes.alone:
         finished &= entries["agent"] == LEARNER
     players = sorted(np.flatnonzero(finished).tolist(), key=lambda player: entries["place"][player])
     lines = [
