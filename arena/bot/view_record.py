@@ -48,6 +48,7 @@ NO_OFFER, REBUY, REENTRY, ADD_ON = range(4)
 
 Chips = Annotated[Array[int], MAX_SEATS]
 Masks = Annotated[Array[int], MAX_SEATS]
+MasksByStreet = Annotated[Array[int], MAX_STREETS]
 
 
 class Street(Record):
@@ -132,6 +133,30 @@ class Public(Stakes):
     raises: int  # full bets and raises on this street; the big blind is one
     aggressor: int  # who last bet or raised in this hand; -1: nobody
     history_length: int
+    # The dealer's account of the hand. With the hidden cards, it is enough to play on from a view.
+    phase: int
+    active: int  # live seats with chips to bet
+    to_act: int
+    acted: int  # seats that have spoken on this street
+    bet: int  # the total that a call must match
+    raise_base: int  # the bet that the next raise is built on
+    raise_step: int  # the least that a full raise adds
+    raise_cap: int  # raises allowed on a street; 0: any number
+    bring_in_due: int  # the seat that may not fold, or NOBODY
+    first_to_show: int
+    pot_opener: int  # who made the first bet on the first street, or NOBODY
+    last_blind: int  # play starts on its left
+    moves: int  # in the whole hand, however many the history has forgotten
+    dead: int  # chips that belong to the main pot without being matched
+    antes_posted: int
+    blinds_missing: int  # what short and dead blinds did not post
+    cards_left: int  # in the stub, burn cards included
+    board_owed: int
+    faced: Chips  # the bet when each seat last spoke
+    bring_in_unpaid: bool
+    may_carry: bool
+    later_cards: bool  # a street after the first has dealt to the players, or is a draw
+    muck_since: Int8  # cards thrown away before this street were shuffled back into the stub
     # The seat to act, and its options.
     seat: int
     to_call: int
@@ -165,6 +190,7 @@ class Public(Stakes):
     buy_in: float  # in money, without the fee; 0 in a cash game
     bounties: Annotated[Array[float], MAX_SEATS]  # in money, as the hand began
     tendencies: Annotated[Array[Tendencies], MAX_SEATS]
+    up_before: MasksByStreet  # everybody's up cards as each street with `later_cards` began
 
 
 class Rng(Record):
@@ -191,6 +217,7 @@ class Shown(Record):
     stack: int
     seat_rng: Rng
     offer: int
+    hole_before: MasksByStreet  # its hole cards as each street with `later_cards` began
     field: Field
 
 

@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from arena.bot.card import ALL_RANKS, EVERY_SUIT, FULL_DECK, mask_of
+
+DECKS = {52: FULL_DECK, 36: (ALL_RANKS & ~0b1111) * EVERY_SUIT}  # the standard ones, by size
+
 
 @dataclass(frozen=True)
 class StreetPlan:
@@ -27,7 +31,12 @@ class GamePlan:
     ranking: str = "high"
     low_ranking: str = "none"
     use_hole: int = 0
-    deck: int = 52
+    deck: int | str = 52  # the size of a standard deck, or else its cards
+
+    @property
+    def cards(self) -> int:
+        """The deck as a mask, without jokers."""
+        return mask_of(self.deck) if isinstance(self.deck, str) else DECKS[self.deck]
 
     @property
     def hole_cards(self) -> int:

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
-from arena.bot.card import RANKS
+from arena.bot.card import FULL_DECK, RANKS, cards_in, mask_of, spell
 from arena.bot.view_record import BETTING, MAX_BOARD, MAX_SEATS, MAX_STREETS, OPENERS
 from arena.config.game_names import BETTING_ALIASES, GAME_ALIASES
-from arena.config.games import PLANS
+from arena.config.games import DECKS, PLANS
 from arena.config.numerals import exact_number
 from arena.config.values import (
     MAX_BUY_IN,
@@ -26,6 +26,7 @@ from arena.config.values import (
     read_shares,
     read_whole,
 )
+from arena.errors import InputError
 
 CONFIG_VERSION = 1
 MAX_LEVELS = 200
@@ -195,10 +196,22 @@ def _read_wild(value: Any) -> list[str]:
     return sorted(set(ranks), key=RANKS.index)
 
 
-def _read_deck(value: Any) -> int:
-    if exact_number(value) not in (36, 52):
-        raise ValueError("must be 52, or 36 for sixes and up")
-    return read_whole(value, 36, 52)
+def _read_deck(value: Any) -> int | str:
+    """Read a standard deck as its size, and any other as its cards, highest first."""
+    if exact_number(value) in DECKS:
+        return read_whole(value, 36, 52)
+    hint = 'must be 52, 36 for sixes and up, or cards such as "Js Qs Ks"'
+    if not isinstance(value, str | list | tuple) or exact_number(value) is not None:
+        raise ValueError(hint)
+    try:
+        cards = mask_of(value)
+    except InputError as error:
+        raise ValueError(f"{hint}: {error}") from None
+    if cards & ~FULL_DECK:
+        raise ValueError("cannot list jokers; add them with jokers = 1 or 2")
+    if cards.bit_count() < 2:
+        raise ValueError("must have at least two cards")
+    return cards.bit_count() if cards in DECKS.values() else spell(cards_in(cards))
 
 
 def _read_hands_per_game(value: Any) -> str | int:
@@ -267,7 +280,7 @@ class Settings(TomlTable):
     pot_cap: Chips = 0
 
     # Cards.
-    deck: Annotated[int, reads(_read_deck)] | None = None
+    deck: Annotated[int | str, reads(_read_deck)] | None = None
     jokers: Annotated[int, reads(read_whole, 0, 2)] = 0
     wild: Annotated[list[str], reads(_read_wild)] = []
     trips_beat_straight: Flag = False

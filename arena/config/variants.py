@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from arena.bot.card import ALL_RANKS, EVERY_SUIT, FULL_DECK, JOKERS, RANKS
+from arena.bot.card import EVERY_SUIT, JOKERS, RANKS
 from arena.bot.records import new
 from arena.bot.view_record import BETTING, GAMES, MAX_BOARD, OPENERS, Rules
 from arena.cards.rankings import MAX_CARDS, RANKINGS
@@ -10,7 +10,6 @@ from arena.config.games import HORSE, PLANS, GamePlan, StreetPlan, draw_streets
 from arena.config.settings import Settings, StreetSettings
 from arena.errors import InputError
 
-SHORT_DECK_CARDS = (ALL_RANKS & ~0b1111) * EVERY_SUIT
 LIMIT_CAP = 3  # raises (RR Betting 3)
 JACKS, QUEENS, KINGS = 11, 12, 13
 OPENING_PAIRS = {
@@ -138,12 +137,16 @@ def variant_of(settings: Settings, name: str) -> Variant:
     return variant
 
 
+def _cards_of_rank(rank: str) -> int:
+    return EVERY_SUIT << RANKS.index(rank)
+
+
 def rules_of(settings: Settings, plan: GamePlan) -> Rules:
     """Build the kernel's Rules record for a game."""
     rules = new(Rules)
     jokers = sum(JOKERS[: settings.jokers])
-    rules.deck = (SHORT_DECK_CARDS if plan.deck == 36 else FULL_DECK) | jokers
-    rules.wild = jokers | sum(EVERY_SUIT << RANKS.index(rank) for rank in settings.wild)
+    rules.deck = plan.cards | jokers
+    rules.wild = jokers | plan.cards & sum(map(_cards_of_rank, settings.wild))
     rules.pot_cap = settings.pot_cap
     rules.betting = BETTING.index(plan.betting) if plan.betting in BETTING else 0
     ranking = plan.ranking
@@ -186,8 +189,10 @@ def _check_cards(settings: Settings, variant: Variant) -> None:
     if rules.wild and (plan.ranking != "high" or plan.low_ranking != "none"):
         key = "wild" if settings.wild else "jokers"
         raise refuse(settings, key, f"wild cards need a high-only game, and {plan.name} is not")
-    if rules.wild & ~rules.deck:
-        raise refuse(settings, "wild", "a 36-card deck has nothing below a six")
+    for rank in settings.wild:
+        if not plan.cards & _cards_of_rank(rank):
+            short = "a 36-card deck has nothing below a six"
+            raise refuse(settings, "wild", short if plan.deck == 36 else f"the deck has no {rank}")
     last = plan.streets[-1]
     # The last street's cards can be shared, if too few are left to go round.
     shared = last.down + last.up if len(plan.streets) > 1 else 0
@@ -203,7 +208,7 @@ def _check_cards(settings: Settings, variant: Variant) -> None:
         raise refuse(settings, "streets", "in a draw game, deal the players' cards on street 1")
     deck = int(rules.deck).bit_count()
     fixed = plan.board_cards + shared + int(rules.max_discards)
-    max_seats = (deck - fixed) // (plan.hole_cards - shared)
+    max_seats = max(deck - fixed, 0) // (plan.hole_cards - shared)
     if settings.seats > max_seats:
         draw = " and leave enough for a draw" if plan.has_draws else ""
         reason = f"{deck} cards can serve at most {max_seats} in {plan.name}{draw}"

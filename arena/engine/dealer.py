@@ -10,6 +10,7 @@ from arena.engine.state import (
     DEALT_BOARD,
     DEALT_DOWN,
     DEALT_UP,
+    STREET_BYTES,
     Deck,
     Hand,
     next_seat,
@@ -17,7 +18,7 @@ from arena.engine.state import (
     report,
 )
 from arena.jit.decorator import kernel
-from arena.jit.intrinsics import copy_bytes, count_bits, lowest_bit
+from arena.jit.intrinsics import copy_bytes, count_bits, lowest_bit, zero_bytes
 
 CARDS_PER_WORD = 5  # 29 of a word's 64 bits: no deal is favoured by more than a part in 10^10
 
@@ -90,6 +91,24 @@ def turn_over(hand: Hand, card: int) -> None:
 
 
 @kernel
+def remember_cards(hand: Hand) -> None:
+    """Note everybody's cards before a later street changes them, so that views give their order."""
+    hand.later_cards = True
+    for seat in range(hand.seats):
+        hand.pasts[seat].hole_before[hand.street] = hand.hole[seat]
+        hand.up_before[hand.street] |= hand.up_cards[seat]
+
+
+@kernel
+def forget_later_cards(hand: Hand) -> None:
+    """Clear what only later cards set. A game without them never has to touch that memory."""
+    hand.later_cards, hand.muck_since = False, 0
+    zero_bytes(hand.pasts, hand.seats * STREET_BYTES)
+    zero_bytes(hand.to_seat.hole_before, STREET_BYTES)
+    zero_bytes(hand.up_before, STREET_BYTES)
+
+
+@kernel
 def deal_starting_cards(hand: Hand) -> None:
     """Shuffle, and deal the first street.
 
@@ -111,25 +130,43 @@ def deal_starting_cards(hand: Hand) -> None:
 
 
 @kernel
-def deal_replacements(hand: Hand) -> None:
-    """Deal the cards that replace this round's discards.
+def refill_stub(hand: Hand, seat: int) -> None:
+    """Make sure that the stub holds the cards that a seat has asked to draw.
 
     When the stub runs dry, mix in the muck, but not this round's discards (TDA RP-25). If that is
     still too few, add this round's earlier discards: never the drawer's own.
     """
-    deck, earlier = hand.deck, 0
+    deck, before = hand.deck, hand.deck.left
+    if hand.owed[seat] > deck.left:
+        put_back(deck, hand.muck)
+        hand.muck, hand.muck_since = 0, max(hand.muck_since, hand.street)
+    if hand.owed[seat] > deck.left:
+        discards, earlier = 0, next_seat(hand.live, hand.button)
+        while earlier != seat:
+            discards |= hand.discards[earlier]
+            hand.discards[earlier] = 0
+            earlier = next_seat(hand.live, earlier)
+        put_back(deck, discards)
+        hand.muck_since = hand.street + 1
+    hand.cards_left += deck.left - before - hand.owed[seat]
+
+
+@kernel
+def muck_discards(hand: Hand) -> None:
+    """End a draw: its discards can be reshuffled from now on."""
+    for seat in range(hand.seats):
+        hand.muck |= hand.discards[seat]
+
+
+@kernel
+def deal_replacements(hand: Hand) -> None:
+    """Deal the cards that replace this round's discards."""
     seat = hand.button
     for _ in range(count_bits(hand.live)):
         seat = next_seat(hand.live, seat)
-        if hand.owed[seat] > deck.left:
-            put_back(deck, hand.muck)
-            hand.muck = 0
-        if hand.owed[seat] > deck.left:
-            put_back(deck, earlier)
-            earlier = 0
-        give_cards(hand, seat, take_cards(deck, hand.owed[seat]), 0)
-        earlier |= hand.discards[seat]
-    hand.muck |= earlier
+        refill_stub(hand, seat)
+        give_cards(hand, seat, take_cards(hand.deck, hand.owed[seat]), 0)
+    muck_discards(hand)
 
 
 @kernel(separate=True)

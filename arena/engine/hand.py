@@ -10,7 +10,7 @@ from arena.bot.view_record import (
     POT_OPENER,
 )
 from arena.engine.betting import bet, pass_turn, return_uncalled
-from arena.engine.dealer import deal
+from arena.engine.dealer import deal, forget_later_cards, remember_cards
 from arena.engine.draw import draw, start_draw
 from arena.engine.forced_bets import post_forced_bets
 from arena.engine.house_rules import capped_bet, carry_pot, pot_is_carried
@@ -41,6 +41,8 @@ def start_hand(hand: Hand) -> None:
     for by_seat in (hand.bets, hand.committed, hand.won, hand.hole, hand.up_cards, hand.shown):
         zero_bytes(by_seat, SEAT_BYTES)
     zero_bytes(hand.discarded, SEAT_BYTES)
+    if hand.later_cards:
+        forget_later_cards(hand)
     zero_bytes(hand.drawn, MAX_SEATS)
     for seat in range(MAX_SEATS):
         hand.folded[seat] = not has(hand.dealt, seat)
@@ -73,6 +75,8 @@ def start_street(hand: Hand) -> None:
         for seat in range(hand.seats):
             hand.owed[seat] = each if has(hand.live, seat) else 0
     hand.cards_left -= hand.board_owed
+    if hand.street and (street.draw or each):
+        remember_cards(hand)
 
 
 @kernel

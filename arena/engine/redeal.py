@@ -37,13 +37,16 @@ def swapped(cards: int, becomes: Array[int]) -> int:
 
 @kernel
 def swap_cards(hand: Hand, becomes: Array[int], player: int) -> None:
-    """Put each card in the place of another, except in `player`'s memory of its discards."""
+    """Put each card in the place of another, except in `player`'s memory of its own cards."""
     deck = hand.deck
     for seat in range(hand.seats):
         hand.hole[seat] = swapped(hand.hole[seat], becomes)
         hand.discards[seat] = swapped(hand.discards[seat], becomes)
-        if hand.players[seat] != player:
+        if hand.players[seat] != player:  # what the others remember changes with their cards
             hand.discarded[seat] = swapped(hand.discarded[seat], becomes)
+            before = hand.pasts[seat].hole_before
+            for street in range(len(before)):
+                before[street] = swapped(before[street], becomes)
     hand.muck = swapped(hand.muck, becomes)
     hand.opening_cards = swapped(hand.opening_cards, becomes)
     for i in range(deck.left):

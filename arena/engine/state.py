@@ -9,8 +9,10 @@ from arena.bot.view_record import (
     MAX_BOARD,
     MAX_HISTORY,
     MAX_SEATS,
+    MAX_STREETS,
     Chips,
     Masks,
+    MasksByStreet,
     MoveRecord,
     Public,
     Shown,
@@ -22,6 +24,7 @@ from arena.jit.intrinsics import lowest_bit, part_reader
 
 NOBODY = -1
 SEAT_BYTES = 8 * MAX_SEATS  # of `Chips` or `Masks`
+STREET_BYTES = 8 * MAX_STREETS  # of `MasksByStreet`
 
 # Phases. The hand waits for a player in BETTING and DRAWING.
 OVER, BETTING, DRAWING, DEALING, ROUND_OVER, SHOWDOWN = range(6)
@@ -90,6 +93,12 @@ class Deck(Record):
     board: Annotated[Array[Int8], MAX_BOARD]  # set aside before the first bet
 
 
+class Past(Record):
+    """What one seat remembers of its own cards."""
+
+    hole_before: MasksByStreet
+
+
 class Hidden(Record):
     """The part of a hand that only the dealer sees."""
 
@@ -99,7 +108,6 @@ class Hidden(Record):
     blinds: Chips
     dues: Chips  # owed by those who folded out of a pot that was then carried
     carried: int
-    last_blind: int  # play starts on its left
     dead_blind: int
     blind_step: int  # the least that a raise over the blinds adds, if more than the minimum bet
     # Kept for the showdown and after.
@@ -110,33 +118,14 @@ class Hidden(Record):
     shown: Masks
     discards: Masks  # in this draw
     discarded: Masks  # in the whole hand
+    pasts: Annotated[Array[Past], MAX_SEATS]
     owed: Annotated[Array[Int8], MAX_SEATS]  # cards due to each seat
-    # From here on, what a decision needs.
-    phase: int
-    active: int  # live seats with chips to bet
-    to_act: int
-    acted: int  # seats that have spoken on this street
-    bet: int  # the total that a call must match
-    raise_base: int  # the bet that the next raise is built on
-    raise_step: int  # the least that a full raise adds
-    raise_cap: int  # raises allowed on a street; 0: any number
-    bring_in_due: int  # the seat that may not fold, or NOBODY
-    bring_in_unpaid: bool
+    opening_cards: int
     dead_antes: bool  # antes are dead money, so that a short ante still wins them all
-    may_carry: bool
+    # From here on, what a decision needs.
     recording: bool
     event_count: int
-    first_to_show: int
-    pot_opener: int  # who made the first bet on the first street, or NOBODY
-    opening_cards: int
-    moves: int  # in the whole hand, however many the history has forgotten
-    dead: int  # chips that belong to the main pot without being matched
-    antes_posted: int
-    blinds_missing: int  # what short and dead blinds did not post
-    cards_left: int  # in the stub, burn cards included
-    board_owed: int
     muck: int
-    faced: Chips  # the bet when each seat last spoke
     hole: Masks
 
 

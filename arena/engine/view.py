@@ -5,7 +5,7 @@ import numpy as np
 from arena.bot.records import dtype_of, offset_of
 from arena.bot.view_record import MoveRecord, ViewRecord
 from arena.cards.streams import mix
-from arena.engine.state import Hand, view_in
+from arena.engine.state import STREET_BYTES, Hand, view_in
 from arena.jit.decorator import kernel
 from arena.jit.intrinsics import copy_bytes
 
@@ -22,6 +22,8 @@ def view_for(hand: Hand, seat: int, stream: np.uint64) -> ViewRecord:
     view = view_in(hand)
     view.hole, view.stack = hand.hole[seat], hand.stacks[seat]
     view.discarded = hand.discarded[seat]
+    if hand.later_cards:
+        copy_bytes(view.hole_before, hand.pasts[seat].hole_before, STREET_BYTES)
     # Each decision gets a new stream, so what a bot drew before does not shift what it draws now.
     view.seat_rng.state = mix(stream + np.uint64(hand.hand_number << 32 | hand.moves))
     return view

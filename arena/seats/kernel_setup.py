@@ -101,7 +101,7 @@ def _fill_head(structure: Structure, setup: Setup) -> None:
 
 def _fill_game(structure: Structure, game: Game, variant: Variant) -> None:
     game.rules = variant.rules
-    if variant.plan.name != "holdem" or variant.rules.wild:
+    if variant.plan.name != "holdem" or variant.rules.wild or isinstance(variant.plan.deck, str):
         calibrate(game.rules)
     game.number, game.blinds = variant.number, BLINDS.index(variant.blinds)
     standard = variant.blinds == "standard"

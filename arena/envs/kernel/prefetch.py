@@ -31,7 +31,7 @@ def table_lines(first: str, last: str, size: int = 8 * TYPICAL_SEATS) -> list[in
 
 
 # Every decision needs the first two of these. The end of a hand needs the rest.
-prefetch_betting = prefetcher(*table_lines("phase", "committed"))
+prefetch_betting = prefetcher(*table_lines("recording", "committed"))
 prefetch_notices = prefetcher(
     *table_lines("up_cards", "payouts", 8 * TYPICAL_PRIZES),
     *lines(in_table("to_seat"), SHOWN_END),
