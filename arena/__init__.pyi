@@ -56,6 +56,7 @@ from .review.replay import replay as replay
 from .seats.lineup.batched import BatchedAgent as BatchedAgent
 from .seats.lineup.compiled import CompiledBot as CompiledBot
 from .seats.lineup.compiled import compiled as compiled
+from .seats.lineup.load_agent import load_agent as load_agent
 from .seats.lineup.policies.npz import load_policy as load_policy
 from .seats.lineup.registry import list_agents as list_agents
 from .statistics.tracker import Stats as Stats

@@ -3,7 +3,9 @@
 import numbers
 from collections.abc import Iterable
 
+from arena.bot.action_text import read_bet, read_discards
 from arena.bot.card import Card, cards_in, mask_of, spell
+from arena.bot.view import View, checked_view
 
 # Bits 61 and 62 say what sort of action it is. The rest hold an amount or a mask of cards.
 # Small integers are no action at all, so a bot that fails or returns a bare number is at fault.
@@ -58,6 +60,19 @@ class Action(metaclass=ActionType):
         if isinstance(cards, int | numbers.Integral):
             return Action(DISCARD | int(cards) & PAYLOAD)
         return Action(DISCARD | mask_of([cards] if isinstance(cards, Card) else cards))
+
+    @staticmethod
+    def parse(text: str, view: View) -> "Action":
+        """Read an action as people type it, or raise an InputError if it is not legal in the view.
+
+        A size is the street's total in chips (`raise 400`) or big blinds (`2.5bb`), a multiple of
+        the bet (`3x`), or a part of the pot after calling (`pot`, `75%`). The last two kinds stop
+        at the whole stack. In a draw, write `discard 7c 2d` or `stand pat`.
+        """
+        if checked_view(view).drawing:
+            return Action.discard(read_discards(text, view))
+        verb, total = read_bet(text, view)
+        return {"fold": _FOLD, "call": _CALL, "all-in": _ALL_IN}.get(verb) or Action.raise_to(total)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Action) and self._code == other._code

@@ -9,6 +9,7 @@ import numpy as np
 from arena.bot.card import BY_INDEX, Card, cards_in
 from arena.bot.records import dtype_of, offset_of
 from arena.bot.view_record import BETTING, GAMES, KINDS, MAX_SEATS, OFFERS, Rules, ViewRecord
+from arena.errors import InputError, brief
 
 
 class Move(NamedTuple):
@@ -184,3 +185,10 @@ class View:
     def __repr__(self) -> str:
         names = ("seat", "street", "hole", "board", "stack", "pot", "to_call", "stacks", "bets")
         return f"View({', '.join(f'{name}={getattr(self, name)}' for name in names)})"
+
+
+def checked_view(view: object) -> View:
+    """Return a user's argument if it is a View, and otherwise raise an InputError."""
+    if not isinstance(view, View):
+        raise InputError(f"{brief(view)} is not a View")
+    return view

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.bot.action import Action
 from arena.bot.records import dtype_of
@@ -23,6 +24,11 @@ def _padded(view: View, dtype: Any) -> Any:
     data = bytearray(VIEW.itemsize)
     data[: len(view._data)] = view._data
     return np.frombuffer(data, dtype)
+
+
+def view_words(view: View) -> NDArray[np.int64]:
+    """Return a copy of a view as an array, which an unchecked call takes for its record."""
+    return cast(NDArray[np.int64], _padded(view, np.int64))
 
 
 def record_of(view: View) -> ViewRecord:

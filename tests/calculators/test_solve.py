@@ -14,7 +14,6 @@ from arena.calculators.push_fold.game import PushFoldGame
 from arena.calculators.push_fold.table import PushFoldTable
 from arena.cards.high import rank_high
 from arena.cards.ranges import parse_range
-from arena.seats.isolation.compiled_agent import agent_maker
 from arena_agents import nash
 
 HOLES = [next(iter(parse_range(hand))) for hand in HANDS]
@@ -239,7 +238,7 @@ def range_of_nash(stacks, spot, **settings):
     engine, seats = on_the_engine(stacks, **settings)
     for seat in range(spot.seat):
         assert engine.allows(Action.all_in() if seat in spot.against else Action.fold())
-    bot, plays = agent_maker(nash, {})(), []
+    bot, plays = arena.load_agent(nash), []
     for index, hole in enumerate(HOLES):
         engine.hand.hole[seats[spot.seat]] = hole
         view = engine.view

@@ -48,9 +48,11 @@ def _hooks_of(bot: Any) -> list[str]:
 
 def _maker(bot: Any, params: dict[str, Any]) -> Callable[[], Agent]:
     if is_compiled(bot):
-        from arena.seats.isolation.compiled_agent import agent_maker
+        from arena.seats.lineup.compiled_agent import CompiledAgent
+        from arena.seats.lineup.player import Player
 
-        return agent_maker(bot, params)
+        compiled = CompiledAgent(Player(bot.__name__, bot, params, 0, None))
+        return lambda: compiled  # it keeps a memory for each seat
 
     def make() -> Any:
         return bot(**params) if isinstance(bot, type) else deepcopy(bot)

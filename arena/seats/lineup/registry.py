@@ -79,9 +79,11 @@ def defaults_of(bot: Any) -> dict[str, Any]:
 
 
 def is_bot(value: Any) -> bool:
-    """Return whether a value is an Agent, an Agent class with `act`, or a compiled bot."""
+    """Return whether a value is an Agent, an Agent class that can play, or a compiled bot."""
     if isinstance(value, type):
-        return issubclass(value, Agent) and value.act is not Agent.act
+        return issubclass(value, Agent) and (
+            value.act is not Agent.act or value.strategy is not Agent.strategy
+        )
     return isinstance(value, Agent) or is_compiled(value)
 
 
