@@ -10,8 +10,9 @@ def export(
     format: Annotated[
         str | None,
         typer.Option(
-            metavar="csv|phh|pokerstars",
-            help="csv has the entries, and the others hands. By default, as --out ends, or csv.",
+            metavar="csv|phh|pokerstars|decisions",
+            help="csv has the entries, phh and pokerstars the hands, and decisions a data set for "
+            "learning. By default, as --out ends, or csv.",
         ),
     ] = None,
     out: Annotated[
@@ -19,17 +20,38 @@ def export(
     ] = None,
     tournament: Annotated[
         list[str] | None,
-        typer.Option(metavar="N", help="Only this one, even if it was not kept. May be repeated."),
+        typer.Option(
+            metavar="N",
+            help="Only this one, or a range such as 0-99, even if not kept. May be repeated.",
+        ),
     ] = None,
     player: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="For pokerstars: the one bot whose cards are seen."),
+        typer.Option(
+            metavar="NAME",
+            help="The one bot whose cards are seen (pokerstars), or whose decisions are written.",
+        ),
+    ] = None,
+    layout: Annotated[
+        str | None,
+        typer.Option(
+            metavar="VERSION|JSON",
+            help="For decisions: the observations' layout, as a version or its fields.",
+        ),
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Write a result folder's entries or hands for spreadsheets, trackers and replayers."""
+    """Write a result folder's entries, hands or decisions for other programs."""
     from arena.review.export import export
 
     with options.bots_print_to_stderr():
-        path = export(folder, format, out=out, tournaments=tournament, player=player)
+        path = export(
+            folder,
+            format,
+            out=out,
+            tournaments=tournament,
+            player=player,
+            layout=layout,
+            progress=not as_json,
+        )
     options.print_written(path, as_json)

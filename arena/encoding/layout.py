@@ -16,6 +16,7 @@ from arena.config.arguments import flag, whole_number
 from arena.config.load import Config
 from arena.config.structure import Structure, load_structure
 from arena.encoding.compact.slices import COMPACT_SLICES
+from arena.encoding.nearest import NO_NUMBER, nearest_numbers
 from arena.encoding.plan import MAX_BET_SIZES, Plan
 from arena.encoding.slices import SLICES
 from arena.encoding.views import encode_views
@@ -166,6 +167,20 @@ class Layout:
         if not codes[number]:
             raise InputError(masked_out(self, number, codes))
         return Action(int(codes[number]))
+
+    def number(self, view: View, action: Action) -> int:
+        """The number of the allowed action that is nearest to an exact one.
+
+        A raise becomes the allowed size that is nearest in chips, or a call if there is none. A
+        fold that is not offered becomes a check or the bring-in. A discard must be legal.
+        """
+        codes = self._encode_one(view).codes
+        if not isinstance(action, Action):
+            raise InputError(f"{brief(action)} is not an Action")
+        number = int(nearest_numbers(view._data, np.zeros(1, np.int64), codes, [action._code])[0])
+        if number == NO_NUMBER:
+            raise InputError(f"{action!r} is not legal in {view!r}")
+        return number
 
     def _encode_one(self, view: View) -> Encoded:
         if not isinstance(view, View):

@@ -1,6 +1,7 @@
-"""`arena.export`: a result folder's entries or hands, as one file for other programs."""
+"""`arena.export`: a result folder's entries, hands or decisions, as one file for other programs."""
 
 import json
+import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -21,11 +22,17 @@ from arena.jobs.results.league_result import as_text
 from arena.jobs.results.output_files import File, place_for, writing
 from arena.jobs.results.reader import ResultFolder, Source, reading
 from arena.jobs.results.store import COLUMNS, entries_table
+from arena.review.decisions_file import LayoutLike, read_layout, write_decisions
 from arena.review.replay import TournamentRecord, kept_record
 from arena.review.rerun import Rerun, what_changed
 
-FILES = {"csv": "entries.csv", "phh": "hands.phhs", "pokerstars": "hands.txt"}
-SUFFIXES = {".phh": "phh", ".phhs": "phh", ".txt": "pokerstars"}
+FILES = {
+    "csv": "entries.csv",
+    "phh": "hands.phhs",
+    "pokerstars": "hands.txt",
+    "decisions": "decisions.parquet",
+}
+SUFFIXES = {".parquet": "decisions", ".phh": "phh", ".phhs": "phh", ".txt": "pokerstars"}
 ALIASES = {"stars": "pokerstars", "phhs": "phh"}
 RUNS_IN_AN_ID, TOURNAMENTS_IN_AN_ID = 90_000, 10**7
 
@@ -37,30 +44,52 @@ def export(
     out: File = None,
     tournaments: int | Iterable[int | str] | None = None,
     player: str | None = None,
+    layout: LayoutLike = None,
+    progress: bool = False,
 ) -> Path:
-    """Write a result's entries or hands as one file, and return its path.
+    """Write a result's entries, hands or decisions as one file, and return its path.
 
-    format: "csv" for the entries; "phh" or "pokerstars" for hands. By default, as `out` ends.
+    format: "csv" for the entries; "phh" or "pokerstars" for hands; "decisions" for a Parquet file
+        of observations, actions and rewards. By default, as `out` ends.
     out: by default, a file in the result folder.
-    tournaments: their numbers. By default, all the entries, or all the hands that were kept.
-        One whose hands were not kept is played again.
-    player: for "pokerstars", the one bot whose cards are seen, as trackers expect.
+    tournaments: their numbers, or ranges such as "0-99". By default, all the entries, all the
+        decisions, or all the hands that were kept. One whose hands were not kept is played again.
+    player: for "pokerstars", the one bot whose cards are seen, as trackers expect. For
+        "decisions", the one bot whose decisions are written.
+    layout: for "decisions", a `Layout`, a layout's version, or a dict of changes to the default.
     """
     folder, kind = ResultFolder(result), _read_format(format, out)
     given = [tournaments] if isinstance(tournaments, int | str) else tournaments or ()
-    numbers = [read_int("tournament", number, 0, 2 * MAX_TOURNAMENTS, 0) for number in given]
-    if player is not None and kind != "pokerstars":
-        raise InputError(f"player = {brief(player)}: is only for the format pokerstars")
+    numbers = [number for each in given for number in _read_numbers(each, folder)]
+    if player is not None and kind not in ("pokerstars", "decisions"):
+        raise InputError(
+            f"player = {brief(player)}: is only for the format pokerstars, or for decisions"
+        )
+    if layout is not None and kind != "decisions":
+        raise InputError(f"layout = {brief(layout)}: is only for the format decisions")
     if player is not None and player not in folder.names:
         raise unknown("player", player, folder.names)
     path = place_for(folder.path, FILES[kind], out)
     with writing(path) as file:
         if kind == "csv":
             _write_entries(folder, numbers, file)
+        elif kind == "decisions":
+            write_decisions(folder, numbers, player, read_layout(layout, folder), file, progress)
         else:
             texts = _phh(folder, numbers) if kind == "phh" else _stars(folder, numbers, player)
             file.writelines(text.encode() for text in texts)
     return path
+
+
+def _read_numbers(given: int | str, folder: ResultFolder) -> range:
+    """Read a tournament's number, or a range such as "0-99", which includes both ends."""
+    ends = found.groups() if (found := re.fullmatch(r"(.+?)-(.+)", str(given))) else (given, given)
+    first, last = (read_int("tournament", end, 0, 2 * MAX_TOURNAMENTS, 0) for end in ends)
+    if last < first:
+        raise InputError(f"tournament = {brief(given)}: the lower number must come first")
+    if last > first:
+        folder.entries([first, last])  # refuses a range that is too long before it is listed
+    return range(first, last + 1)
 
 
 def _read_format(format: str | None, out: File) -> str:

@@ -1,7 +1,8 @@
 """Playing a folder's tournaments again from its seed, for the hands that it did not keep."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,24 +34,47 @@ class FixedSeating:
 
 
 @dataclass(frozen=True)
+class Seatings:
+    """Some stored tournaments: each one's deal, and a row of its entries."""
+
+    deals: NDArray[np.integer]
+    entries: NDArray[np.void]
+    seats: int = 1  # as a job's schedule, it plays each tournament by itself
+
+    @property
+    def numbers(self) -> list[int]:
+        numbers: list[int] = self.entries["tournament"][:, 0].tolist()
+        return numbers
+
+    def only(self, which: slice | NDArray[np.bool_]) -> "Seatings":
+        return Seatings(self.deals[which], self.entries[which])
+
+    def seating(self, numbers: range) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
+        return self.deals, self.entries["agent"]
+
+
+@dataclass(frozen=True)
 class RerunResult:
-    outcome: Outcome
+    outcome: Outcome  # of all the tournaments that were played together
     hands: list[HandRecord]
     matches: bool  # every entry has the stored place, prize, hands and decisions
     changes: list[str]  # to the bots and to poker-arena, since the run
 
 
 class _RecordingLog(HandLog):
-    """Keeps the record of each hand as it ends."""
+    """Keeps the record of each hand as it ends, by the kernel's number for its tournament."""
 
-    def __init__(self, recorder: HandRecorder) -> None:
+    def __init__(self, recorders: dict[int, HandRecorder], watched: bool) -> None:
         super().__init__()
-        self.recorder, self.hands = recorder, list[HandRecord]()
+        self.recorders, self.watched = recorders, watched
+        self.hands = {number: list[HandRecord]() for number in recorders}
 
     def read(self, rows: Iterable[Row]) -> Iterator[PlayedHand | Row]:
         for item in super().read(rows):
             if isinstance(item, PlayedHand):
-                self.hands.append(self.recorder.record(item))
+                self.hands[item.tournament].append(self.recorders[item.tournament].record(item))
+                if not self.watched:  # the job would write it as text, which nobody reads
+                    continue
             yield item
 
 
@@ -59,19 +83,29 @@ def what_changed(changes: list[str]) -> str:
     return "; ".join(changes) or "a bot does not play the same way twice, or ran out of time"
 
 
-def _deal(folder: ResultFolder, number: int) -> int:
-    if folder.command == "league":
-        return number // folder.structure.entrants
-    if folder.command not in PAIRED_COMMANDS:
-        return number
-    # The bots on trial come first in the line-up, and their seat moves on with each deal.
+def _unpaired_deals(folder: ResultFolder, entries: NDArray[np.void]) -> NDArray[np.int64]:
+    rotations = folder.structure.entrants if folder.command == "league" else 1
+    return entries["tournament"][:, 0].astype(np.int64) // rotations
+
+
+def seatings(folder: ResultFolder, numbers: Sequence[int], entries: int) -> Iterator[Seatings]:
+    """Yield some of a folder's tournaments, or else all, with about so many entries at a time."""
     deal, entrants = 0, folder.structure.entrants
-    for part in folder.outcomes(("tournament", "agent")):
-        seats = part.rows["agent"].reshape(part.count, -1).argmin(axis=1)[: number + 1 - part.first]
-        deal += int(np.count_nonzero(np.diff(seats, prepend=deal % entrants)))
-        if part.first + part.count > number:
-            break
-    return deal
+    step, last = max(entries // entrants, 1), max(numbers, default=None)
+    for part in folder.outcomes():
+        rows = part.rows.reshape(part.count, -1)
+        deals = _unpaired_deals(folder, rows)
+        if folder.command in PAIRED_COMMANDS:
+            # The bots on trial come first in the line-up, and their seat moves on with each deal.
+            seats = rows["agent"].argmin(axis=1)
+            deals = deal + np.cumsum(np.diff(seats, prepend=deal % entrants) != 0)
+            deal = int(deals[-1])
+        whole = Seatings(deals, rows)
+        wanted = whole.only(np.isin(whole.numbers, numbers)) if numbers else whole
+        for start in range(0, len(wanted.deals), step):
+            yield wanted.only(slice(start, start + step))
+        if last is not None and part.first + part.count > last:
+            return
 
 
 def was_isolated(folder: ResultFolder) -> bool:
@@ -134,14 +168,38 @@ class Rerun:
         self.upgrade = [f"it was played by poker-arena {version}"] * (version != __version__)
 
     def play(self, number: int, stored: NDArray[np.void]) -> RerunResult:
-        seated = FixedSeating(_deal(self.folder, number), stored["agent"])
-        out = {name: since for name, since in self.sat_out.items() if since < number}
-        job = replace(self.job, schedule=seated, keep_below=number + 1)
-        names = [self.folder.names[agent] for agent in stored["agent"]]
-        log = _RecordingLog(HandRecorder(job.structure, number, names))
-        outcome = play_batch(job, number, 1, earlier=FaultLog(sat_out=out), log=log)
+        """Play one tournament again, and compare it with its stored entries."""
+        if self.folder.command in PAIRED_COMMANDS:
+            deals = next(seatings(self.folder, [number], 1)).deals
+        else:
+            deals = _unpaired_deals(self.folder, stored[None])
+        return self.play_many(Seatings(deals, stored[None]))[number]
+
+    def play_many(self, stored: Seatings) -> dict[int, RerunResult]:
+        """Play tournaments again, as far as possible in one batch. Return them by number."""
+        bots_out = np.searchsorted(sorted(self.sat_out.values()), stored.numbers)
+        results: dict[int, RerunResult] = {}
+        for count in np.unique(bots_out):
+            results |= self._play_together(stored.only(bots_out == count))
+        return results
+
+    def _play_together(self, stored: Seatings) -> dict[int, RerunResult]:
+        # The kernel counts in ones from the first, though the real numbers may have gaps.
+        first, count = stored.numbers[0], len(stored.deals)
+        out = {name: since for name, since in self.sat_out.items() if since < first}
+        job = replace(self.job, schedule=stored, keep_below=first + count)
+        names = np.array(self.folder.names, object)[stored.entries["agent"]].tolist()
+        recorders = map(partial(HandRecorder, job.structure), stored.numbers, names)
+        watched = any(player.defines("on_hand_end") for player in job.line_up.players)
+        log = _RecordingLog(dict(enumerate(recorders, first)), watched)
+        outcome = play_batch(job, first, count, earlier=FaultLog(sat_out=out), log=log)
         assert outcome is not None
-        matches = all((outcome.rows[key] == stored[key]).all() for key in FINGERPRINTED)
-        changes = [each for bot in np.unique(stored["agent"]) for each in self.changes[bot]]
-        hands = sorted(log.hands, key=lambda hand: (hand.number, hand.table))
-        return RerunResult(outcome, hands, matches, changes + self.upgrade)
+        rows = outcome.rows.reshape(count, -1)
+        rows["tournament"] = stored.entries["tournament"]
+        results = {}
+        for i, (number, entries) in enumerate(zip(stored.numbers, stored.entries, strict=True)):
+            matches = all((rows[i][key] == entries[key]).all() for key in FINGERPRINTED)
+            changes = [each for bot in np.unique(entries["agent"]) for each in self.changes[bot]]
+            hands = sorted(log.hands[first + i], key=lambda hand: (hand.number, hand.table))
+            results[number] = RerunResult(outcome, hands, matches, changes + self.upgrade)
+        return results

@@ -18,6 +18,7 @@ PAGES = [
     "bots",
     "calculators",
     "comparing",
+    "datasets",
     "games",
     "histories",
     "luck",

@@ -120,7 +120,7 @@ def named_player(bot: Any, short_name: str, params: dict[str, Any], spec: str | 
     try:
         if not name.strip() or len(name) > MAX_NAME or not name.isprintable():
             raise InputError(f"name = {brief(name)}: must be 1 to {MAX_NAME} printable characters")
-        stream = _read_stream(params.pop("stream", 0))
+        stream = read_stream(params.pop("stream", 0))
         checked = params if isinstance(bot, Program) else checked_params(bot, params)
         return Player(name, bot, checked, stream, spec)
     except InputError as error:
@@ -135,7 +135,7 @@ def load_player(given: BotLike) -> Player:
     return named_player(source, getattr(source, "__name__", type(source).__name__), params, None)
 
 
-def _read_stream(value: Any) -> int:
+def read_stream(value: Any) -> int:
     try:
         return read_whole(value, 0, 2**62)
     except ValueError as error:
