@@ -1,8 +1,10 @@
 """Settings from a preset, a file or a mapping, with changes on top."""
 
+import json
 import os
 import tomllib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
@@ -122,7 +124,7 @@ def _explain(error: Any) -> InputError:
 
 
 def parse_changes(assignments: Iterable[str]) -> dict[str, Any]:
-    """Parse `KEY=VALUE` texts into a mapping. A value is TOML, or failing that, plain text."""
+    """Parse `KEY=VALUE` texts into a mapping. A value is TOML, a JSON list, or plain text."""
     changes = {}
     for assignment in assignments:
         key, equals, text = assignment.partition("=")
@@ -132,6 +134,8 @@ def parse_changes(assignments: Iterable[str]) -> dict[str, Any]:
             (value,) = tomllib.loads(f"value = {text}", parse_float=toml_float).values()
         except (ValueError, RecursionError):
             value = text.strip()
+            with suppress(ValueError, RecursionError):
+                value = json.loads(value, parse_float=toml_float) if value[:1] == "[" else value
         changes[tidy_key(key)] = value
     return changes
 

@@ -1,13 +1,14 @@
-"""Blind schedules and payout tables from a spreadsheet's CSV."""
+"""Blind schedules and payout tables from a spreadsheet's CSV, or from JSON."""
 
 import logging
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from arena.config.json_tables import read_items, rows_of
 from arena.config.numerals import CURRENCY, exact_number, percentage, unclear_mark
 from arena.config.settings import split_level
 from arena.config.values import MAX_CHIPS, MAX_ENTRANTS, plain, read_whole
@@ -15,7 +16,7 @@ from arena.errors import InputError, brief
 from arena.text_files import read_rows
 
 SHEET_KEYS = ("levels", "payouts", "prizes")
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")  # the last three, to say what to do
+SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".xls", ".ods")  # the last 3, to advise
 MAX_SHEET_BYTES = 2**20
 TITLE_ROWS = 50
 
@@ -31,15 +32,27 @@ LEVEL_COLUMNS = {
     "small_bet": r"smallbet",
     "big_bet": r"bigbet",
     "max_bet": r"maxbet",
-    "hands": r"hands(perlevel)?",
+    "hands": r"(numberof|num|noof|(level)?(duration|length)(in)?)?hands(perlevel)?",
+    "duration": r"(level)?(duration|length)",
+    "time": r"(level)?time",
+    "is_break": r"is(break|pause)|breakflag",
+    "type": r"(row|level)?(type|kind)",
+    "break": r"break|pause",
 }
+REMARK_COLUMNS = ("duration", "time", "is_break", "type", "break")  # alone, they make no level
 PRIZE_COLUMNS = {
     "place": r"places?|pos(itions?)?|rank|finish(ingplace|ingposition)?|",
     "share": r"(payout|prize|pool)?(percent(age)?|pct|share|fraction)(of(the)?(prize)?(pool)?)?",
     "money": r"(prize)?(amount|money)|cash|winnings|(payout|prize)s?money",
     "prize": r"(payout|prize)s?",
 }
-NOTHING = re.compile(r"[-\u2013\u2014]*|none|n/a", re.IGNORECASE)
+NOTHING = re.compile(r"[-\u2013\u2014]*|none|nil|null|n/a", re.IGNORECASE)
+NO_ANTE = re.compile(r"[\s,(/]{0,3}(?:\b(?:no|without)[ -]?antes?|^no)\)?$", re.IGNORECASE)
+ANTE_WORD = re.compile(r"^ante:?\s*(?=\d)|(?<=\d)\s?ante$", re.IGNORECASE)
+IN_HANDS = re.compile(r"(?<=\d)[ -]?hands?$", re.IGNORECASE)
+TICKED = re.compile(r"true|yes|y|x|1(\.0+)?|[\u2713\u2714]", re.IGNORECASE)
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+STAKES = ("small_blind", "big_blind", "blinds", "bring_in", "small_bet", "big_bet", "max_bet")
 ASIDE = re.compile(r"\b(break|pause|dinner|colou?r.?up|chip.?race|total|sum)\b", re.IGNORECASE)
 PLACES = re.compile(r"#?(\d{1,5})(?:st|nd|rd|th|\.0*)?(?: place)?", re.IGNORECASE)
 
@@ -54,9 +67,17 @@ def is_sheet(value: Any) -> bool:
 
 def read_sheet(key: str, path: Path) -> dict[str, Any]:
     """Return the settings that a file holds: `key`, and any others that its headings imply."""
+    unit = "line"
+    if path.suffix.lower() == ".json":
+        items = read_items(path, MAX_SHEET_BYTES, key)
+        if not all(isinstance(item, dict) for item in items):
+            return {key: items}  # a list such as a config would have
+        unit, lines = "item", rows_of(items)
+    else:
+        lines = read_rows(path, MAX_SHEET_BYTES)
     if key == "levels":
-        return _levels(Sheet(path, LEVEL_COLUMNS, _guess_level_headings))
-    return {key: _prizes(Sheet(path, PRIZE_COLUMNS, _guess_prize_headings), key)}
+        return _levels(Sheet(path, lines, unit, LEVEL_COLUMNS, _guess_level_headings))
+    return {key: _prizes(Sheet(path, lines, unit, PRIZE_COLUMNS, _guess_prize_headings), key)}
 
 
 def _has_figures(cell: str) -> bool:
@@ -76,13 +97,20 @@ class Sheet:
     """A table's rows by line number, each with the cells of the columns that we know.
 
     The first of the `known` columns numbers the rows. Where there are no headings, `guess` may
-    tell them from the first row.
+    tell them from the first row. `unit` is what a message calls one of the `lines`.
     """
 
-    def __init__(self, path: Path, known: dict[str, str], guess: GuessHeadings) -> None:
-        self.path, self.known = path, known
-        self.counter, *self.wanted = known
-        self.lines = read_rows(path, MAX_SHEET_BYTES)
+    def __init__(
+        self,
+        path: Path,
+        lines: dict[int, list[str]],
+        unit: str,
+        known: dict[str, str],
+        guess: GuessHeadings,
+    ) -> None:
+        self.path, self.lines, self.unit, self.known = path, lines, unit, known
+        self.counter, *columns = known
+        self.wanted = [column for column in columns if column not in REMARK_COLUMNS]
         start, self.headings = self._find_headings(guess)
         self.columns = [_column(heading, known) for heading in self.headings]
         for column in self.wanted:
@@ -94,7 +122,7 @@ class Sheet:
 
     def refuse(self, line: int, reason: str) -> InputError:
         """Return an error that names the file and the line."""
-        return InputError(f"{self.path}, line {line}: {reason}")
+        return InputError(f"{self.path}, {self.unit} {line}: {reason}")
 
     def _find_headings(self, guess: GuessHeadings) -> tuple[int, list[str]]:
         """Return the number of the line before the table, and the table's headings."""
@@ -102,15 +130,15 @@ class Sheet:
             line: {_column(cell, self.known) for cell in cells} - {None}
             for line, cells in islice(self.lines.items(), TITLE_ROWS + 1)
         }
-        if candidates := [line for line in named if named[line] - {self.counter}]:
+        if candidates := [line for line in named if named[line] & set(self.wanted)]:
             line = max(candidates, key=lambda line: (len(named[line]), len(self.lines[line])))
             return line, self.lines[line]
         for line, cells in self.lines.items():
             if all(map(_has_figures, filter(None, cells))) and (headings := guess(cells)):
                 return line - 1, headings
-            if any(cells[1:]) or _has_figures(cells[0]) or named.get(line):
+            if any(cells[1:]) or _has_figures(cells[0]) or self.counter in named.get(line, ()):
                 break
-        names = ", ".join(self.known).replace("_", " ")
+        names = ", ".join([self.counter, *self.wanted]).replace("_", " ")
         raise InputError(f"{self.path} needs a row of headings, from: {names}")
 
     def _is_aside(self, cells: list[str]) -> bool:
@@ -139,10 +167,12 @@ class Sheet:
             named = zip(self.columns, cells, strict=False)
             yield line, {name: cell for name, cell in named if name and not NOTHING.fullmatch(cell)}
 
-    def mention_unused(self, advice: str = "") -> None:
-        """Log a note that names the columns that were ignored."""
+    def mention_unused(self, advice: str = "", also: Collection[str] = ()) -> None:
+        """Log a note that names the columns that were ignored: unknown ones, and `also`."""
         unused = [
-            h for h, column in zip(self.headings, self.columns, strict=True) if h and not column
+            h
+            for h, column in zip(self.headings, self.columns, strict=True)
+            if h and (not column or column in also)
         ]
         if unused:
             names = ", ".join(map(brief, unused))
@@ -163,8 +193,88 @@ def _guess_level_headings(first: list[str]) -> list[str]:
     return ["sb", "bb", "ante"] if first[0] not in ("", "1") and any(first[1:]) else []
 
 
+def _is_date(text: str) -> bool:
+    """Return whether a cell is a date, which is what a spreadsheet makes of blinds such as 5/10.
+
+    `5/10/25` counts as one, since an ante is seldom above the big blind, but `5/10/10` does not.
+    """
+    if re.fullmatch(rf"\d\d?[-/. ]{MONTH}.*|{MONTH}[-/. ]\d.*|\d{{4}}-\d\d-\d\d.*", text, re.I):
+        return True
+    found = re.fullmatch(r"(\d\d?)([-/.])(\d\d?)(?:\2(\d\d|(?:19|20)\d\d)(?: \d+:.*)?)?", text)
+    if not found:
+        return False
+    first, second, year = int(found[1]), int(found[3]), int(found[4] or 0)
+    padded = found[2] != "." and "0" in (found[1][0], found[3][0])
+    return 1 <= min(first, second) <= 12 and max(first, second) <= 31 and (padded or year > second)
+
+
+def _without_breaks(sheet: Sheet) -> dict[int, Row]:
+    """Return the rows that are levels, leaving out those that a column marks as breaks."""
+    rows: dict[int, Row] = {}
+    before: list[str | None] = []
+    for line, row in sheet.rows.items():
+        stakes = [row.get(column) for column in STAKES]
+        has_stakes = any(re.search("[1-9]", cell or "") for cell in [*stakes, row.get("ante")])
+        flag, kind, mark = (row.get(column, "") for column in ("is_break", "type", "break"))
+        if TICKED.fullmatch(flag) or ASIDE.search(f"{flag} {kind}"):
+            continue
+        named = any(map(ASIDE.search, sheet.lines[line]))
+        if not has_stakes and (named or TICKED.fullmatch(mark) or re.search("[1-9]", mark)):
+            continue
+        if TICKED.fullmatch(mark) or ASIDE.fullmatch(mark):
+            if stakes == before:
+                continue
+            raise sheet.refuse(
+                line,
+                "is marked as a break but has stakes of its own; name the column "
+                '"Is break" if the row is a break, or "Break after" if one follows it',
+            )
+        rows[line], before = row, stakes
+    if not rows:
+        raise InputError(f"{sheet.path} has only breaks")
+    return rows
+
+
+def _column_in_hands(sheet: Sheet, rows: dict[int, Row]) -> str:
+    """Return the column of durations that counts hands, or "". If it does, all of it must."""
+    for column in () if "hands" in sheet.columns else ("duration", "time"):
+        durations = {line: row[column] for line, row in rows.items() if column in row}
+        if any(map(IN_HANDS.search, durations.values())):
+            break
+    else:
+        return ""
+    for line, text in durations.items():
+        if not IN_HANDS.search(text):
+            raise sheet.refuse(
+                line, f'{column} = {brief(text)}: others are in hands, so write it as "30 hands"'
+            )
+    return column
+
+
+def _without_words(row: Row, in_hands: str) -> Row:
+    """Return the cells that hold numbers, with `No ante` as 0 and `30 hands` as 30."""
+    cells = {key: cell for key, cell in row.items() if key not in ("level", *REMARK_COLUMNS)}
+    if in_hands in row:
+        cells["hands"] = row[in_hands]
+    for column, cell in cells.items():
+        if column == "hands":
+            cells[column] = IN_HANDS.sub("", cell)
+        elif column == "blinds":
+            cells[column] = NO_ANTE.sub("/0", cell)
+        elif column in ("ante", "big_blind_ante"):
+            cells[column] = "0" if NO_ANTE.fullmatch(cell) else ANTE_WORD.sub("", cell)
+    return cells
+
+
 def _stakes(sheet: Sheet, line: int, row: Row) -> Row:
-    stakes = {column: cell for column, cell in row.items() if column != "level"}
+    for column, cell in row.items():
+        if _is_date(cell):
+            raise sheet.refuse(
+                line,
+                f"{column} = {brief(cell)}: looks like a date, which a spreadsheet makes of "
+                "blinds such as 5/10; give each blind, and any ante, a column of its own",
+            )
+    stakes = dict(row)
     parts = split_level(stakes.pop("blinds")) if "blinds" in stakes else []
     if "big_blind_ante" in stakes:
         stakes["ante"] = stakes.pop("big_blind_ante")
@@ -183,7 +293,11 @@ def _stakes(sheet: Sheet, line: int, row: Row) -> Row:
 def _levels(sheet: Sheet) -> dict[str, Any]:
     if {"ante", "big_blind_ante"} <= set(sheet.columns):
         raise InputError(f"{sheet.path} has both antes and big-blind antes; keep one of them")
-    rows = {line: _stakes(sheet, line, row) for line, row in sheet.rows.items()}
+    given = _without_breaks(sheet)
+    in_hands = _column_in_hands(sheet, given)
+    rows = {
+        line: _stakes(sheet, line, _without_words(row, in_hands)) for line, row in given.items()
+    }
     cells = [(line, column) for line, row in rows.items() for column in row]
     texts = _without_points([rows[line][column] for line, column in cells])
     levels: dict[int, dict[str, int]] = {line: {} for line in rows}
@@ -193,7 +307,7 @@ def _levels(sheet: Sheet) -> dict[str, Any]:
         except ValueError as error:
             raise sheet.refuse(line, f"{column} = {brief(text)}: {error}") from None
     last = None
-    for line, row in sheet.rows.items():
+    for line, row in given.items():
         level = levels[line]
         if level.get("small_blind", 0) > level.get("big_blind", MAX_CHIPS):
             raise sheet.refuse(line, "the small blind is above the big one; is a comma astray?")
@@ -201,7 +315,9 @@ def _levels(sheet: Sheet) -> dict[str, Any]:
         if number is not None and last is not None and number <= last:
             raise sheet.refuse(line, f"level {number} comes after level {last}")
         last = number
-    sheet.mention_unused("; a level lasts hands_per_level hands, or those in a column of hands")
+    advice = "; a level lasts hands_per_level hands, or those in a column of hands"
+    marks_breaks = any(ASIDE.search(row.get("type", "")) for row in sheet.rows.values())
+    sheet.mention_unused(advice, {"duration", "time", "" if marks_breaks else "type"} - {in_hands})
     implied = {"big_blind_ante": True} if "big_blind_ante" in sheet.columns else {}
     return {"levels": list(levels.values()), **implied}
 

@@ -185,7 +185,7 @@ def test_payout_tables(key, text, clean):
         ("levels", "SB,BB\n10,20\n15,", "line 3: has one blind"),
         ("levels", "SB,BB\n10,20\nl5,30", "line 3: small_blind = 'l5'"),
         ("levels", "Level,SB,BB\n2,15,30\n1,10,20", "line 3: level 1 comes after level 2"),
-        ("levels", "Level,Blinds\n1,20-Oct", "line 2: big_blind = 'Oct'"),
+        ("levels", "Level,Blinds\n1,20-Oct", "line 2: blinds = '20-Oct': looks like a date"),
         ("levels", "SB,BB,BB\n10,20,20", "two columns"),
         ("payouts", "Place,Share\n1,65\n3,35", "line 3: place = '3': must be 2"),
         ("payouts", "Place,Share\n1,62,5\n2,37,5", "line 2: has more cells"),
