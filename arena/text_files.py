@@ -1,14 +1,14 @@
 """Reading the text files that users bring, however their editor saved them."""
 
+import codecs
 import csv
 import io
 import logging
 import math
-import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import charset_normalizer
 
@@ -33,47 +33,104 @@ _MISTAKES = (
     (r"=[^\"'#]*([^\W\d_]{2}|\d\s*[%/]|[$€£])", 'put text in quotes, as in "10/20" or "65%"'),
 )
 DELIMITERS = "\t;|,"  # a comma may be part of a number, so it comes last
+BLOCK_BYTES = 2**18
 
 
 def read_text(path: Path, max_bytes: int) -> str:
     """Return a file's text with plain line ends, or raise an InputError that names the cause."""
+    return "".join(_decoded(path, _byte_blocks(path, max_bytes + 1, max_bytes)))
+
+
+def read_blocks(path: Path) -> Iterator[str]:
+    """Yield the text that `read_text` would return, a block at a time, from a file of any size."""
+    return _decoded(path, _byte_blocks(path, BLOCK_BYTES, math.inf))
+
+
+def _read_block(file: BinaryIO, size: int) -> bytes:
+    """Read `size` bytes, and a few more if the block might end in the middle of a character."""
+    data, extra = file.read(size), b""
+    while len(extra) < 4096 and not (extra or data)[-4:].isascii() and (more := file.read(4)):
+        extra += more
+    return data + extra
+
+
+def _byte_blocks(path: Path, size: int, max_bytes: float) -> Iterator[bytes]:
     try:
-        with path.open("rb") as file:
-            size = os.fstat(file.fileno()).st_size  # 0 for a pipe
-            data = file.read(max_bytes + 1) if size <= max_bytes else b""
+        file = path.open("rb")
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except ValueError:
         raise InputError(f"{brief(str(path))} is not a file's name") from None
-    if max(size, len(data)) > max_bytes:
+    with file:
+        try:
+            while (data := _read_block(file, size)) and len(data) <= max_bytes:
+                yield data
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if data:
         raise InputError(f"{path} is too large; the limit is {max_bytes // 2**20} MB")
+
+
+def _not_text(path: Path) -> InputError:
+    return InputError(
+        f"{path} is not plain text in UTF-8, UTF-16 or Windows-1252; "
+        "save it as UTF-8, or a spreadsheet as CSV"
+    )
+
+
+def _encoding_of(path: Path, data: bytes) -> str:
     candidates = _WIDE if b"\0" in data else _NARROW
     match = charset_normalizer.from_bytes(
         data, threshold=math.inf, preemptive_behaviour=False, **candidates
     ).best()
-    if match is None or "\0" in str(match) or data.startswith(_NOT_TEXT):
-        raise InputError(
-            f"{path} is not plain text in UTF-8, UTF-16 or Windows-1252; "
-            "save it as UTF-8, or a spreadsheet as CSV"
-        )
+    if match is None:
+        raise _not_text(path)
     if match.encoding == "cp1252":  # other code pages cannot be told from it
         logging.getLogger("arena").warning(f"note: {path}: not UTF-8, so read as Windows-1252")
-    text = str(match).lstrip("\ufeff")
-    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    return match.encoding
+
+
+def _decoded(path: Path, blocks: Iterator[bytes]) -> Iterator[str]:
+    """Decode a file's blocks. The first one that is more than ASCII decides the encoding."""
+    decoder, line_ends = None, io.IncrementalNewlineDecoder(None, translate=True)
+    try:
+        for number, data in enumerate(blocks):
+            if number == 0 and data.startswith(_NOT_TEXT):
+                raise _not_text(path)
+            if decoder is None and (not data.isascii() or b"\0" in data):
+                decoder = codecs.getincrementaldecoder(_encoding_of(path, data))()
+            text = decoder.decode(data) if decoder else data.decode("ascii")
+            if "\0" in text:
+                raise _not_text(path)
+            text = text if number else text.lstrip("\ufeff")
+            yield line_ends.decode(text.removesuffix("\x1a"))
+        yield line_ends.decode(decoder.decode(b"", final=True) if decoder else "", final=True)
+    except UnicodeError:
+        raise _not_text(path) from None
 
 
 def read_toml(path: Path, max_bytes: int, loads: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
-    """Parse a TOML file. An error quotes the line, with advice if the mistake is a common one."""
+    """Parse a TOML file, or raise an InputError that names the cause."""
     text = read_text(path, max_bytes)
     try:
         return loads(text)
     except (ValueError, RecursionError) as error:
-        message = f"{path} is not valid TOML: {error}"
-        if found := re.search(r"at line (\d+),? column \d+\)?$", message):
-            line = text.split("\n")[int(found[1]) - 1]
-            advice = (f"; {fix}" for pattern, fix in _MISTAKES if re.search(pattern, line[:200]))
-            message += f": {brief(line)}{next(advice, '')}"
-        raise InputError(message) from None
+        raise toml_error(path, text, error) from None
+
+
+def toml_error(path: Path, text: str, error: Exception, first_line: int = 1) -> InputError:
+    """Return an error that quotes the bad line, with advice if the mistake is a common one.
+
+    `text` is the part of the file that was parsed, which starts at `first_line`.
+    """
+    message = f"{path} is not valid TOML: {error}"
+    if found := re.search(r"at line (\d+),? column \d+\)?$", message):
+        number = int(found[1])
+        line = "".join(text.split("\n")[number - 1 : number])
+        advice = (f"; {fix}" for pattern, fix in _MISTAKES if re.search(pattern, line[:200]))
+        message = f"{message[: found.start(1)]}{first_line + number - 1}{message[found.end(1) :]}"
+        message += f": {brief(line)}{next(advice, '')}"
+    return InputError(message)
 
 
 def read_rows(path: Path, max_bytes: int) -> dict[int, list[str]]:

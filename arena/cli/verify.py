@@ -14,7 +14,7 @@ def verify(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Replay PHH hand histories, and report illegal actions and wrong stacks."""
+    """Replay PHH hand histories, and report illegal actions and wrong results."""
     from arena.history.phh.verify import verify
     from arena.reporting.terminal.output import say
     from arena.wording import printable
@@ -29,5 +29,10 @@ def verify(
             say(printable(f"{failure.file}{hand}{action}: {failure.message}"))
         unfinished = f" ({result.unfinished:,} unfinished)" if result.unfinished else ""
         say(f"{result.passed:,} of {result.hands:,} hands passed{unfinished}")
+        if result.partial:
+            say(f"{result.partial:,} of those stopped early, with the right stacks so far")
+        if result.raked:
+            rake = f"{result.rake:,.8f}".rstrip("0").rstrip(".")
+            say(f"{result.raked:,} of those paid rake, {rake} in all")
     if result.failures:
         raise typer.Exit(1)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
 from arena.config.settings import Settings
+from arena.history.finishes import Finish, HandFinishes, Knockout
 from arena.history.steps import WAGERS, HandStep, HandSteps
 
 GAMES = {
@@ -80,6 +81,30 @@ def _money(amount: float) -> str:
     return f"${amount:.2f}"
 
 
+def _finish_line(finish: Finish, name: str) -> str:
+    place, prize = finish.place, _money(finish.prize / 100)
+    if place == 1 and not finish.tied:
+        return f"{name} wins the tournament and receives {prize} - congratulations!"
+    ending = "th" if 11 <= place % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
+    received = f" and received {prize}." if finish.prize else ""
+    return f"{name} finished the tournament in {place}{ending} place{received}"
+
+
+def _knockout_lines(knockout: Knockout, names: Sequence[str], progressive: bool) -> list[str]:
+    victim, shares = names[knockout.victim], knockout.shares
+    if not progressive:
+        winners = ", ".join(names[share.player] for share in shares)
+        verb = "split" if len(shares) > 1 else "wins"
+        bounty = _money(sum(share.paid for share in shares) / 100)
+        return [f"{winners} {verb} the {bounty} bounty for eliminating {victim}"]
+    deed = "splitting the elimination of" if len(shares) > 1 else "eliminating"
+    return [
+        f"{names[player]} wins {_money(paid / 100)} for {deed} {victim} and their own bounty "
+        f"increases by {_money(added / 100)} to {_money(own_bounty / 100)}"
+        for player, paid, added, own_bounty in shares
+    ]
+
+
 class _HandWriter:
     def __init__(
         self, hand_steps: HandSteps, names: Sequence[str], hero: int | None, sign: str
@@ -88,6 +113,7 @@ class _HandWriter:
         self.names = [names[player] for player in hand_steps.players]
         self.seen = [hero in (None, player) for player in hand_steps.players]
         self.held: list[list[str]] = [[] for _ in self.names]  # as far as the reader knows them
+        self.dealt: list[list[str]] = [[] for _ in self.names]  # every card, in the order dealt
         self.made = {step.player: step.note for step in hand_steps.steps if step.kind == "has"}
         self.board: list[str] = []
         self.lines: list[str] = []
@@ -130,8 +156,7 @@ class _HandWriter:
             case "collect":
                 self.pots, self.highest = step.pots or (), 0
             case "show":
-                self.shown[step.player] = step.up
-                self.lines.append(f"{name}: shows {_cards(step.up)} ({self.made[step.player]})")
+                self._show(step.player)
             case "win":
                 pot = re.sub(r" (\d+)$", r"-\1", step.note)
                 self.lines.append(f"{name} collected {chips} from {pot}")
@@ -139,10 +164,18 @@ class _HandWriter:
                 self.lines.append(f"{name}: {_POSTS[kind]} {chips}{all_in}")
             case kind if kind in _PLAIN:
                 self.lines.append(f"{name}: {_PLAIN[kind]}")
-                fates = {"fold": f"folded {self._when()}", "muck": "mucked"}
+                fates = {"fold": f"folded {self._when()}", "muck": self._mucked(step.player)}
                 self.fates[step.player] = fates.get(kind, "")
         if step.kind in WAGERS:
             self.highest = max(self.highest, step.total)
+
+    def _show(self, player: int) -> None:
+        """Show a hand in the order dealt, as readers take stud's third card for the door card."""
+        cards = self.shown[player] = tuple(self.dealt[player])
+        self.lines.append(f"{self.names[player]}: shows {_cards(cards)} ({self.made[player]})")
+
+    def _mucked(self, player: int) -> str:
+        return "mucked" + f" {_cards(self.dealt[player])}" * self.seen[player]
 
     def _when(self) -> str:
         if self.plan.has_draws:
@@ -163,6 +196,7 @@ class _HandWriter:
 
     def _deal(self, step: HandStep) -> None:
         held, new = self.held[step.player], [*step.cards * self.seen[step.player], *step.up]
+        self.dealt[step.player] += [*step.cards, *step.up]
         if new:
             before = f" {_cards(held)}" * bool(held)
             self.lines.append(f"Dealt to {self.names[step.player]}{before} {_cards(new)}")
@@ -175,7 +209,8 @@ class _HandWriter:
         else:
             what = "stands pat" + f" on {_cards(held)}" * seen
         self.lines.append(f"{self.names[step.player]}: {what}")
-        held[:] = [card for card in held if card not in step.cards]
+        for cards in (held, self.dealt[step.player]):
+            cards[:] = [card for card in cards if card not in step.cards]
 
     def summary(self) -> list[str]:
         hand_steps, sign, pots = self.hand_steps, self.sign, ""
@@ -224,6 +259,7 @@ def _heading(
 
 def stars_text(
     hand_steps: HandSteps,
+    decided: HandFinishes,
     settings: Settings,
     names: Sequence[str],
     tournament_id: int,
@@ -233,11 +269,13 @@ def stars_text(
     """Write one hand. `names` are by player's id. A `hero` sees no other face-down cards."""
     sign = "$" * settings.is_cash
     writer = _HandWriter(hand_steps, names, hero, sign)
-    seats = [
-        f"Seat {seat}: {name} ({sign}{stack} in chips)"
-        for seat, name, stack in sorted(
-            zip(hand_steps.seats, writer.names, hand_steps.stacks, strict=True)
-        )
-    ]
-    lines = [*_heading(hand_steps, settings, tournament_id, index), *seats, *writer.play()]
+    lines = _heading(hand_steps, settings, tournament_id, index)
+    for seat, player in sorted((seat, player) for player, seat in enumerate(hand_steps.seats)):
+        bounty = f", {_money(decided.bounties[player] / 100)} bounty" if decided.bounties else ""
+        chips = f"{sign}{hand_steps.stacks[player]} in chips"
+        lines.append(f"Seat {seat}: {writer.names[player]} ({chips}{bounty})")
+    lines += writer.play()
+    for knockout in decided.knockouts:
+        lines += _knockout_lines(knockout, writer.names, settings.progressive)
+    lines += [_finish_line(finish, writer.names[finish.player]) for finish in decided.finishes]
     return "\n".join([*lines, *writer.summary()]) + "\n\n\n\n"

@@ -11,10 +11,12 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from arena.bot.card import BY_INDEX
+from arena.config.values import MAX_CHIPS
 from arena.config.variants import Variant
 
 NOBODY = -1
 UNKNOWN_CARD = 0
+UNKNOWN_STACK = 20 * MAX_CHIPS  # stands for a stack that is not given: no hand can bet it all
 CARD_NAMES = {UNKNOWN_CARD: "??"} | {card.bit: repr(card) for card in BY_INDEX.values()}
 
 # A check is a call of nothing, and a bet is a raise from nothing. A comment has no effect; it
@@ -53,12 +55,14 @@ class HandRecord:
     """
 
     game: RecordedGame
-    starting_stacks: list[int]
+    starting_stacks: list[int]  # any may be UNKNOWN_STACK
     scale: int = 1  # chips in one unit of the source's amounts: 100 if it has cents
 
     # The forced bets are what was due, which a short stack does not pay in full.
     antes: list[int]
     blinds: list[int]  # with any straddle
+    # A newcomer's blind, posted out of turn. It is live, but does not change who acts first.
+    posts: list[int] = field(default_factory=list)
     dues: list[int]  # owed for having folded out of a pot that was carried
     bring_in: int = 0
     dead_antes: bool = False  # a player who is short of the ante can still win all of the antes

@@ -1,122 +1,171 @@
 """Playing a hand record through the kernel. The record deals the cards, and the kernel judges."""
 
-from collections.abc import Sequence
+import struct
+from functools import cached_property, lru_cache
+from typing import Any, cast, get_args
 
-from arena.bot import action
+import numpy as np
+
 from arena.bot.card import cards_in, spell
-from arena.bot.records import new
-from arena.bot.view_record import BEST_BOARD, BRING_IN, ILLEGAL, MAX_SEATS
-from arena.engine.betting import fold
-from arena.engine.draw import discard
-from arena.engine.hand import act, end_round, first_to_act, start_betting, start_hand
-from arena.engine.showdown import settle
-from arena.engine.state import BETTING, DEALING, DRAWING, OVER, ROUND_OVER, SHOWDOWN, Hand
+from arena.bot.records import dtype_of, offset_of
+from arena.bot.view_record import MAX_SEATS
+from arena.config.values import MAX_CHIPS
+from arena.engine.state import BETTING, DEALING, DRAWING, SHOWDOWN, Hand
 from arena.errors import InputError
-from arena.history.record import UNKNOWN_CARD, ActionKind, HandRecord
+from arena.history import referee_kernel as compiled
+from arena.history.record import UNKNOWN_CARD, ActionKind, HandAction, HandRecord
+from arena.history.referee_kernel import HandStart, PackedAction, Replay
+from arena.jit.decorator import unchecked
+
+# NumPy takes microseconds to reach a field of a record, and Numba as long to check a record's type.
+# So records go to the kernel as plain bytes, and results are read from a `Replay`'s 8-byte words.
+_start: Any = unchecked(compiled.start_replay)
+_play: Any = unchecked(compiled.play_actions)
+_finish: Any = unchecked(compiled.finish_replay)
+_START = struct.Struct(f"{dtype_of(HandStart).itemsize // 8}q")
+_ACTION = struct.Struct(f"4q{compiled.MAX_CARDS}s")
+_ACTION_DTYPE = dtype_of(PackedAction)
+_HAND_DTYPE = np.dtype((np.record, dtype_of(Hand)))
+_REPLAY_WORDS = dtype_of(Replay).itemsize // 8
+_POSITION, _REFUSED = (offset_of(Replay, name) // 8 for name in ("position", "refused_cards"))
+_STACKS, _WON, _COMMITTED = (offset_of(Hand, name) // 8 for name in ("stacks", "won", "committed"))
+_KINDS = {kind: number for number, kind in enumerate(get_args(ActionKind))}
+
+_REFUSALS = {
+    compiled.NO_SUCH_PLAYER: "there is no player '{player}'",
+    compiled.NOT_IN_DECK: "{cards} is not in this game's deck",
+    compiled.ALREADY_DEALT: "{cards} has already been dealt",
+    compiled.NO_CARD_DUE: "no card is due to {player}: {expected}",
+    compiled.TOO_MANY_CARDS: "{player} is due {owed} cards, not {count}",
+    compiled.NO_BOARD_DUE: "no board card is due: {expected}",
+    compiled.TOO_MANY_FOR_BOARD: "the board is due {hand.board_owed} cards, not {count}",
+    compiled.OUT_OF_TURN: "out of turn: {expected}",
+    compiled.NO_BRING_IN_DUE: "no bring-in is due",
+    compiled.MUST_BRING_IN: "{player} must bring it in",
+    compiled.WRONG_SIZE: "a bet or raise must be to {sizes}",
+    compiled.MAY_NOT_RAISE: "{player} may not raise",
+    compiled.NAMED_TWICE: "a card is named twice",
+    compiled.NOT_HELD: "{player} does not hold {cards}",
+    compiled.UNKNOWN_NOT_HELD: "{player} does not hold {unnamed} unknown cards",
+    compiled.TOO_MANY_DISCARDS: "at most {hand.rules.max_discards} face-down cards may be thrown",
+    compiled.TOO_SOON_TO_SHOW: "it is too soon to show or muck: {expected}",
+    compiled.OUT_OF_HAND: "{player} is out of the hand",
+    compiled.MUST_SHOW: "with a player all in, every hand must be shown",
+}
 
 
 class Illegal(Exception):
     """An action that the rules do not allow at this point."""
 
 
-def _kernel_hand(record: HandRecord) -> Hand:
-    """Build a hand that is ready for `start_hand`, with each player in the seat of its number."""
-    variant, players, blinds = record.game.variant, len(record.starting_stacks), record.blinds
+def _last_blind(blinds: list[int]) -> int:
+    """Return the player on whose left the betting starts: the largest blind, or else the button."""
+    largest, button = max(blinds), len(blinds) - 1
+    if not largest:
+        return button
+    if len(blinds) == 2:  # heads-up, the button posts first
+        return blinds.index(largest)
+    return button - blinds[::-1].index(largest)
+
+
+def _packed_start(record: HandRecord) -> bytes:
+    """Check how a hand starts, and return it as the bytes of a `HandStart`."""
+    players, blinds = len(record.starting_stacks), record.blinds
     if not 2 <= players <= MAX_SEATS:
         raise InputError(f"there are {players} players; we play 2 to {MAX_SEATS}")
     if record.bring_in > record.small_bet:
         raise InputError("bring_in must not be above the small bet")
-    if record.openers == 1 or (record.openers and variant.plan.ranking != "high"):
+    if record.openers == 1 or (record.openers and record.game.variant.plan.ranking != "high"):
         raise InputError("_openers must be a rank from 2 to 14, in a game played for high")
     if 0 in record.starting_stacks:
         raise InputError("starting_stacks has 0; every player needs chips")
-    hand = new(Hand)
-    hand.rules = variant.rules
-    hand.rules.antes_in_pot_limit = True  # houses differ, and this allows what either would
-    hand.seats, hand.dealt, hand.button = players, (1 << players) - 1, players - 1
-    hand.small_bet = hand.big_blind = record.small_bet
-    hand.big_bet, hand.max_bet, hand.bring_in = record.big_bet, record.max_bet, record.bring_in
-    hand.carried, hand.dead_blind = record.carried, record.dead_small_blind
-    hand.openers, hand.raise_cap = record.openers, record.raise_cap
-    hand.may_carry, hand.dead_antes = not record.play_out, record.dead_antes
-    for seat, stack in enumerate(record.starting_stacks):
-        hand.stacks[seat], hand.dues[seat] = stack, record.dues[seat]
-        hand.antes[seat], hand.blinds[seat] = record.antes[seat], blinds[seat]
-    posting_order = [1, 0] if players == 2 else range(players)  # heads-up, the button posts first
-    largest = [seat for seat in posting_order if blinds[seat] == max(blinds) > 0]
-    hand.last_blind = largest[-1] if largest else hand.button
-    return hand
+    if record.posts:
+        blinds = [max(pair) for pair in zip(blinds, record.posts, strict=True)]
+    empty = [0] * (MAX_SEATS - players)
+    return _START.pack(
+        *(players, _last_blind(record.blinds), record.small_bet, record.big_bet, record.max_bet),
+        *(record.bring_in, record.carried, record.dead_small_blind, record.openers),
+        *(record.raise_cap, record.play_out, record.dead_antes),
+        *(record.starting_stacks + empty + record.antes + empty),
+        *(blinds + empty + record.dues + empty),
+    )
+
+
+@lru_cache(maxsize=2**15)
+def _packed_action(action: HandAction) -> bytes:
+    kind, player, total, cards = action
+    return _ACTION.pack(_KINDS[kind], player, total, len(cards), bytes(map(int.bit_length, cards)))
 
 
 class Referee:
-    """Plays a record's actions one at a time, and raises `Illegal` at one that breaks a rule."""
+    """Plays a record's actions, and raises `Illegal` at one that breaks a rule.
+
+    Actions may be added to the record between calls.
+    """
 
     def __init__(self, record: HandRecord) -> None:
-        self.record, self.hand = record, _kernel_hand(record)
-        self.players = len(record.starting_stacks)
-        # Python is slow to reach inside a record, so these are looked up once.
-        hand, rules = self.hand, self.hand.rules
-        self.owed, self.hole, self.up_cards = hand.owed, hand.hole, hand.up_cards
-        self.streets, self.deck = rules.streets, int(rules.deck)
-        self.seen = 0  # every card dealt so far
-        self.stub_size = self.deck.bit_count()
-        self.unknown = [0] * self.players  # face-down cards that the record does not name
-        self.unknown_up = 0  # seats with such a card face up
-        self.unknown_board = False
-        self.unopposed = 0  # as a bit, a seat that may check with nobody left to bet against
-        self.position = 0
-        start_hand(self.hand)
+        self.record, self.players = record, len(record.starting_stacks)
+        self._replay = np.zeros(_REPLAY_WORDS, np.int64)
+        self._actions: Any = ()
+        rules, start = cast(Any, record.game.variant.rules).tobytes(), _packed_start(record)
+        _start(self._replay, np.frombuffer(rules, np.uint8), np.frombuffer(start, np.uint8))
+
+    @cached_property
+    def hand(self) -> Hand:
+        """The engine's own state, which changes as the actions are played."""
+        return cast(Hand, np.ndarray(1, _HAND_DTYPE, self._replay)[0])
+
+    @property
+    def position(self) -> int:
+        """How many actions have been played, counting one that was refused."""
+        return int(self._replay[_POSITION])
+
+    def stacks(self) -> list[int]:
+        """Return the chips that each player has behind."""
+        return self._by_player(_STACKS)
+
+    def winnings(self) -> list[int]:
+        """Return what each player has taken from the pots, before any rake."""
+        return self._by_player(_WON)
+
+    def committed(self) -> list[int]:
+        """Return what each player has staked, without bets that were returned."""
+        return self._by_player(_COMMITTED)
+
+    def _by_player(self, word: int) -> list[int]:
+        chips: list[int] = self._replay[word : word + self.players].tolist()
+        return chips
 
     def step(self) -> None:
         """Play the next action."""
-        kind, seat, total, cards = self.record.actions[self.position]
-        self.position += 1
-        if kind == "comment":
+        self._play_to(self.position + 1)
+
+    def skip(self) -> None:
+        """Pass over the next action without playing it."""
+        self._replay[_POSITION] += 1
+
+    def play(self) -> None:
+        """Play all the actions that are left."""
+        self._play_to(len(self.record.actions))
+
+    def _play_to(self, end: int) -> None:
+        actions = self.record.actions
+        if not actions:
             return
-        if kind != "board" and not 0 <= seat < self.players:
-            raise Illegal(f"there is no player 'p{seat + 1}'")
-        unopposed, self.unopposed = self.unopposed, 0
-        match kind:
-            case "deal":
-                self._deal_hole(seat, cards)
-            case "board":
-                self._deal_board(cards)
-            case "call" | "bring-in" if unopposed >> seat & 1:
-                return
-            case "fold" if unopposed >> seat & 1:
-                self._fold_needlessly(seat)
-            case "fold" | "call" | "bring-in" | "raise":
-                self._bet(seat, kind, total)
-            case "discard":
-                self._discard(seat, cards)
-            case "muck":
-                self._muck(seat)
-            case "show":
-                self._check_showing(seat)
-                self._reveal(seat, cards)
-        self._move_on()
+        if len(self._actions) != len(actions):
+            self._actions = np.frombuffer(b"".join(map(_packed_action, actions)), _ACTION_DTYPE)
+        if refusal := _play(self._replay, self._actions, end):
+            raise self._error(refusal, actions[self.position - 1])
 
     def finish(self) -> list[int] | None:
         """Settle the hand and return the final stacks, or None if it cannot be settled yet."""
-        hand = self.hand
-        if hand.phase == SHOWDOWN:
-            known = sum(1 << seat for seat in self._live() if not self._hidden(seat))
-            if len(self._live()) > 1:
-                stakes = {seat: hand.committed[seat] for seat in self._live()}
-                # Every pot needs a hand that can be seen to win it.
-                deepest = [seat for seat in stakes if stakes[seat] == max(stakes.values())]
-                if self.unknown_board or not any(known >> seat & 1 for seat in deepest):
-                    return None
-                hand.live &= known  # a hand that nobody has seen cannot win
-                hand.active &= known
-            settle(hand)
-        return [int(chips) for chips in hand.stacks[: hand.seats]] if hand.phase == OVER else None
+        return self.stacks() if _finish(self._replay) else None
 
     def expected(self) -> str:
         """Say what the hand is waiting for."""
         hand = self.hand
         if hand.phase == DEALING:
-            owed = [f"p{seat + 1}" for seat in self._live() if self.owed[seat]]
+            owed = [f"p{seat + 1}" for seat in range(self.players) if hand.owed[seat]]
             return f"cards are due to {', '.join(owed) or 'the board'}"
         if hand.phase in (BETTING, DRAWING):
             return f"it is p{hand.seat + 1}'s turn to {'act' if hand.phase == BETTING else 'draw'}"
@@ -127,147 +176,24 @@ class Referee:
         unseen = self.hand.phase == SHOWDOWN
         return "the cards that decide the showdown are unknown" if unseen else self.expected()
 
-    def _live(self) -> list[int]:
-        live = int(self.hand.live)
-        return [seat for seat in range(self.players) if live >> seat & 1]
+    def _raise_sizes(self) -> str:
+        least, most = int(self.hand.min_raise_to), int(self.hand.max_raise_to)
+        text = self.record.amount_text
+        if most > MAX_CHIPS:  # the stack is unknown
+            return f"{text(least)} or more"
+        return text(least) if least == most else f"between {text(least)} and {text(most)}"
 
-    def _hidden(self, seat: int) -> bool:
-        return self.unknown[seat] > 0
-
-    def _move_on(self) -> None:
-        hand = self.hand
-        while True:
-            if hand.phase == ROUND_OVER:
-                if int(hand.active).bit_count() == 1 < int(hand.live).bit_count():
-                    self.unopposed |= int(hand.to_act & hand.active)
-                end_round(hand)
-            elif hand.phase == DEALING and not hand.board_owed and not any(self.owed):
-                start_betting(hand, self._first_to_act())
-            else:
-                return
-
-    def _first_to_act(self) -> int:
-        """Return who opens the betting. If unknown up cards decide that, trust the record."""
-        hand = self.hand
-        by_cards = self.streets[hand.street].first in (BRING_IN, BEST_BOARD)
-        if by_cards and self.unknown_up & int(hand.live):
-            for later in self.record.actions[self.position :]:
-                if later.kind != "deal" and later.player in self._live():
-                    return later.player
-        return first_to_act(hand)
-
-    def _take(self, cards: Sequence[int], reusable: int = 0) -> None:
-        for card in filter(None, cards):
-            if not card & self.deck:
-                raise Illegal(f"{spell(cards_in(card))} is not in this game's deck")
-            if card & self.seen & ~reusable:
-                raise Illegal(f"{spell(cards_in(card))} has already been dealt")
-            self.seen |= card
-            reusable &= ~card
-
-    def _deal_hole(self, seat: int, cards: Sequence[int]) -> None:
-        hand, street = self.hand, self.streets[self.hand.street]
-        if not self.owed[seat]:
-            raise Illegal(f"no card is due to p{seat + 1}: {self.expected()}")
-        if len(cards) > self.owed[seat]:
-            raise Illegal(f"p{seat + 1} is due {self.owed[seat]} cards, not {len(cards)}")
-        self.stub_size -= len(cards)
-        reusable = 0
-        if street.draw and self.stub_size <= hand.street + 1:  # down to the burns: a reshuffle
-            held = int(hand.board) | int(hand.discards[seat])
-            for other in self._live():
-                held |= int(self.hole[other] | self.up_cards[other])
-            reusable = self.seen & ~held
-        self._take(cards, reusable)
-        for card in cards:
-            face_up = self.owed[seat] <= street.up
-            (self.up_cards if face_up else self.hole)[seat] |= card
-            self.unknown[seat] += not card
-            self.unknown_up |= int(face_up and not card) << seat
-            self.owed[seat] -= 1
-
-    def _deal_board(self, cards: Sequence[int]) -> None:
-        hand = self.hand
-        if hand.phase != DEALING or not hand.board_owed:
-            raise Illegal(f"no board card is due: {self.expected()}")
-        if len(cards) > hand.board_owed:
-            raise Illegal(f"the board is due {hand.board_owed} cards, not {len(cards)}")
-        self._take(cards)
-        self.stub_size -= len(cards)
-        self.unknown_board |= UNKNOWN_CARD in cards
-        hand.board |= sum(cards)
-        hand.board_owed -= len(cards)
-
-    def _check_turn(self, seat: int, phase: int) -> None:
-        if self.hand.phase != phase or self.hand.seat != seat:
-            raise Illegal(f"out of turn: {self.expected()}")
-
-    def _bet(self, seat: int, kind: ActionKind, total: int) -> None:
-        hand = self.hand
-        self._check_turn(seat, BETTING)
-        if kind == "raise" and hand.bring_in_unpaid and hand.raises and total == hand.bring_in:
-            kind = "bring-in"
-        if kind == "bring-in" and not hand.bring_in_unpaid:
-            raise Illegal("no bring-in is due")
-        if kind in ("fold", "call") and hand.bring_in_due == seat:
-            raise Illegal(f"p{seat + 1} must bring it in")
-        if kind == "raise" and self._hidden(seat) and hand.openers and hand.pot_opener < 0:
-            raise InputError("the opener's cards must be known, to check them")
-        code = {"fold": action.FOLD, "raise": action.RAISE_TO | total}.get(kind, action.CALL)
-        if act(hand, code) == ILLEGAL:
-            least, most = (
-                self.record.amount_text(int(to)) for to in (hand.min_raise_to, hand.max_raise_to)
-            )
-            sizes = least if least == most else f"between {least} and {most}"
-            raise Illegal(
-                f"a bet or raise must be to {sizes}"
-                if hand.can_raise
-                else f"p{seat + 1} may not raise"
-            )
-
-    def _fold_needlessly(self, seat: int) -> None:
-        """Fold a player who had nothing to call. Such a fold stands (TDA 60)."""
-        fold(self.hand, seat)
-        self.owed[seat] = 0
-        if len(self._live()) == 1:
-            self.hand.phase = SHOWDOWN
-
-    def _reveal(self, seat: int, cards: Sequence[int]) -> int:
-        """Match named cards to a player's hand, taking new ones to be its unknown cards."""
-        named = [card for card in cards if card]
-        if len(set(named)) < len(named):
-            raise Illegal("a card is named twice")
-        held = int(self.hole[seat] | self.up_cards[seat])
-        new = [card for card in named if not card & held]
-        if len(new) > self.unknown[seat]:
-            raise Illegal(f"p{seat + 1} does not hold {spell(cards_in(sum(new)))}")
-        self._take(new)
-        self.hole[seat] |= sum(new)
-        self.unknown[seat] -= len(new)
-        return sum(named)
-
-    def _discard(self, seat: int, cards: Sequence[int]) -> None:
-        self._check_turn(seat, DRAWING)
-        mask, unnamed = self._reveal(seat, cards), cards.count(UNKNOWN_CARD)
-        if unnamed > self.unknown[seat]:
-            raise Illegal(f"p{seat + 1} does not hold {unnamed} unknown cards")
-        if discard(self.hand, mask, unnamed) == ILLEGAL:
-            raise Illegal(f"at most {self.hand.rules.max_discards} face-down cards may be thrown")
-        self.unknown[seat] -= unnamed
-
-    def _check_showing(self, seat: int) -> None:
-        hand = self.hand
-        all_in = hand.phase != BETTING and int(hand.active).bit_count() < 2
-        if hand.phase not in (SHOWDOWN, OVER) and not all_in:
-            raise Illegal(f"it is too soon to show or muck: {self.expected()}")
-        if seat not in self._live():
-            raise Illegal(f"p{seat + 1} is out of the hand")
-
-    def _muck(self, seat: int) -> None:
-        hand = self.hand
-        self._check_showing(seat)
-        if len(self._live()) > 1:
-            if hand.active != hand.live:
-                raise Illegal("with a player all in, every hand must be shown")
-            hand.live &= ~(1 << seat)
-            hand.active &= ~(1 << seat)
+    def _error(self, refusal: int, action: HandAction) -> Exception:
+        if refusal == compiled.OPENERS_UNKNOWN:
+            return InputError("the opener's cards must be known, to check them")
+        message = _REFUSALS[refusal].format(
+            hand=self.hand,
+            player=f"p{action.player + 1}",
+            cards=spell(cards_in(int(self._replay[_REFUSED]))),
+            count=len(action.cards),
+            unnamed=action.cards.count(UNKNOWN_CARD),
+            owed=self.hand.owed[action.player] if refusal == compiled.TOO_MANY_CARDS else 0,
+            expected=self.expected(),
+            sizes=self._raise_sizes(),
+        )
+        return Illegal(message)

@@ -3,7 +3,7 @@
 The kernel plays the hand through, and says what each action costs and who wins which pot.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from arena.config.levels import LevelStakes
@@ -53,6 +53,8 @@ class HandSteps:
     carried: int
     steps: list[HandStep]
     finishing_stacks: list[int]
+    # For each player who went broke, those who won the pot with its last chips.
+    _knocked_out_by: dict[int, list[int]] = field(default_factory=dict)
 
     @property
     def pot(self) -> int:
@@ -67,7 +69,7 @@ class HandSteps:
         return won
 
     def to_dict(self) -> dict[str, Any]:
-        fields = {key: value for key, value in vars(self).items() if key != "_variant"}
+        fields = {key: value for key, value in vars(self).items() if not key.startswith("_")}
         steps = [step._asdict() for step in self.steps]
         game = self._variant.plan.name
         return fields | {"game": game, "stakes": self.stakes._asdict(), "steps": steps}
@@ -95,6 +97,7 @@ class _StepBuilder:
         self.bets, self.mucked = [0] * self.count, set[int]()
         self.opened = False  # by a full bet or a blind, on this street
         self.pots: list[tuple[int, int]] = []
+        self.knocked_out_by: dict[int, list[int]] = {}
         self.middle = record.carried  # before the first bets are collected
         self.round = self._round()
         self._post(straddled and self.count > 2)
@@ -115,7 +118,8 @@ class _StepBuilder:
     def _post(self, straddled: bool) -> None:
         hand = self.hand
         antes, bets, left = hand.antes.tolist(), hand.bets.tolist(), hand.stacks.tolist()
-        blinds = sorted((due, seat) for seat, due in enumerate(hand.blinds.tolist()) if due)
+        record = self.referee.record
+        blinds = sorted((due, seat) for seat, due in enumerate(record.blinds) if due)
         if self.count == 2 and len(blinds) == 2:  # the button's is the small one, even if equal
             blinds.sort(key=lambda blind: (blind[0], -blind[1]))
         kinds = FORCED[2 : 4 + straddled][::-1][: len(blinds)][::-1]
@@ -128,6 +132,9 @@ class _StepBuilder:
         for kind, (_, player) in zip(kinds, blinds, strict=True):
             if bets[player]:
                 self._pay(kind, player, bets[player])
+        for player, post in enumerate(record.posts):
+            if post and bets[player]:
+                self._pay("big blind", player, bets[player])
 
     def add(self, action: HandAction) -> None:
         """Play the record's next action, and add the steps that show it."""
@@ -144,7 +151,7 @@ class _StepBuilder:
         elif kind == "muck":  # the player is left in the hand, so that the winner's is still ranked
             self.steps.append(HandStep(kind, player))
             self.mucked.add(player)
-            self.referee.position += 1
+            self.referee.skip()
             return
         elif self.hand.phase == BETTING and self.hand.seat == player:  # or it was unopposed
             self._bet(action)
@@ -203,6 +210,9 @@ class _StepBuilder:
         if carried:
             self.steps.append(HandStep("carry", chips=int(hand.carried)))
             return stacks
+        for broke in (player for player, chips in enumerate(stacks) if not chips):
+            winners = int(hand.pot_winners[broke])  # awarding each pot alone will overwrite this
+            self.knocked_out_by[broke] = [p for p in range(self.count) if winners >> p & 1]
         if (live := int(hand.live)).bit_count() > 1:
             self._name_hands([seat for seat in range(self.count) if live >> seat & 1])
         left = [chips for chips, _ in self.pots]
@@ -262,4 +272,5 @@ def steps_of(record: HandRecord, structure: Structure, finished: bool = True) ->
         carried=record.carried,
         steps=builder.steps,
         finishing_stacks=record.finishing_stacks,
+        _knocked_out_by=builder.knocked_out_by,
     )

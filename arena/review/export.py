@@ -14,6 +14,7 @@ import pyarrow.csv
 from arena.config.arguments import read_int
 from arena.config.values import read_choice
 from arena.errors import BotError, InputError, brief, unknown
+from arena.history.finishes import FinishTracker
 from arena.history.phh.write import phh_sections
 from arena.history.pokerstars import screen_names, stars_text, why_not
 from arena.history.steps import steps_of
@@ -154,9 +155,12 @@ def _stars(folder: ResultFolder, numbers: list[int], player: str | None) -> Iter
                 continue
             hero = agents.index(folder.names.index(player))
         own_id = first_id + tournament.number % TOURNAMENTS_IN_AN_ID
+        tracker = FinishTracker(settings, tournament.hands, tournament.entries)
         with reading(tournament.file):
             for index, hand in enumerate(tournament.hands, 1):
-                if hero is None or hero in hand.players:
-                    yield stars_text(
-                        steps_of(hand, structure), settings, names, own_id, index, hero
-                    )
+                wanted = hero is None or hero in hand.players
+                if wanted or 0 in hand.finishing_stacks:  # a bounty may move at any table
+                    steps = steps_of(hand, structure)
+                    decided = tracker.after(steps)
+                    if wanted:
+                        yield stars_text(steps, decided, settings, names, own_id, index, hero)

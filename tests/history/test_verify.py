@@ -59,7 +59,7 @@ def test_real_hands_whose_stacks_were_worked_out(shared):
         ("4c5d", "4c5x", 1, "not a card"),
         ('"NT"', '"NX"', None, "unknown variant"),
         ("min_bet = 10", "", None, "min_bet is missing"),
-        ("[1000, 1000, 1000]", "[1000, inf, 1000]", None, "known number"),
+        ("[1000, 1000, 1000]", "[1000, nan, 1000]", None, "known number"),
         ("[1000, 1000, 1000]", f"[1000, {10**19}, 1000]", None, "limit"),
         ("[0, 0, 0]", "[0, 0]", None, "for 3 players"),
     ],

@@ -242,7 +242,6 @@ def test_icm_stops_reading_at_its_limit():
     [
         ("a.toml", 1, load_structure),
         ("a.csv", 1, lambda name: load_structure({"levels": name})),
-        ("a.phh", 256, arena.verify),
     ],
 )
 def test_a_file_that_is_too_large(name, megabytes, read):

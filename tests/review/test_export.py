@@ -138,3 +138,85 @@ def test_refusals_lose_nothing(arguments, message):
     with pytest.raises(arena.InputError, match=message):
         arena.export("run", **arguments)
     assert {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()} == before
+
+
+def test_stud_hands_are_shown_in_the_order_dealt():
+    settings = {**SHORT, "game": "stud"}
+    result = arena.run(["station"], settings=settings, tournaments=1, seed=2, workers=1)
+    checked = 0
+    for text in stars_hands(result):
+        dealt = {}
+        for name, cards in re.findall(r"Dealt to (\S+) (.*)", text):
+            dealt[name] = re.findall(r"\w\w", cards)
+        shows = re.findall(r"(\S+): shows \[(.*?)\]", text)
+        shows += re.findall(r"Seat \d+: (\S+) (?:showed|mucked) \[(.*?)\]", text)
+        for name, cards in shows:
+            assert cards.split() == dealt[name]
+        checked += len(shows)
+    assert checked > 30
+
+
+def cents_in(money):
+    return round(100 * float(money or 0))
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"entrants": 23},
+        {"entrants": 23, "bounty": 2.51},
+        {"entrants": 23, "bounty": 4.99, "progressive": True, "rebuys": 1},
+        {"entrants": 12, "bounty": 4.99, "progressive": True, "hand_limit": 2},
+    ],
+)
+def test_places_prizes_and_bounties_are_the_results(extra):
+    settings = {**SHORT, "payouts": [50, 30, 20], **extra}
+    result = arena.run(["station", "maniac"], settings=settings, tournaments=3, seed=3, workers=1)
+    entries = pq.read_table(Path(result.out, "entries")).to_pylist()
+    for number in range(3):
+        text = "".join(stars_hands(result, tournaments=number))
+        ends = re.findall(
+            r"^(\S+) (?:finished the tournament in (\d+)(?:st|nd|rd|th) place|wins the tournament)"
+            r"(?: and receive[ds] \$(\d+\.\d\d))?(?:\.| - congratulations!)?$",
+            text,
+            re.MULTILINE,
+        )
+        won, own = Counter(), {}
+        for line in text.splitlines():
+            if seat := re.fullmatch(r"Seat \d+: (\S+) \(\d+ in chips, \$(\S+) bounty\)", line):
+                own[seat[1]] = cents_in(seat[2])
+            elif plain := re.fullmatch(
+                r"(.+) (?:wins|split) the \$(\S+) bounty for \w+ (\S+)", line
+            ):
+                names = plain[1].split(", ")
+                each, odd = divmod(cents_in(plain[2]), len(names))
+                won.update({name: each + (index < odd) for index, name in enumerate(names)})
+                own[plain[3]] = 0
+            elif pko := re.fullmatch(r"(\S+) wins \$(\S+) for .* (\S+) and their .* \$(\S+)", line):
+                won[pko[1]] += cents_in(pko[2])
+                own[pko[1]], own[pko[3]] = cents_in(pko[4]), 0
+        ours = [
+            (int(place or 1), cents_in(prize), won[name] + own.get(name, 0))
+            for name, place, prize in ends
+        ]
+        stored = [
+            (row["place"], cents_in(row["prize"] - row["bounties"]), cents_in(row["bounties"]))
+            for row in entries
+            if row["tournament"] == number
+        ]
+        assert sorted(ours) == sorted(stored)
+        assert not re.search(r"in (11st|12nd|13rd|21th|22th|23th) ", text)
+
+
+def test_a_hero_is_told_of_bounties_won_at_other_tables():
+    settings = {**SHORT, "entrants": 18, "bounty": 5, "progressive": True}
+    result = arena.run(["rock", "maniac"], settings=settings, tournaments=1, seed=3, workers=1)
+    everything, heros = (
+        {
+            text.split()[2]: re.findall(r".*bounty.*", text)
+            for text in stars_hands(result, **options)
+        }
+        for options in ({}, {"player": "rock"})
+    )
+    assert heros
+    assert heros.items() <= everything.items()

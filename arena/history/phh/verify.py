@@ -3,19 +3,16 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
 from pathlib import Path
 
-import rtoml
-
+from arena.engine.state import SHOWDOWN
 from arena.errors import InputError, brief
-from arena.history.phh.fields import PhhFields
-from arena.history.record import HandRecord
+from arena.history.phh.documents import Document, read_documents
+from arena.history.phh.fields import MAX_DECIMALS, PhhFields
+from arena.history.record import UNKNOWN_STACK
 from arena.history.referee import Illegal, Referee
-from arena.text_files import read_toml
+from arena.history.settlement import Stated, rake_of
 
-MAX_FILE_BYTES = 256 * 2**20
-ROUNDING = Fraction(1, 20)  # of a chip: thirds cannot be written exactly
 SUFFIXES = (".phh", ".phhs")
 
 PathLike = str | os.PathLike[str]
@@ -35,31 +32,34 @@ class Verification:
     passed: int = 0
     unfinished: int = 0  # of the failures: legal as far as they go, but with no result
     failures: list[FailedHand] = field(default_factory=list)
+    partial: int = 0  # of those that passed: they stop early, with the right stacks so far
+    raked: int = 0  # of those that passed: their winners were paid less than the pot
+    rake: float = 0.0  # in all of those, in the files' own units
 
 
 def verify(paths: PathLike | Iterable[PathLike], *, raise_cap: int | None = None) -> Verification:
     """Check PHH files, and folders of them, by playing each hand through the engine.
 
-    A hand's first illegal action or wrong stack is a failure, and so is stopping before the end.
+    A hand's first illegal action, wrong finishing stack or wrong winnings is a failure. So is
+    stopping before the end, unless the hand gives its stacks at that point. Rake is allowed.
     `raise_cap` is the raises allowed on a street in fixed limit: 3, or 0 for any number.
     """
     if raise_cap is not None and raise_cap not in range(1001):
         raise InputError(f"raise_cap = {brief(raise_cap)}: must be from 0 to 1,000")
     result = Verification()
     for path, named in list(_files([paths] if isinstance(paths, str | os.PathLike) else paths)):
+        before, file = result.hands, str(path)
         try:
-            documents = _documents(path)
+            for document in read_documents(path):
+                if named and document.heading is None:
+                    _require_a_hand(path, document)
+                result.hands += 1
+                _check(document, raise_cap, result, file)
         except InputError as error:
-            if named:
+            if named and result.hands == before:
                 raise
             result.hands += 1  # one bad file in a folder should not hide the state of the rest
-            result.failures.append(FailedHand(str(path), None, str(error)))
-            continue
-        for heading, document in documents.items():
-            result.hands += 1
-            if named and heading is None:
-                _require_a_hand(path, document)
-            _check(document, raise_cap, result, str(path), heading)
+            result.failures.append(FailedHand(file, None, str(error)))
     return result
 
 
@@ -80,77 +80,74 @@ def _files(paths: Iterable[PathLike]) -> Iterator[tuple[Path, bool]]:
         yield from ((file, False) for file in found)
 
 
-def _documents(path: Path) -> dict[str | None, dict[str, object]]:
-    # A float keeps 15 digits exactly, which is as many as an amount may have.
-    data = read_toml(path, MAX_FILE_BYTES, rtoml.loads)
-    if not data:
-        raise InputError(f"{path} holds no hand")
-    if all(isinstance(value, dict) for value in data.values()):
-        return dict(data.items())
-    if any(isinstance(value, dict) and "actions" in value for value in data.values()):
-        raise InputError(f"{path} has many hands, so each needs a heading, such as [1], above it")
-    return {None: data}
+def _fields(document: Document) -> PhhFields:
+    if isinstance(document.fields, InputError):
+        raise document.fields
+    return PhhFields(document.fields)
 
 
-def _require_a_hand(path: Path, document: dict[str, object]) -> None:
+def _require_a_hand(path: Path, document: Document) -> None:
     try:
-        Referee(PhhFields(document).before_actions())
+        Referee(_fields(document).before_actions())
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _check(
-    document: dict[str, object],
-    cap: int | None,
-    result: Verification,
-    file: str,
-    heading: str | None,
-) -> None:
+def _check(document: Document, cap: int | None, result: Verification, file: str) -> None:
+    """Play one hand, and add its outcome to `result`."""
     position = None
     try:
-        fields = PhhFields(document)
+        fields = _fields(document)
         hand, unreadable = fields.before_actions(cap), None
-        referee, recorded = Referee(hand), fields.finishing_stacks()
+        referee, (stacks, winnings) = Referee(hand), fields.stated_result()
         try:
-            for action in fields.read_actions():
-                hand.actions.append(action)
+            hand.actions.extend(fields.read_actions())
         except InputError as error:
             unreadable = error  # an illegal action before it is reported first
-        for position in range(1, len(fields.actions) + 1):
-            if unreadable and position > len(hand.actions):
-                raise unreadable
-            referee.step()
-        position = None
-        stacks = referee.finish()
-        if stacks is None and recorded is None:
-            result.unfinished += 1
-            raise Illegal(f"the hand is legal so far, but unfinished: {referee.lacking()}")
-        if stacks is None:
-            raise Illegal(
-                f"the hand cannot be settled, yet it has finishing_stacks: {referee.lacking()}"
-            )
-        if recorded is not None:
-            _compare(hand, stacks, recorded, [bool(chips) for chips in referee.hand.won])
+        try:
+            referee.play()
+        except (Illegal, InputError):
+            position = referee.position
+            raise
+        if unreadable:
+            position = len(hand.actions) + 1
+            raise unreadable
+        _check_result(referee, stacks, winnings, result)
     except (Illegal, InputError) as error:
         where = f"{brief(fields.actions[position - 1])}: " if position else ""
-        result.failures.append(FailedHand(file, position, f"{where}{error}", heading))
+        result.failures.append(FailedHand(file, position, f"{where}{error}", document.heading))
         return
     result.passed += 1
 
 
-def _compare(
-    hand: HandRecord, stacks: list[int], recorded: list[Fraction], won: list[bool]
-) -> None:
-    """Raise `Illegal` unless the recorded finishing stacks are the kernel's.
+def _check_result(referee: Referee, stacks: Stated, winnings: Stated, result: Verification) -> None:
+    """Raise `Illegal` unless a hand's stated result is right, and count what is notable in it."""
+    if stacks == referee.record.starting_stacks == [UNKNOWN_STACK] * referee.players:
+        stacks = None  # they say nothing
+    if _stops_before_the_showdown(referee, stacks, winnings):
+        result.partial += 1
+    elif referee.finish() is not None:
+        if rake := rake_of(referee, stacks, winnings):
+            result.raked += 1
+            result.rake = round(result.rake + float(rake / referee.record.scale), MAX_DECIMALS)
+    elif stacks is None and not any(winnings or ()):
+        result.unfinished += 1
+        raise Illegal(f"the hand is legal so far, but unfinished: {referee.lacking()}")
+    else:
+        try:
+            rake_of(referee, stacks, winnings)
+        except Illegal as error:
+            lacking = referee.lacking()
+            raise Illegal(f"the hand cannot be settled, as {lacking}; so far {error}") from None
+        result.partial += 1
 
-    A file may split an odd chip and we cannot, so those who share a pot may be under a chip out.
-    """
-    for seat, (ours, theirs) in enumerate(zip(stacks, recorded, strict=True)):
-        if ours != theirs and not (won[seat] and sum(won) > 1 and abs(ours - theirs) < 1):
-            raise Illegal(
-                f"p{seat + 1} finishes with {hand.amount_text(ours)}, "
-                f"but finishing_stacks has {hand.amount_text(theirs)}"
-            )
-    if abs(sum(recorded, Fraction(-sum(stacks)))) > ROUNDING * (sum(won) > 2):
-        totals = hand.amount_text(sum(recorded)), hand.amount_text(sum(stacks))
-        raise Illegal(f"finishing_stacks add up to {totals[0]}, not {totals[1]}")
+
+def _stops_before_the_showdown(referee: Referee, stacks: Stated, winnings: Stated) -> bool:
+    """Return whether a hand states its stacks before the award, while players have yet to show."""
+    if stacks != referee.stacks() or any(winnings or ()):
+        return False
+    actions = referee.record.actions
+    out = {action.player for action in actions if action.kind in ("fold", "muck")}
+    shown = {action.player for action in actions if action.kind == "show"}
+    contested = referee.players - len(out) > 1 and len(out | shown) < referee.players
+    return contested and referee.hand.phase == SHOWDOWN

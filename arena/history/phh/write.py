@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.bot.view_record import MAX_SEATS
 from arena.history.phh.variant_codes import code_for
-from arena.history.record import CARD_NAMES, NOBODY, HandAction, HandRecord
+from arena.history.record import CARD_NAMES, NOBODY, UNKNOWN_STACK, HandAction, HandRecord
 
 _VERBS = {
     "deal": "d dh p{}",
@@ -59,11 +59,18 @@ def _name_with_id(name: str, player: int) -> str:
     return toml(f"{name} #{player}")
 
 
+def _stacks(stacks: list[int]) -> str:
+    return str(stacks).replace(str(UNKNOWN_STACK), "inf")
+
+
 def phh_text(hand: HandRecord) -> str:
     """Write a hand as a PHH document, with its amounts in whole chips."""
     plan = hand.game.variant.plan
     fixed = plan.betting == "fixed-limit"
     order = -1 if len(hand.antes) == 2 else 1  # heads-up, PHH lists the forced bets in reverse
+    blinds = hand.blinds
+    if hand.posts:
+        blinds = [blind or -post for blind, post in zip(blinds, hand.posts, strict=True)]
     with_ids = map(_name_with_id, hand.names, hand.players)
     names = map(toml, hand.names) if hand.tournament is None else with_ids
     actions = '", "'.join(_action_texts(hand.actions))
@@ -73,12 +80,12 @@ def phh_text(hand: HandRecord) -> str:
         f"antes = {hand.antes[::order]}",
         f"bring_in = {hand.bring_in}"
         if plan.has_bring_in
-        else f"blinds_or_straddles = {hand.blinds[::order]}",
+        else f"blinds_or_straddles = {blinds[::order]}",
         f"{'small_bet' if fixed else 'min_bet'} = {hand.small_bet}",
         fixed and f"big_bet = {hand.big_bet}",
-        f"starting_stacks = {hand.starting_stacks}",
+        f"starting_stacks = {_stacks(hand.starting_stacks)}",
         f'actions = ["{actions}"]',
-        hand.finishing_stacks and f"finishing_stacks = {hand.finishing_stacks}",
+        hand.finishing_stacks and f"finishing_stacks = {_stacks(hand.finishing_stacks)}",
         hand.names and f"players = [{', '.join(names)}]",
         hand.seats and f"seats = {hand.seats}",
         hand.seat_count and f"seat_count = {hand.seat_count}",

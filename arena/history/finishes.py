@@ -1,0 +1,87 @@
+"""The places, prizes and bounties that each hand of a tournament decided. Money is in cents."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.config.settings import Settings
+from arena.config.values import cents
+from arena.history.record import HandRecord
+from arena.history.steps import HandSteps
+
+
+class Finish(NamedTuple):
+    player: int  # counted from the left of the button, as are all players here
+    place: int
+    prize: int  # without bounties
+    tied: bool
+
+
+class BountyShare(NamedTuple):
+    player: int
+    paid: int
+    added: int  # to the player's own bounty, in a progressive knockout
+    own_bounty: int  # after that
+
+
+class Knockout(NamedTuple):
+    victim: int
+    shares: list[BountyShare]
+
+
+class HandFinishes(NamedTuple):
+    """What one hand meant for the tournament."""
+
+    bounties: list[int]  # on each player's head as it began; empty if there are none
+    knockouts: list[Knockout]
+    finishes: list[Finish]  # the lowest place first
+
+
+class FinishTracker:
+    """Follows a tournament's hands in order. `entries` are its results, by player's id.
+
+    A result has only each player's total of bounties, so they are shared out again here, as
+    `tournament.buy_ins.pay_bounties` did in play.
+    """
+
+    def __init__(
+        self, settings: Settings, hands: Sequence[HandRecord], entries: NDArray[np.void]
+    ) -> None:
+        self.settings, self.entries = settings, entries
+        self.bounties = [cents(settings.bounty)] * len(entries)
+        self.last_hand = {player: hand.number for hand in hands for player in hand.players}
+
+    def after(self, hand: HandSteps) -> HandFinishes:
+        """Return what a hand decided. No hand in which a player went broke may be left out."""
+        if self.settings.is_cash:
+            return HandFinishes([], [], [])
+        bounties, knockouts = [], []
+        if self.settings.bounty:
+            bounties = [self.bounties[player] for player in hand.players]
+            victims = sorted(hand._knocked_out_by, key=hand.seats.__getitem__)
+            knockouts = [self._knockout(hand, victim) for victim in victims]
+        finishes = [
+            self._finish(index, self.entries[player])
+            for index, player in enumerate(hand.players)
+            if self.last_hand[player] == hand.number
+        ]
+        return HandFinishes(bounties, knockouts, sorted(finishes, key=lambda each: -each.place))
+
+    @staticmethod
+    def _finish(player: int, entry: np.void) -> Finish:
+        prize = int(entry["prize"] - entry["bounties"])
+        return Finish(player, int(entry["place"]), prize, int(entry["tied"]) > 1)
+
+    def _knockout(self, hand: HandSteps, victim: int) -> Knockout:
+        winners, shares = hand._knocked_out_by[victim], []
+        each, odd = divmod(self.bounties[hand.players[victim]], len(winners))
+        self.bounties[hand.players[victim]] = cents(self.settings.bounty)  # if it buys in again
+        for index, winner in enumerate(winners):
+            share = each + (index < odd)
+            added = share // 2 if self.settings.progressive else 0
+            self.bounties[hand.players[winner]] += added
+            own_bounty = self.bounties[hand.players[winner]]
+            shares.append(BountyShare(winner, share - added, added, own_bounty))
+        return Knockout(victim, shares)
