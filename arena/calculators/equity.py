@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
+from functools import reduce
 from itertools import permutations
 from typing import Any
 
@@ -11,7 +12,10 @@ import numpy as np
 from arena.bot.card import SUIT_BITS, cards_in, mask_of, spell
 from arena.bot.records import new
 from arena.bot.view_record import MAX_SEATS, Rng, Rules
-from arena.cards.ranges import parse_range
+from arena.cards.range_sampler import ANY_HAND, CLASH, WeightedHands, hands_in_range, join_ranges
+from arena.cards.range_terms import Best
+from arena.cards.range_weights import check_hand_size
+from arena.cards.ranges import read_range
 from arena.cards.showdowns import (
     SHARES,
     SQUARES,
@@ -66,7 +70,7 @@ def equity(
     samples: int | None = None,
     seed: int = 0,
 ) -> Equity:
-    """The equity of two or more hands or ranges, such as `["AsKs", "TT+,AQs"]`.
+    """The equity of two or more hands or ranges, such as `["AsKs", "TT+,AQs:0.5"]`.
 
     Cards that a hand or the board lacks are dealt at random: in a draw game, give those that are
     kept. The answer is exact when that is quick or `exact` is set, and otherwise from `samples`
@@ -83,7 +87,7 @@ def equity(
         raise InputError(f"game = {game!r}: must be one game, not a mix")
     rules, shared = variant.rules, mask_of(board)
     stub = _stub(rules, shared, mask_of(dead), len(hands))
-    ranges = [_possible_hands(rules, text, stub) for text in hands]
+    ranges = [_possible_hands(rules, str(text), stub) for text in hands]
     if samples is None and exact is not False:
         plan = _plan_exact(rules, ranges, shared, stub, MAX_WORK if exact else QUICK_WORK)
         if plan is not None:
@@ -114,22 +118,19 @@ def _stub(rules: Rules, board: int, dead: int, players: int) -> int:
     return stub
 
 
-def _possible_hands(rules: Rules, text: str, stub: int) -> list[int]:
-    masks = parse_range(str(text))
-    sizes = {mask.bit_count() for mask in masks}
-    if max(sizes) > rules.hole_cards:
-        raise InputError(f"{brief(text)} has too many cards; a hand has {rules.hole_cards}")
-    if len(sizes) > 1:
+def _possible_hands(rules: Rules, text: str, stub: int) -> WeightedHands:
+    """List a range's hands, with as many cards as it speaks of. The others come at random."""
+    terms, first_street = read_range(text), rules.streets[0]
+    check_hand_size(text, int(rules.hole_cards))
+    sizes = {term.size for term in terms}
+    if any(isinstance(term.hands, Best) for term in terms) or (0 in sizes and len(sizes) > 1):
+        sizes.add(int(first_street.down) + int(first_street.up))
+    elif len(sizes) > 1 and all(isinstance(term.hands, frozenset) for term in terms):
         raise InputError(f"{brief(text)} mixes hands with different numbers of cards")
-    if len(masks) == 1:
-        _check_in_deck(rules, masks[0])
-    if sizes == {0} and rules.hole_cards == 2:  # listing them lets suit symmetry cut the work
-        cards = [card.bit for card in cards_in(stub)]
-        return [a | b for a in cards for b in cards if a < b]
-    possible = [mask for mask in masks if not mask & ~stub]
-    if not possible:
-        raise InputError(f"{brief(text)} needs a card that is on the board or dead")
-    return possible
+    hands = hands_in_range(rules, text, stub, max(sizes))
+    if hands is ANY_HAND and rules.hole_cards == 2:  # listing them lets suit symmetry cut the work
+        return hands_in_range(rules, "xx", stub, 2)
+    return hands
 
 
 def _swap_suits(masks: Any, order: Sequence[int]) -> Any:
@@ -139,11 +140,13 @@ def _swap_suits(masks: Any, order: Sequence[int]) -> Any:
 
 
 def _plan_exact(
-    rules: Rules, ranges: list[list[int]], board: int, stub: int, most_work: int
-) -> tuple[Any, Any, int] | None:
-    """The matchups that differ by more than their suits, how often each comes, and its deals."""
-    if math.prod(map(len, ranges)) > MAX_MATCHUPS:
+    rules: Rules, weighted: list[WeightedHands], board: int, stub: int, most_work: int
+) -> tuple[Any, Any, int, int] | None:
+    """Return the matchups that differ by more than their suits, and the weight of each; the number
+    of deals in each; and the number of matchups that they stand for."""
+    if math.prod(len(hands.masks) for hands in weighted) > MAX_MATCHUPS:
         return None
+    ranges = [hands.masks.tolist() for hands in weighted]
     left, deals = stub.bit_count() - sum(hands[0].bit_count() for hands in ranges), 1
     missing = [int(rules.hole_cards) - hands[0].bit_count() for hands in ranges]
     for count in (*missing, int(rules.board_cards) - board.bit_count()):
@@ -158,10 +161,11 @@ def _plan_exact(
         return None
     matchups = np.stack([grid.ravel() for grid in np.meshgrid(*ranges, indexing="ij")], axis=1)
     cards = np.bitwise_count(matchups).sum(axis=1)
-    matchups = matchups[np.bitwise_count(np.bitwise_or.reduce(matchups, axis=1)) == cards]
-    if not len(matchups):
+    possible = np.bitwise_count(np.bitwise_or.reduce(matchups, axis=1)) == cards
+    if not possible.any():
         raise InputError("these hands cannot all be dealt: they need the same card")
-    weights: Any = np.ones(len(matchups))
+    matchups = matchups[possible]
+    weights = reduce(np.multiply.outer, [hands.weights for hands in weighted]).ravel()[possible]
     if deals > 100:
         least, rows = matchups.copy(), np.arange(len(matchups))
         for order in orders:
@@ -169,8 +173,11 @@ def _plan_exact(
             first = (swapped != least).argmax(axis=1)
             lower = swapped[rows, first] < least[rows, first]
             least[lower] = swapped[lower]
-        matchups, weights = np.unique(least, axis=0, return_counts=True)
-    return (matchups, weights, deals) if work * len(matchups) <= most_work else None
+        matchups, groups = np.unique(least, axis=0, return_inverse=True)
+        weights = np.bincount(groups.ravel(), weights)
+    if work * len(matchups) > most_work:
+        return None
+    return matchups, weights, deals, int(possible.sum())
 
 
 def _enumerate(
@@ -179,6 +186,7 @@ def _enumerate(
     matchups: Any,
     weights: Any,
     each: int,
+    matchup_count: int,
     board: int,
     stub: int,
 ) -> Equity:
@@ -186,13 +194,13 @@ def _enumerate(
     held = np.bitwise_or.reduce(matchups, axis=1).tolist()
     for known, cards, weight in zip(matchups, held, weights.tolist(), strict=True):
         count_every_deal(rules, known, board, stub & ~cards, float(weight), totals)
-    return _summary(hands, totals, int(weights.sum()) * each, exact=True)
+    return _summary(hands, totals / (weights.sum() * each), matchup_count * each, exact=True)
 
 
 def _sample(
     rules: Rules,
     hands: Sequence[str],
-    ranges: list[list[int]],
+    ranges: list[WeightedHands],
     board: int,
     stub: int,
     samples: int,
@@ -200,23 +208,23 @@ def _sample(
 ) -> Equity:
     # A range of every hand is dealt last, from what is left, so that it never clashes.
     everything = math.comb(stub.bit_count(), 2)
-    ranges = [[0] if rules.hole_cards == 2 and len(r) == everything else r for r in ranges]
-    choices, starts = np.concatenate(ranges), np.cumsum([0, *map(len, ranges)])
+    is_everything = [rules.hole_cards == 2 and r.weights.sum() == everything for r in ranges]
+    seats = join_ranges([ANY_HAND if a else r for a, r in zip(is_everything, ranges, strict=True)])
     totals, rng = np.zeros(TOTALS * len(hands)), new(Rng)
     rng.state = np.uint64(key_for(seed, "equity")[0])
     kept = tried = 0
     while kept < samples:
         tries = min(TRIES_AT_A_TIME, samples - kept)
-        kept += count_sampled_deals(rules, choices, starts, board, stub, tries, rng, totals)
+        kept += count_sampled_deals(rules, *seats, board, stub, tries, rng, totals)
         tried += tries
         if tried > 1000 * kept + 10 * TRIES_AT_A_TIME:
-            raise InputError("these hands can hardly ever all be dealt: they need the same cards")
-    return _summary(hands, totals, kept, exact=False)
+            raise InputError(CLASH)
+    return _summary(hands, totals / kept, kept, exact=False)
 
 
-def _summary(hands: Sequence[str], totals: Any, deals: int, exact: bool) -> Equity:
+def _summary(hands: Sequence[str], averages: Any, deals: int, exact: bool) -> Equity:
     rows = []
-    for text, means in zip(hands, (totals.reshape(-1, TOTALS) / deals).tolist(), strict=True):
+    for text, means in zip(hands, averages.reshape(-1, TOTALS).tolist(), strict=True):
         mean = means[SHARES]
         # The last term keeps the interval honest when few samples, or none, went the other way.
         error = (

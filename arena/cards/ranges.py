@@ -1,23 +1,52 @@
-"""Ranges of starting hands, written as players write them: `AKs,TT+,A5s-A2s`."""
+"""Ranges of hands, written as players and solvers write them: `AKs,TT+,QQ:0.5,AAxx,15%`.
+
+A range is a list of weighted terms. A hand has the weight of the last term that holds it.
+"""
 
 import csv
 import re
-from functools import cache
-from itertools import product
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-import numpy as np
-
-from arena.bot.card import RANKS, SUIT_SYMBOLS, SUITS, Card, mask_of
+from arena.bot.card import RANKS, SUITS
+from arena.cards.range_terms import (
+    CLASS,
+    Best,
+    Hands,
+    Pattern,
+    combos,
+    hand_class,
+    read_hands,
+    tidy,
+)
 from arena.errors import InputError, brief
 
 COMBOS = 1326
-ANY_HAND = ("random", "any", "*")
-EXAMPLES = "write hands like AA, AKs, AKo, TT+, ATs+, 22-66, A5s-A2s, AsKd, 15% or random"
+EXAMPLES = (
+    "write hands like AA, AKs, AKo, TT+, 55-, ATs+, Ax, 22-66, A5s-A2s, AsKd, AAxx, QQ:0.5, 15% "
+    "or random"
+)
 
-_CLASS = f"([{RANKS}])([{RANKS}])([SO]?)"
-_CARD = f"(?i)(10|[{RANKS}X])[{SUITS}]"
+_CARD = f"[{RANKS}X][{SUITS.upper()}]"
+_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE]-\d+)?"
+_WEIGHTED_GROUP = re.compile(rf"\[({_NUMBER})%?\]([^\[\]]*)\[/({_NUMBER})%?\]")
+
+
+class Term(NamedTuple):
+    """One term of a range."""
+
+    text: str  # as it was typed, without its weight
+    hands: Hands
+    weight: float
+
+    @property
+    def size(self) -> int:
+        """The number of cards that the term speaks of; 0 for `random` and for a percentage."""
+        if isinstance(self.hands, frozenset):
+            return next(iter(self.hands)).bit_count()
+        return self.hands.size if isinstance(self.hands, Pattern) else 0
 
 
 @cache
@@ -30,122 +59,119 @@ def preflop_table() -> list[list[str]]:
         return list(csv.reader(file))
 
 
-def combos(high: int, low: int, suited: str) -> set[int]:
-    """The masks of a class of hands. Ranks count from 0; `suited` is S, O or empty for both."""
-    pairs = product(SUITS, SUITS)
-    return {
-        Card(high + 2, a).bit | Card(low + 2, b).bit
-        for a, b in pairs
-        if (a != b and suited != "S") or (a == b and suited != "O" and high != low)
-    }
+def _two_readings(text: str, advice: str) -> InputError:
+    return InputError(f"{brief(text)} could be read in two ways; write {advice}")
 
 
-def _hand_class(text: str) -> tuple[int, int, str]:
-    found = re.fullmatch(_CLASS, text)
-    if not found or (found[1] == found[2] and found[3]):
-        raise ValueError(text)
-    low, high = sorted((RANKS.index(found[1]), RANKS.index(found[2])))
-    return high, low, found[3]
+def _words(text: str) -> Iterator[str]:
+    """Split a list of terms.
+
+    Spaces part terms as commas do, but not the cards of `As Kd`, nor the ends of `22 - 66`.
+    """
+    for piece in re.split("[,;\n]", text):
+        joined = re.sub(r" (?=[-+%:@])|(?<=[-:@]) |(?i:\btop )", "", " ".join(piece.split()))
+        words = joined.split()
+        hands = [tidy(re.split("[:@]", word)[0]) for word in words]
+        if len(words) > 1 and any(hand.endswith("%") for hand in hands):
+            raise _two_readings(
+                piece.strip(), "a weight as in AKs:0.5, or else put a comma between"
+            )
+        if len(words) > 1 and any(len(hand) == 1 for hand in hands):
+            raise _two_readings(piece.strip(), "a hand without spaces, and commas between hands")
+        if words and all(re.fullmatch(_CARD, hand) for hand in hands):
+            words = ["".join(words)]
+        yield from words
 
 
-def _classes(term: str) -> list[tuple[int, int, str]]:
-    if "-" in term:
-        bottom, upper = sorted(map(_hand_class, term.split("-", 1)))
-        (high, low, suited), steps = bottom, range(upper[1] - bottom[1] + 1)
-        if suited == upper[2] and high - low == upper[0] - upper[1]:
-            return [(high + i, low + i, suited) for i in steps]
-        if suited == upper[2] and high == upper[0] > upper[1]:
-            return [(high, low + i, suited) for i in steps]
-        raise ValueError(term)
-    high, low, suited = _hand_class(term.removesuffix("+"))
-    if not term.endswith("+"):
-        return [(high, low, suited)]
-    if high == low:
-        return [(rank, rank, "") for rank in range(low, len(RANKS))]
-    return [(high, kicker, suited) for kicker in range(low, high)]
+def _term(word: str, group_weight: float) -> Term:
+    """Read a term and its weight: a fraction after `:`, or a percentage after `@`."""
+    found = re.fullmatch(rf"([^:@]+)(?:([:@])({_NUMBER})(%?))?", word)
+    try:
+        hands = read_hands(found[1] if found else word)
+    except InputError as error:
+        raise InputError(f"{brief(word)} is not a hand: {error}") from None
+    except ValueError:
+        raise InputError(f"{brief(word)} is not a hand or a range; {EXAMPLES}") from None
+    assert found
+    weight = float(found[3] or 1) / (100 if found[4] or found[2] == "@" else 1)
+    if weight > 1:
+        raise InputError(f"{brief(word)} has a weight above 1; write half as QQ:0.5 or QQ@50")
+    return Term(found[1], hands, weight * group_weight)
 
 
-def _best(percent: float) -> set[int]:
-    if not 0 < percent <= 100:
-        raise ValueError(percent)
-    hands: set[int] = set()
-    for name, *_ in preflop_table()[1:]:
-        if len(hands) >= percent / 100 * COMBOS:
-            break
-        hands |= combos(*_hand_class(name.upper()))
-    return hands
+def _groups(text: str) -> Iterator[tuple[str, float]]:
+    """Split a range into lists of terms, each with the weight that brackets give it."""
+    if not _WEIGHTED_GROUP.search(text) and "[/" not in text:
+        text = text.strip().strip("[]")
+    start = 0
+    for group in _WEIGHTED_GROUP.finditer(text):
+        if not float(group[1]) == float(group[3]) <= 100:
+            raise InputError(f"{brief(group[0])} needs one weight up to 100, as in [50]QQ[/50]")
+        yield text[start : group.start()], 1.0
+        yield group[2], float(group[1]) / 100
+        start = group.end()
+    yield text[start:], 1.0
 
 
-def _tidy(text: str) -> str:
-    return text.translate(SUIT_SYMBOLS).upper().replace("10", "T").replace("\u2013", "-")
-
-
-def _check_connectors(text: str, hands: set[int]) -> None:
+def _check_connectors(term: Term, terms: list[Term]) -> None:
     """Refuse a term such as `76s+` where its two usual meanings differ.
 
     To some `76s+` is one hand, and to others all the suited connectors from there up.
     """
-    found = re.fullmatch(rf"({_CLASS})\+", _tidy(text))
+    found = re.fullmatch(rf"({CLASS})\+", tidy(term.text))
     if found and abs(RANKS.index(found[2]) - RANKS.index(found[3])) == 1:
         hand, suited = found[2] + found[3], found[4].lower()
-        if 0 not in hands and not _term(f"{found[1]}-AK{suited}") <= hands:
-            raise InputError(
-                f"{text} could be read in two ways; "
-                f"write {hand}{suited}, or {hand}{suited}-AK{suited}"
-            )
+        named, connectors = _holdem_weights(terms), read_hands(f"{found[1]}-AK{suited}")
+        if 0 not in named and not named.keys() >= set(connectors):
+            raise _two_readings(term.text, f"{hand}{suited}, or {hand}{suited}-AK{suited}")
 
 
-def _term(text: str) -> set[int]:
-    term = _tidy(text)
-    if text.lower() in ANY_HAND:
-        return {0}
-    if re.fullmatch(f"([{RANKS}X][CDHS])+", term):
-        return {mask_of(term)}
-    try:
-        if text.endswith("%"):
-            return _best(float(text[:-1]))
-        return set().union(*(combos(*hand) for hand in _classes(term)))
-    except ValueError:
-        raise InputError(f"{brief(text)} is not a hand or a range; {EXAMPLES}") from None
+def read_range(text: str) -> tuple[Term, ...]:
+    """Return the terms of a range, in the order written."""
+    if not isinstance(text, str):
+        raise InputError(f"{brief(text)} is not a range; {EXAMPLES}")
+    return _read_range(text)
 
 
-def _terms(text: str) -> list[str]:
-    """Split a range into its terms.
+@lru_cache(maxsize=256)
+def _read_range(text: str) -> tuple[Term, ...]:
+    if re.search(r"(?<![\w+%.:@-])(?!(\d)\1,)\d\d?,\d\d?%", text):
+        raise _two_readings(text, "a percentage as 12.5%")
+    if decimal_comma := re.search(r"[^\s,;]+:0,\d+(?![\w+%:@-])", text):
+        raise _two_readings(decimal_comma[0], "a weight with a point, as in QQ:0.55")
+    groups = _groups(text.replace("\u2013", "-"))
+    terms = [_term(word, weight) for group, weight in groups for word in _words(group)]
+    if not any(term.weight for term in terms):
+        raise InputError(f"the range {brief(text)} is empty; {EXAMPLES}")
+    for term in terms:
+        _check_connectors(term, terms)
+    return tuple(terms)
 
-    Spaces part terms as commas do, but not the cards of `As Kd`, nor the ends of `22 - 66`.
-    """
-    terms: list[str] = []
-    for piece in re.split("[,;]", text.strip().strip("[]")):
-        words = re.sub(r" (?=[-\u2013+%])|(?<=[-\u2013]) ", "", " ".join(piece.split())).split()
-        single_cards = all(re.fullmatch(_CARD, word.translate(SUIT_SYMBOLS)) for word in words)
-        terms += ["".join(words)] if words and single_cards else words
-    return terms
+
+def _best_in_holdem(share: float) -> set[int]:
+    """Return the fewest classes of hands, from the top, that make up this share of all hands."""
+    hands: set[int] = set()
+    for name, *_ in preflop_table()[1:]:
+        if len(hands) >= share * COMBOS:
+            break
+        hands |= combos(*hand_class(name.upper()))
+    return hands
+
+
+def holdem_masks(hands: Hands) -> frozenset[int]:
+    """Return the masks that a term lists, taking a percentage as hold'em's. A pattern has none."""
+    if isinstance(hands, Best):
+        return frozenset(_best_in_holdem(hands.most) - _best_in_holdem(hands.least))
+    return hands if isinstance(hands, frozenset) else frozenset()
+
+
+def _holdem_weights(terms: list[Term] | tuple[Term, ...]) -> dict[int, float]:
+    return {mask: term.weight for term in terms for mask in holdem_masks(term.hands)}
 
 
 def parse_range(text: str) -> list[int]:
-    """The masks of the hands in a range. Cards that a mask lacks are any: `random` is [0]."""
-    if re.search(r"(?<![\w+%-])(?!(\d)\1,)\d\d?,\d\d?%", text):
-        raise InputError(f"{brief(text)} could be read in two ways; write a percentage as 12.5%")
-    terms = _terms(text)
-    if not terms:
-        raise InputError(f"the range {brief(text)} is empty; {EXAMPLES}")
-    hands: set[int] = set().union(*map(_term, terms))
-    for term in terms:
-        _check_connectors(term, hands)
-    return sorted(hands)
-
-
-@cache
-def range_rows(text: str) -> Any:
-    """A two-card range for quick look-up: row i is the mask of the cards that go with card i."""
-    rows = np.zeros(64, np.int64)
-    for hand in parse_range(text):
-        cards = [i for i in range(64) if hand >> i & 1]
-        if len(cards) > 2:
-            raise InputError(f"the range {brief(text)} has a hand of more than two cards")
-        if not cards:
-            rows[:] = -1
-        for card in cards:
-            rows[card] |= hand ^ 1 << card if len(cards) == 2 else -1
-    rows.flags.writeable = False
-    return rows
+    """Return the masks that a hold'em range lists with a weight above 0. `random` is [0]."""
+    weights = _holdem_weights(terms := read_range(text))
+    if any(isinstance(term.hands, Pattern) for term in terms):
+        raise InputError(f"{brief(text)} has a pattern, which is not a list of hold'em hands")
+    return sorted(mask for mask, weight in weights.items() if weight)

@@ -2,8 +2,9 @@
 
 from arena.bot.records import Array
 from arena.bot.view_record import MAX_SEATS, Rng, Rules
+from arena.cards.range_sampler import try_hands
 from arena.cards.rankings import rank_hand
-from arena.cards.streams import random_cards, random_word, scale
+from arena.cards.streams import random_cards
 from arena.jit.decorator import kernel
 from arena.jit.intrinsics import count_bits, scratch
 
@@ -91,7 +92,8 @@ def count_every_deal(
 @kernel(separate=True)
 def count_sampled_deals(
     rules: Rules,
-    choices: Array[int],
+    masks: Array[int],
+    sums: Array[float],
     starts: Array[int],
     board: int,
     stub: int,
@@ -101,20 +103,17 @@ def count_sampled_deals(
 ) -> int:
     """Add random showdowns to `totals`, and return how many were added.
 
-    Player i holds one of `choices[starts[i] : starts[i + 1]]`. A try in which two players hold the
-    same card is dropped whole, which keeps the odds right.
+    The players' hands come from a `SeatRanges`. A try in which two players hold the same card is
+    dropped whole, which keeps the odds right.
     """
     players, kept = len(starts) - 1, 0
     hands = seat_ints()[:players]
     for _ in range(tries):
-        left, clash = stub, 0
-        for player in range(players):
-            count = starts[player + 1] - starts[player]
-            hands[player] = choices[starts[player] + scale(random_word(rng), count)]
-            clash |= hands[player] & ~left
-            left &= ~hands[player]
-        if clash:
+        if not try_hands(masks, sums, starts, rng, hands):
             continue
+        left = stub
+        for player in range(players):
+            left &= ~hands[player]
         for player in range(players):
             hands[player] |= random_cards(rng, left, rules.hole_cards - count_bits(hands[player]))
             left &= ~hands[player]

@@ -1,6 +1,9 @@
 """How good a starting hand is, in any game: a rough score, and where it stands among all scores."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.bot.records import Array, new
 from arena.bot.view_record import QUANTILES, Rng, Rules
@@ -17,9 +20,12 @@ from arena.cards.preflop import holdem_percentile
 from arena.cards.rankings import ace_is_low, is_high, rank_cards
 from arena.cards.streams import random_cards
 from arena.jit.decorator import kernel
-from arena.jit.intrinsics import count_bits, highest_bit, lowest_bit
+from arena.jit.intrinsics import count_bits, highest_bit, lowest_bit, scratch
 
 CALIBRATION_HANDS = 8000
+RANKED_HANDS = 4000  # the sample among which a range's percentage places a hand
+
+spare_rng, spare_scores = scratch(Rng, 1), scratch(int, RANKED_HANDS)
 
 
 @kernel
@@ -91,6 +97,37 @@ def starting_percentile(rules: Rules, cards: int) -> float:
             part = min((score - scores[i - 1]) / max(scores[i] - scores[i - 1], 1), 1.0)
             return max(1 - (i - 1 + part) / QUANTILES, 0.001)
     return 1.0
+
+
+@kernel(separate=True)
+def score_fixed_sample(rules: Rules, size: int, scores: Array[int]) -> None:
+    """Score random hands of `size` cards, which are the same ones every time."""
+    rng = spare_rng()[0]
+    rng.state = np.uint64(0)
+    for i in range(len(scores)):
+        scores[i] = starting_score(rules, random_cards(rng, rules.deck, size))
+
+
+@kernel(separate=True)
+def counted_percentile(rules: Rules, cards: int) -> float:
+    """Return the share of the hands of as many cards that score better. A tie counts as half.
+
+    It is far slower than `starting_percentile`, and closer.
+    """
+    scores, score, halves = spare_scores(), starting_score(rules, cards), 0
+    score_fixed_sample(rules, count_bits(cards), scores)
+    for other in scores:
+        halves += int(other > score) + int(other >= score)
+    return max(halves, 1) / (2 * RANKED_HANDS)
+
+
+def counted_percentiles(rules: Rules, size: int) -> NDArray[np.float64]:
+    """Return what `counted_percentile` gives for each score, up to one above the sample's best."""
+    scores: Any = np.zeros(RANKED_HANDS, np.int64)
+    score_fixed_sample(rules, size, scores)
+    equal = np.bincount(scores, minlength=scores.max() + 2)
+    halves = 2 * (RANKED_HANDS - np.cumsum(equal)) + equal
+    return np.asarray(np.maximum(halves, 1) / (2 * RANKED_HANDS))
 
 
 @kernel

@@ -9,7 +9,7 @@ from arena.cli import options
 def equity(
     hands: Annotated[
         list[str],
-        typer.Argument(metavar="HAND...", help="Hands or ranges: AsKs, AKs,TT+, 20% or random."),
+        typer.Argument(metavar="HAND...", help="Such as AsKs, TT+,AK:0.5, AAxx, 20% or random."),
     ],
     board: Annotated[str, typer.Option(metavar="CARDS", help="Such as Ah7d2c.")] = "",
     dead: Annotated[str, typer.Option(metavar="CARDS", help="Cards that cannot come.")] = "",

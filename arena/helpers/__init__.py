@@ -48,6 +48,7 @@ from arena.helpers.hands import (
     is_holdem,
     outs,
     preflop_percentile,
+    range_weight,
 )
 from arena.helpers.prizes import bubble_factor, bubble_factors, icm_equity
 from arena.helpers.strength import hand_strength, sampled_equity
@@ -94,6 +95,7 @@ __all__ = [
     "position",
     "pot_odds",
     "preflop_percentile",
+    "range_weight",
     "roll",
     "sampled_equity",
 ]

@@ -1,11 +1,10 @@
 """Helpers on the cards that you hold."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 from arena.bot.action import Action
 from arena.bot.card import ALL_RANKS, EVERY_SUIT, SUIT_BITS
-from arena.bot.records import Array
 from arena.bot.view import View
 from arena.bot.view_record import HOLDEM, ViewRecord
 from arena.cards import ranges
@@ -20,12 +19,25 @@ from arena.cards.high import (
 )
 from arena.cards.low import LOW_CEILING
 from arena.cards.preflop import chart_cell, holdem_equity, holdem_percentile
-from arena.cards.ranges import range_rows
+from arena.cards.range_weights import (
+    LONGEST,
+    PARAMETER_WORDS,
+    ROW_COUNT,
+    ROW_WORDS,
+    ROWS,
+    UNKNOWN_PERCENTILE,
+    RangeWords,
+    check_hand_size,
+    range_words,
+    weight_in_range,
+)
 from arena.cards.rankings import BADUGI, is_high, rank_hand
 from arena.cards.starting import starting_percentile
-from arena.helpers.helper import helper
+from arena.errors import InputError, brief
+from arena.helpers.betting import roll
+from arena.helpers.helper import helper, record_of
 from arena.jit.decorator import accept_text, kernel
-from arena.jit.intrinsics import count_bits, highest_bit, lowest_bit
+from arena.jit.intrinsics import count_bits
 
 
 @kernel
@@ -99,27 +111,49 @@ def equity_against(view: ViewRecord, width: float) -> float:
 
 
 @helper
-def in_rows(view: ViewRecord, rows: Annotated[Array[int], "readonly"]) -> bool:
-    cards = own_cards(view)
-    while cards:
-        if rows[lowest_bit(cards)] & cards & (cards - 1) or rows[highest_bit(cards)] == -1:
-            return True
-        cards &= cards - 1
-    return False
+def weight_in_words(view: ViewRecord, words: RangeWords) -> float:
+    if len(words) < ROWS or len(words) < ROWS + words[ROW_COUNT] * ROW_WORDS:
+        raise ValueError("a range must be a constant, or a parameter whose default is a range")
+    if words[LONGEST] > view.rules.hole_cards:
+        raise ValueError("the range has a hand of more cards than this game deals")
+    return weight_in_range(view.rules, words, own_cards(view), UNKNOWN_PERCENTILE)
 
 
-def in_range(view: View | ViewRecord, hands: Any) -> bool:
-    """Whether two of your cards make a hand in a range such as "AKs,TT+".
+@kernel
+def is_in_words(view: ViewRecord, words: RangeWords) -> bool:
+    weight = weight_in_words(view, words)
+    return weight == 1 or (weight > 0 and roll(view) < weight)
+
+
+def range_weight(view: View | ViewRecord, hands: Any) -> float:
+    """Your hand's weight in a range such as "TT+,AK:0.5": from 0 if it is not in it, up to 1.
 
     In a compiled bot the range is a constant, or a parameter whose default is a range.
     """
-    if not isinstance(hands, str) and getattr(hands, "shape", None) != (64,):
-        raise TypeError(f'in_range needs a range such as "AKs,TT+", not {hands!r}')
-    return in_rows(view, range_rows(hands) if isinstance(hands, str) else hands)
+    if not isinstance(hands, str) and getattr(hands, "shape", None) != (PARAMETER_WORDS,):
+        raise InputError(f'{brief(hands)} is not a range such as "AKs,TT+"')
+    words: Any = range_words(hands) if isinstance(hands, str) else hands
+    if isinstance(hands, str) and words[LONGEST] > 2:
+        record: Any = record_of(view) if isinstance(view, View) else view
+        check_hand_size(hands, int(record["rules"]["hole_cards"]))
+    return weight_in_words(view, words)
 
 
-_RANGES = Path(ranges.__file__)
-accept_text(in_range, in_rows, range_rows, [_RANGES, _RANGES.with_name("preflop.csv")])
+def in_range(view: View | ViewRecord, hands: Any) -> bool:
+    """Whether your hand is in a range such as "AKs,TT+", "AAxx" or "15%".
+
+    A hand whose weight is below 1 is in it that often, by a draw from the bot's own stream.
+    """
+    weight = range_weight(view, hands)
+    return weight == 1 or (weight > 0 and roll(view) < weight)
+
+
+_SOURCES = [
+    Path(ranges.__file__).with_name(name)
+    for name in ("ranges.py", "range_terms.py", "range_weights.py", "preflop.csv")
+]
+accept_text(range_weight, weight_in_words, range_words, _SOURCES)
+accept_text(in_range, is_in_words, range_words, _SOURCES)
 
 
 @kernel

@@ -298,7 +298,7 @@ def test_icm_arguments(name, text, clean):
         ("aa kk", "AA,KK"),
         ("22 \u2013 44; a10s+", "22-44,ATs+"),
         ("KQs+, AKs", "KQs,AKs"),
-        ("22,5%", "22 5%"),
+        ("22,5%", "22, 5%"),
     ],
 )
 def test_typed_ranges(text, clean):

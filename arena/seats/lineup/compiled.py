@@ -11,7 +11,7 @@ import numpy as np
 from arena.bot.action import Action
 from arena.bot.records import dtype_of
 from arena.bot.view_record import ViewRecord
-from arena.cards.ranges import range_rows
+from arena.cards.range_weights import PARAMETER_WORDS, range_parameter
 from arena.errors import InputError, brief, did_you_mean
 from arena.jit import compiled_action  # noqa: F401 (importing it teaches Numba about Action)
 from arena.jit.bots import compile_bot, uses_random
@@ -52,7 +52,12 @@ class CompiledBot(CompiledKind):
 
     @cached_property
     def params_dtype(self) -> np.dtype[Any]:
-        kinds: dict[type, Any] = {bool: "i8", int: "i8", float: "f8", str: ("i8", (64,))}
+        kinds: dict[type, Any] = {
+            bool: "i8",
+            int: "i8",
+            float: "f8",
+            str: ("i8", (PARAMETER_WORDS,)),
+        }
         fields = [
             (key, next(code for kind, code in kinds.items() if isinstance(value, kind)))
             for key, value in self.defaults.items()
@@ -62,7 +67,7 @@ class CompiledBot(CompiledKind):
     def pack(self, params: Mapping[str, Any]) -> bytes:
         record = np.zeros(1, self.params_dtype)
         for key, value in {**self.defaults, **params}.items():
-            record[key] = range_rows(value) if isinstance(value, str) else value
+            record[key] = range_parameter(value) if isinstance(value, str) else value
         return record.tobytes()
 
     @cached_property
