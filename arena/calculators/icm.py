@@ -22,7 +22,7 @@ WIDEST_SPREAD = 1e18  # of the largest stack to the smallest above zero
 
 
 def typed_amounts(name: str, text: str) -> list[float]:
-    """The stacks or the payouts, as they were typed on the command line."""
+    """Read the stacks or the payouts, as they were typed on the command line."""
     try:
         items = split_numbers(text, min_items=2 if name == "stacks" else 1)
     except ValueError as error:
@@ -54,7 +54,7 @@ def _amounts(name: str, values: Iterable[float]) -> list[float]:
 
 
 def icm(stacks: Iterable[float], payouts: Iterable[float]) -> list[float]:
-    """Each stack's exact Malmuth-Harville equity, in the units of `payouts` (first place first).
+    """Return each stack's exact Malmuth-Harville equity, in the units of `payouts` (best first).
 
     Players with no chips share the last places. Prizes beyond the number of players are taken to
     have been paid already.

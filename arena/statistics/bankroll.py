@@ -2,11 +2,12 @@
 
 import math
 from collections import Counter
-from typing import Any
 
 import numpy as np
 from scipy.optimize import brentq
 from scipy.special import logsumexp
+
+from arena.statistics.arrays import Floats
 
 STRETCH = 1000  # tournaments, for the downswing to be expected
 STRETCHES = 2000
@@ -21,7 +22,8 @@ class Swings:
         self.below_peak, self.since_peak = 0, 0
         self.deepest, self.longest = 0, 0
 
-    def add(self, results: Any) -> None:
+    def add(self, results: Floats) -> None:
+        """Take in the next results, in buy-ins."""
         steps = np.rint(results * PRECISION).astype(np.int64)
         values, counts = np.unique(steps, return_counts=True)
         self.counts.update(dict(zip(values.tolist(), counts.tolist(), strict=True)))
@@ -32,13 +34,13 @@ class Swings:
         self.longest = max(self.longest, int(np.diff(peaks).max()) - 1)
         self.below_peak, self.since_peak = int(below[-1]), int(peaks[-1] - peaks[-2]) - 1
 
-    def distribution(self) -> tuple[Any, Any]:
-        """The results seen, and the share of tournaments that gave each."""
+    def distribution(self) -> tuple[Floats, Floats]:
+        """Return the results seen, and the share of tournaments that gave each."""
         values, counts = np.array(sorted(self.counts.items())).T
         return values / PRECISION, counts / counts.sum()
 
     def expected_downswings(self, *quantiles: float) -> list[float]:
-        """Of the deepest downswing in a stretch of tournaments, by drawing many stretches."""
+        """Return quantiles of the deepest downswing in `STRETCH` tournaments, by resampling."""
         values, shares = self.distribution()
         paths = (
             np.random.default_rng(0).choice(values, (STRETCHES, STRETCH), p=shares).cumsum(axis=1)
@@ -47,9 +49,12 @@ class Swings:
         return [float(depth) for depth in np.quantile(deepest, quantiles)]
 
 
-def risk_of_ruin(values: Any, shares: Any, bankroll: float) -> float:
-    """The chance of ever losing `bankroll`, by Lundberg's bound: exp(-r * bankroll), where r makes
-    the mean of exp(-r * result) one. It is exact when every loss is one whole buy-in."""
+def risk_of_ruin(values: Floats, shares: Floats, bankroll: float) -> float:
+    """Return the chance of ever losing `bankroll`, by Lundberg's bound.
+
+    That is exp(-r * bankroll), where r makes the mean of exp(-r * result) one. It is exact when
+    every loss is one whole buy-in.
+    """
     mean = float(values @ shares)
     if values.min() >= 0:
         return 0.0

@@ -6,10 +6,10 @@ each fold is adjusted with coefficients fitted on the others.
 """
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
+from arena.statistics.arrays import BigIntegers, Floats, Integers, Records
 from arena.statistics.intervals import Ratio
 from arena.statistics.luck_mix import PRIOR
 
@@ -25,22 +25,26 @@ EXACT_IN_A_FLOAT = 2**53
 ONE, PRIZE, PAID, HANDS, FIRST_TERM = range(5)
 
 
-def sums_of(rows: Any, luck: Any, deals: Any, cost: int) -> Any:
-    """The sums of products of some samples' columns. `rows`, `luck` and `deals` are one bot's
-    entries, in order, and all that share a deal are one sample."""
+def sums_of(rows: Records, luck: Floats, deals: Integers, cost: int) -> BigIntegers:
+    """Return the sums of products of some samples' columns.
+
+    `rows`, `luck` and `deals` are one bot's entries, in order. Those of a deal are one sample.
+    """
     grains = np.rint(luck * (GRAINS / cost)).astype(np.int64)
     entries = np.column_stack([rows["prize"], rows["paid"], rows["hands"], grains])
     samples = np.add.reduceat(entries, np.flatnonzero(np.diff(deals, prepend=-1)))
     samples = np.column_stack([np.ones(len(samples), np.int64), samples])
     if int(abs(samples).max()) ** 2 * len(samples) < EXACT_IN_A_FLOAT:
         floats = samples.astype(float)
-        return (floats.T @ floats).astype(np.int64).astype(object)
-    return samples.T.astype(object) @ samples.astype(object)
+        return np.array((floats.T @ floats).astype(np.int64), object)
+    return np.asarray(samples.T.astype(object) @ samples.astype(object))
 
 
-def fit(sums: Any, cost: int) -> Any:
-    """The coefficients that best explain net winnings, drawn towards `PRIOR` as far as the samples
-    leave them in doubt."""
+def fit(sums: BigIntegers, cost: int) -> Floats:
+    """Return the coefficients of luck that best explain net winnings.
+
+    They are drawn towards `PRIOR` as far as the samples leave them in doubt.
+    """
     count, prior = sums[ONE, ONE], np.zeros(len(sums) - FIRST_TERM)
     prior[: len(PRIOR)] = PRIOR  # any further terms are for particular rivals
     if count < 2:
@@ -58,10 +62,10 @@ def fit(sums: Any, cost: int) -> Any:
     return start + np.linalg.solve(luck + pull, with_net - luck @ start)
 
 
-def adjusted(folds: Iterable[Any], cost: int) -> tuple[Ratio, Ratio]:
-    """From the `sums_of` each fold: adjusted prizes over money paid, and net cents over hands."""
+def adjusted(folds: Iterable[BigIntegers], cost: int) -> tuple[Ratio, Ratio]:
+    """Return adjusted prizes over money paid, and net cents over hands, from each fold's sums."""
     folds = list(folds)
-    total, returns, winnings = sum(folds), Ratio(), Ratio()
+    total, returns, winnings = np.sum(folds, axis=0), Ratio(), Ratio()
     for sums in folds:
         column = SCALE * np.eye(len(sums), dtype=object)
         prize = column[PRIZE].copy()
@@ -71,7 +75,7 @@ def adjusted(folds: Iterable[Any], cost: int) -> tuple[Ratio, Ratio]:
     return returns, winnings
 
 
-def _add(ratio: Ratio, sums: Any, top: Any, bottom: Any) -> None:
+def _add(ratio: Ratio, sums: BigIntegers, top: BigIntegers, bottom: BigIntegers) -> None:
     """Add a fold's samples. `top` and `bottom` weigh their columns."""
     ratio.count += sums[ONE, ONE]
     ratio.top += sums[ONE] @ top
@@ -82,7 +86,7 @@ def _add(ratio: Ratio, sums: Any, top: Any, bottom: Any) -> None:
 
 
 def variance_cut(raw: Ratio, without_luck: Ratio) -> float | None:
-    """How many times as many tournaments the raw figure needs for the same interval."""
+    """Return how many times as many tournaments the raw figure needs for the same interval."""
     before, after = raw.estimate(), without_luck.estimate()
     if before.low is None or after.low is None or after.low == after.value:
         return None

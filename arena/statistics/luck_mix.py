@@ -1,10 +1,11 @@
-"""The kernel measures luck in more detail than a run could fit. Here the details are mixed, by
-fixed weights, into the terms that are fitted for each bot."""
+"""Mixing the kernel's details of luck into the terms that are fitted for each bot.
 
-from typing import Any
+The kernel measures more details than a run could fit, so fixed weights combine them.
+"""
 
 import numpy as np
 
+from arena.statistics.arrays import Floats, Records
 from arena.tournament.luck import terms as term
 from arena.tournament.luck.weights import WEIGHTS
 
@@ -34,15 +35,16 @@ _STYLES = [
 PRIOR = np.r_[WEIGHTS[_SINGLES], np.ones(len(_GROUPS)), np.zeros(len(_STYLES))]
 
 
-def terms_of(records: Any) -> Any:
-    """By entry, then by term. A matrix product's rounding would vary with the size of the batch."""
+def terms_of(records: Records) -> Floats:
+    """Return the luck in the kernel's records, by entry and then by term."""
+    # A matrix product's rounding would vary with the size of the batch.
     details = np.ascontiguousarray(records["terms"].T)
     groups = [sum(WEIGHTS[i] * details[i] for i in group) for group in _GROUPS]
     styles = [sum(details[i] for i in style) for style in _STYLES]
     return np.column_stack([*details[_SINGLES], *groups, *styles])
 
 
-def rival_terms(records: Any, bots: int) -> Any:
-    """More terms, for each bot of a small line-up."""
+def rival_terms(records: Records, bots: int) -> Floats:
+    """Return the further terms that a small line-up has for each of its bots."""
     count = term.RIVAL_TERMS * bots if bots <= term.MAX_RIVALS else 0
     return records["rivals"][:, :count].copy()

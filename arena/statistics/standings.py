@@ -1,10 +1,10 @@
 """Ways to rank bots, and how sure a ranking is. Matrices have a row and a column for each bot."""
 
 import math
-from typing import Any
 
 import numpy as np
 
+from arena.statistics.arrays import Floats, Integers
 from arena.statistics.intervals import CONFIDENCE
 
 DRAWS, MAX_DRAWN = 20_000, 1_000_000  # imagined leagues; and bots in all of them
@@ -14,14 +14,16 @@ PRIOR_GAMES = 1.0  # drawn, against an average bot: they keep an unbeaten bot's 
 NEWTON_STEPS, CLOSE_ENOUGH = 100, 1e-9
 
 
-def margin_in_errors(samples: Any) -> Any:
+def margin_in_errors(samples: Integers) -> Floats:
     """Return how many standard errors make half an interval."""
     from scipy.special import stdtrit
 
-    return stdtrit(samples - 1, (1 + CONFIDENCE) / 2)
+    return np.asarray(stdtrit(samples - 1, (1 + CONFIDENCE) / 2))
 
 
-def can_be_told_apart(scores: Any, covariance: Any, samples: Any, a: int, b: int) -> bool:
+def can_be_told_apart(
+    scores: Floats, covariance: Floats, samples: Integers, a: int, b: int
+) -> bool:
     """Return whether the gap between two bots' scores is beyond its own interval.
 
     Bots that share tables share luck, so this is not whether their intervals overlap.
@@ -32,7 +34,7 @@ def can_be_told_apart(scores: Any, covariance: Any, samples: Any, a: int, b: int
     return bool(fewest > 1 and gap > margin_in_errors(fewest) * math.sqrt(max(variance, 0)))
 
 
-def rank_chances(scores: Any, covariance: Any, samples: Any) -> Any:
+def rank_chances(scores: Floats, covariance: Floats, samples: Integers) -> Floats:
     """Return the chance of each rank, by bot and then by rank.
 
     The true scores are drawn many times from what the results leave likely. Every bot needs two
@@ -49,9 +51,11 @@ def rank_chances(scores: Any, covariance: Any, samples: Any) -> Any:
     return counts.reshape(bots, bots) / draws
 
 
-def ratings(ahead: Any) -> Any:
-    """Bradley-Terry strengths on Elo's scale. `ahead[a, b]` counts the times that a finished ahead
-    of b, a tie being a half."""
+def ratings(ahead: Floats) -> Floats:
+    """Return Bradley-Terry strengths on Elo's scale.
+
+    `ahead[a, b]` counts the times that a finished ahead of b, a tie being a half.
+    """
     from scipy.special import expit
 
     games, strengths = ahead + ahead.T, np.zeros(len(ahead))
@@ -64,13 +68,16 @@ def ratings(ahead: Any) -> Any:
         strengths += step / max(1, abs(step).max())
         if abs(step).max() < CLOSE_ENOUGH:
             break
-    return MEAN_RATING + ELO_POINTS * (strengths - strengths.mean())
+    return MEAN_RATING + ELO_POINTS * (strengths - float(strengths.mean()))
 
 
-def run_off(edges: Any, worst_first: list[int]) -> list[int]:
-    """Best first. Drop the bot with the worst mean edge over those left, and score the rest again,
-    so that beating the weak counts for nothing at the top. `edges` is NaN for two that never met;
-    of bots that are level, the earlier in `worst_first` goes."""
+def run_off(edges: Floats, worst_first: list[int]) -> list[int]:
+    """Rank the bots by instant run-off, best first.
+
+    The bot with the worst mean edge over those left is dropped, and the rest are scored again, so
+    that beating the weak counts for nothing at the top. `edges` is NaN for two that never met. Of
+    bots that are level, the earlier in `worst_first` goes.
+    """
     left, dropped = list(worst_first), []
     met, edges = ~np.isnan(edges), np.nan_to_num(edges)
     totals, rivals = edges.sum(axis=1), met.sum(axis=1)

@@ -5,14 +5,18 @@ player's place at the showdown, from 0, and equal places tie. `scripts/all_in_ta
 table.
 """
 
+from collections.abc import Iterator
 from functools import cache
 from itertools import permutations, product
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.bot.card import RANKS
+
+Floats = NDArray[np.floating]
+Indices = NDArray[np.intp]
 
 TABLE = Path(__file__).with_name("all_ins.npz")
 
@@ -32,6 +36,7 @@ SHAPES = ((0, 1, 2), (0, 0, 1), (0, 1, 1), (0, 0, 0))
 
 @cache
 def outcomes(players: int) -> list[tuple[int, ...]]:
+    """Return every way in which so many players can be placed at a showdown."""
     if players > 3:  # ties are left out
         return list(permutations(range(players)))
     every = product(range(players), repeat=players)
@@ -39,8 +44,11 @@ def outcomes(players: int) -> list[tuple[int, ...]]:
 
 
 class AllIns:
-    """The table holds the chance of some hands and an outcome, over the chance of those hands if
-    each came from its own deck. So it counts card removal too."""
+    """The chances of each outcome when ranges meet all in, from a precomputed table.
+
+    The table holds the chance of some hands and an outcome, over the chance of those hands if each
+    came from its own deck. So it counts card removal too.
+    """
 
     def __init__(self) -> None:
         with np.load(TABLE) as table:
@@ -58,24 +66,27 @@ class AllIns:
         self.by_first = core.reshape(len(core), -1)
         self.by_second = core.swapaxes(0, 2).reshape(len(core), -1)
 
-    def chances(self, ranges: Any, pots: Any) -> Any:
-        """By pot, player, outcome and the player's hand: the outcome's chance, times how likely
-        that hand leaves the others' ranges. A row of `pots` says which ranges its players hold."""
+    def chances(self, ranges: Floats, pots: Indices) -> Floats:
+        """Return the chance of each outcome, by pot, player, outcome and the player's hand.
+
+        Each is multiplied by how likely that hand leaves the others' ranges. A row of `pots` says
+        which ranges its players hold.
+        """
         ways = {2: self._two_ways, 3: self._three_ways}.get(pots.shape[1], self._many_ways)
         # The patterns can leave a chance a little below zero.
         return np.maximum(ways(ranges, pots), 1e-12)
 
-    def _two_ways(self, ranges: Any, pots: Any) -> Any:
+    def _two_ways(self, ranges: Floats, pots: Indices) -> Floats:
         first, second = ranges[pots.T]
         chances = np.stack([second @ self.pairs.swapaxes(1, 2), first @ self.pairs])
-        return chances.transpose(2, 0, 1, 3)
+        return np.transpose(chances, (2, 0, 1, 3))
 
-    def _three_ways(self, ranges: Any, pots: Any) -> Any:
+    def _three_ways(self, ranges: Floats, pots: Indices) -> Floats:
         mixes, size = ranges @ self.basis, self.basis.shape[1]
         chances = np.empty((len(pots), 3, len(outcomes(3)), size), np.float32)
 
-        def against(player: int, core: Any) -> Any:
-            """Many pots share a range, and the dear step is done once for them all."""
+        def against(player: int, core: Floats) -> Iterator[tuple[NDArray[np.bool_], Floats]]:
+            """Yield the pots that share each of a player's ranges, and `core` applied to it."""
             shared = np.unique(pots[:, player])
             for row, rest in zip(shared, mixes[shared] @ core, strict=True):
                 yield pots[:, player] == row, rest.reshape(-1, size, size)
@@ -85,12 +96,14 @@ class AllIns:
             chances[these, 2] = (mixes[pots[these, 1]] @ rest).swapaxes(0, 1)
         for these, rest in against(1, self.by_second):
             chances[these, 0] = (rest @ mixes[pots[these, 2]].T).transpose(2, 0, 1)
-        by_hand = chances.reshape(-1, size) @ self.basis.T
+        by_hand: Floats = chances.reshape(-1, size) @ self.basis.T
         return by_hand.reshape(*chances.shape[:3], len(HANDS))
 
-    def _many_ways(self, ranges: Any, pots: Any) -> Any:
-        """Rough: each place goes to one of the players left, in proportion to a weight that fits
-        their odds two ways."""
+    def _many_ways(self, ranges: Floats, pots: Indices) -> Floats:
+        """Estimate the chances for four players or more.
+
+        Each place goes to one of those left, by a weight that fits their odds two ways.
+        """
         players, held = pots.shape[1], ranges[pots]
         equity = (held @ self.shares.T) / (held @ self.removal)  # of a hand, against each player
         against = np.einsum("pih,pjh->pij", held, equity)

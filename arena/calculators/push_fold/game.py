@@ -6,12 +6,11 @@ node, whatever it would do elsewhere.
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from arena.calculators.push_fold.all_ins import DEALT, HANDS, all_ins, outcomes
+from arena.calculators.push_fold.all_ins import DEALT, HANDS, Floats, Indices, all_ins, outcomes
 from arena.calculators.push_fold.table import PushFoldTable, Seats
 
 # Every range has a trace of the best hands, so that it means something to call a push that
@@ -25,6 +24,8 @@ DECIMALS = 3
 
 @dataclass(frozen=True)
 class Node:
+    """A seat's turn, after some folds and all-ins."""
+
     seat: int  # past the last seat, the hand is over
     all_in: Seats
     entries: tuple[int, ...]  # the nodes at which those seats came in
@@ -35,22 +36,24 @@ class Turn:
     """One seat's nodes. A node without a choice leads to the same node either way."""
 
     nodes: slice
-    choices: Any  # counted from the start of `nodes`
-    if_in: Any
-    if_out: Any
+    choices: Indices  # counted from the start of `nodes`
+    if_in: Indices
+    if_out: Indices
 
 
 @dataclass(frozen=True)
 class Review:
-    """Money is counted in prize pools."""
+    """What a strategy is worth and how it could gain, with money counted in prize pools."""
 
-    equities: Any  # by seat
-    gains: Any  # by node and hand: going all in, less folding
-    chances: Any  # by node and hand: that the hand is dealt and the node comes up
-    regrets: Any  # by seat: what a best response would add
+    equities: Floats  # by seat
+    gains: Floats  # by node and hand: going all in, less folding
+    chances: Floats  # by node and hand: that the hand is dealt and the node comes up
+    regrets: Floats  # by seat: what a best response would add
 
 
 class PushFoldGame:
+    """The tree of one push-or-fold hand, which can review a strategy and search for the best."""
+
     def __init__(self, table: PushFoldTable) -> None:
         self.table, self.nodes = table, [Node(0, (), ())]
         self.stays: list[int] = []  # the nodes whose seat is in without choosing
@@ -85,8 +88,8 @@ class PushFoldGame:
             choices += [number - nodes.start] * chooses
         return Turn(nodes, np.array(choices, int), np.array(if_in), np.array(if_out))
 
-    def _endings(self, ends: list[int]) -> tuple[Any, Any, Any, Any]:
-        """For pots with equally many players: their nodes, seats, entries and payoffs."""
+    def _endings(self, ends: list[int]) -> tuple[Indices, Indices, Indices, Floats]:
+        """Return the nodes, seats, entries and payoffs of pots with equally many players."""
         table, nodes = self.table, [self.nodes[end] for end in ends]
         worth = [
             [table.worth(table.stacks_after(n.all_in, o)) for o in outcomes(len(n.all_in))]
@@ -97,9 +100,11 @@ class PushFoldGame:
         seats, entries = np.array([n.all_in for n in nodes]), np.array([n.entries for n in nodes])
         return np.array(ends), seats, entries, payoffs
 
-    def _read_hands(self, strategy: Any) -> tuple[list[Any], Any, Any]:
-        """The chance that each seat goes in, as each other sees it with each hand; the chance of
-        each node, given the hand of its seat; and the range that goes in there.
+    def _read_hands(self, strategy: Floats) -> tuple[list[Floats], Floats, Floats]:
+        """Work out what a strategy's actions reveal about the hands.
+
+        Returns the chance that each seat goes in, as each other sees it with each hand; the chance
+        of each node, given the hand of its seat; and the range that goes in there.
 
         A hand is less likely if it holds cards that the earlier actions call for: a fold makes
         aces likelier behind it. An onlooker leaves out its own action, since it knows its cards.
@@ -129,8 +134,8 @@ class PushFoldGame:
         ranges = DEALT * folds / folds.max(axis=1, keepdims=True) * (strategy + self.trace)
         return goes_in, reach, ranges / ranges.sum(axis=1, keepdims=True)
 
-    def _showdowns(self, ranges: Any) -> Any:
-        """By node, seat and hand, the change in equity. Only the endings are filled in."""
+    def _showdowns(self, ranges: Floats) -> Floats:
+        """Return the change in equity by node, seat and hand. Only the endings are filled in."""
         values = np.empty((len(self.nodes), self.table.seats, len(HANDS)), np.float32)
         for ends, seats, entries, payoffs in self.endings:
             if seats.shape[1] == 1:
@@ -143,7 +148,8 @@ class PushFoldGame:
             values[ends[:, None], seats] = (own[:, :, None] @ chances)[:, :, 0] / chances.sum(2)
         return values
 
-    def review(self, strategy: Any) -> Review:
+    def review(self, strategy: Floats) -> Review:
+        """Value a strategy, and each departure from it."""
         goes_in, reach, ranges = self._read_hands(strategy)
         values, gains = self._showdowns(ranges), np.zeros_like(strategy)
         for seat, turn in reversed(list(enumerate(self.turns))):
@@ -157,8 +163,8 @@ class PushFoldGame:
         regrets = np.array([lost[turn.nodes].sum() for turn in self.turns])
         return Review(self.start + values[0] @ DEALT, gains, chances, regrets)
 
-    def shut_out(self, strategy: Any, review: Review) -> float:
-        """How often the limit on a pot's players takes the choice from a seat."""
+    def shut_out(self, strategy: Floats, review: Review) -> float:
+        """Return how often the limit on a pot's players takes the choice from a seat."""
         table, chance = self.table, 0.0
         for number in self.choices:
             node = self.nodes[number]
@@ -167,16 +173,16 @@ class PushFoldGame:
                 chance += float(review.chances[number] @ strategy[number])
         return chance
 
-    def strategy_of(self, plays: Any) -> Any:
-        """A whole strategy, from its rows for the nodes in `choices`."""
+    def strategy_of(self, plays: Floats) -> Floats:
+        """Return a whole strategy, from its rows for the nodes in `choices`."""
         strategy = np.zeros((self.size, len(HANDS)), np.float32)
         strategy[self.stays], strategy[self.choices] = 1, plays
         return strategy
 
     # The products are small: on a busy machine, threads make them twenty times slower.
     @threadpool_limits.wrap(1, "blas")  # type: ignore[untyped-decorator]
-    def equilibrium(self, tolerance: float) -> tuple[Any, Review]:
-        """The least exploitable strategy found, once it is within `tolerance` or time is up.
+    def equilibrium(self, tolerance: float) -> tuple[Floats, Review]:
+        """Return the least exploitable strategy found, once it is within `tolerance` or time is up.
 
         This is predictive regret matching (RM+), with later rounds counting more in the average.
         Nothing makes it converge with three seats or more, so each candidate is reviewed.

@@ -20,6 +20,8 @@ TOLERANCE = 5e-8  # of the pool
 
 @dataclass(frozen=True)
 class SolvedSpot:
+    """One decision of a solved hand, and the range that goes all in there."""
+
     name: str  # such as "SB push" or "BB call CO+SB"
     seat: int
     against: list[int]  # the seats that chose to go all in before it
@@ -31,6 +33,8 @@ class SolvedSpot:
 
 @dataclass(frozen=True)
 class SolvedSeat:
+    """One seat of a solved hand."""
+
     name: str
     stack: float
     equity: float  # before the hand
@@ -41,7 +45,7 @@ class SolvedSeat:
 
 @dataclass(frozen=True)
 class Solution:
-    """Amounts are in the units of the payouts, or in big blinds if there are none."""
+    """Equilibrium ranges, with amounts in the payouts' units, or without payouts in big blinds."""
 
     spots: list[SolvedSpot]  # in order of play
     exploitability: float  # the sum of the best responses, as a share of `pool`
@@ -77,7 +81,7 @@ def _stacks(stacks: Iterable[float]) -> list[float]:
 
 
 def _prizes(payouts: Iterable[float], seats: int) -> list[float]:
-    """Prizes beyond the number of seats have been paid already."""
+    """Read the prizes still to be won. Any beyond the number of seats have been paid already."""
     prizes = _amounts("payouts", payouts)
     if any(lower > higher for higher, lower in pairwise(prizes)):
         raise InputError(f"payouts = {brief(prizes)}: give first place first, and then no rises")
@@ -108,7 +112,7 @@ def solve(
     big_blind_ante: float = 0,
     small_blind: float = 0.5,
 ) -> Solution:
-    """Equilibrium ranges for one hand in which every seat moves all in or folds.
+    """Find equilibrium ranges for one hand in which every seat moves all in or folds.
 
     Stacks are in order of play, so the big blind is last. They, the antes and the small blind are
     in big blinds, before posting. With `payouts`, chips are valued by ICM. At most three players

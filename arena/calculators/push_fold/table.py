@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 MAX_IN_A_POT = 3
 NOTHING = 1e-9  # of a big blind: what rounding leaves
@@ -15,7 +15,10 @@ Seats = tuple[int, ...]
 
 @dataclass(frozen=True)
 class PushFoldTable:
-    """Seats are in order of play, so the last two are the blinds. Amounts are in big blinds."""
+    """The stacks, forced bets and prizes of one hand.
+
+    Seats are in order of play, so the last two are the blinds. Amounts are in big blinds.
+    """
 
     stacks: Sequence[float]
     payouts: Sequence[float] | None  # without them, chips are money
@@ -33,7 +36,7 @@ class PushFoldTable:
 
     @cached_property
     def dead(self) -> float:
-        """A big-blind ante comes after the blind, and nobody has to match it."""
+        """The big-blind ante that is paid. It comes after the blind, and nobody must match it."""
         return min(self.big_blind_ante, max(self.stacks[-1] - self.ante - 1, 0))
 
     @cached_property
@@ -52,17 +55,20 @@ class PushFoldTable:
         return tuple(s for s in range(self.seats) if self.stakes[s] <= self.posted[s] + NOTHING)
 
     def must_stay(self, seat: int, all_in: Seats) -> bool:
-        """Whether it has nothing left to bet, or nobody still in could bet more than it posted."""
+        """Return whether a seat has no choice, being all in or covering all that can be bet."""
         most = max((self.stakes[s] for s in (*all_in, *range(seat + 1, self.seats))), default=0)
         return seat in self.blinded_in or most <= self.posted[seat] + NOTHING
 
     def has_room(self, all_in: Seats) -> bool:
-        """However many are all in by posting, there is room for a push and a call."""
+        """Return whether another seat may enter the pot.
+
+        However many are all in by posting, there is room for a push and a call.
+        """
         chose = set(all_in) - set(self.blinded_in)
         return len(chose) < max(MAX_IN_A_POT - len(self.blinded_in), 2)
 
     def stacks_after(self, all_in: Seats, places: Sequence[int]) -> list[float]:
-        """Each side pot goes to the best of those who matched it."""
+        """Return the stacks after a showdown. Each side pot goes to the best who matched it."""
         paid = [self.stakes[s] if s in all_in else self.posted[s] for s in range(self.seats)]
         stacks = [stake - chips for stake, chips in zip(self.stakes, paid, strict=True)]
         below, pot = 0.0, self.dead
@@ -77,8 +83,8 @@ class PushFoldTable:
             below, pot = level, 0.0
         return stacks
 
-    def worth(self, stacks: Iterable[float]) -> Any:
-        """What these stacks are worth at the end of the hand."""
+    def worth(self, stacks: Iterable[float]) -> NDArray[np.float64]:
+        """Return what these stacks are worth at the end of the hand."""
         if self.payouts is None:
             return np.fromiter(stacks, float)
         from arena.tournament.icm import icm_at_one_table  # chips need no compiled code
@@ -96,7 +102,7 @@ class PushFoldTable:
         return equities
 
     def bubble_factors(self) -> list[list[float | None]]:
-        """All in against each other seat, what a seat stands to lose over what it stands to win.
+        """Return what each seat stands to lose over what it stands to win, against each other.
 
         There is none against itself, nor where it has nothing to win.
         """

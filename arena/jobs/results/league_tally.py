@@ -71,7 +71,8 @@ class LeagueTally(Tally):
         scores, half_widths = np.nan_to_num([scores, (highs - lows) / 2])
         samples = np.array([bot.returns.count for bot in self.bots])
         evidence = scores, self._covariance(scores, half_widths, samples), samples
-        chances = standings.rank_chances(*evidence) if samples.min() > 1 else [[]] * len(agents)
+        no_chances = np.empty((len(agents), 0))
+        chances = standings.rank_chances(*evidence) if samples.min() > 1 else no_chances
         others, edges = 1 - np.eye(len(agents)), self.head_to_head.edges()
         ratings = standings.ratings(self.head_to_head.ahead * others)
         run_off = standings.run_off(edges, order[::-1])
@@ -82,7 +83,7 @@ class LeagueTally(Tally):
                 clear_of_next=(
                     None if below is None else standings.can_be_told_apart(*evidence, bot, below)
                 ),
-                rank_chances=np.asarray(chances[bot]).tolist(),
+                rank_chances=chances[bot].tolist(),
                 rating=round(float(ratings[bot]), 1),
                 run_off_rank=run_off.index(bot) + 1,
             )
