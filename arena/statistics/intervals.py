@@ -2,12 +2,16 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from arena.statistics.arrays import Integers
 
 CONFIDENCE = 0.95
 
 
 class Estimate(NamedTuple):
+    """A figure and its 95% interval."""
+
     value: float
     low: float | None  # None with fewer than two samples
     high: float | None
@@ -20,14 +24,14 @@ def student_quantile(freedom: int, quantile: float) -> float:
     return float(stdtrit(freedom, quantile))
 
 
-def exact_sum(a: Any) -> int:
+def exact_sum(a: Integers) -> int:
     """Sum whole numbers without overflow, so that batching cannot change the total."""
     if len(a) and int(abs(a).max()) * len(a) >= 2**63:
         a = a.astype(object)
     return int(a.sum())
 
 
-def exact_dot(a: Any, b: Any) -> int:
+def exact_dot(a: Integers, b: Integers) -> int:
     """Return the dot product of two arrays of whole numbers, without overflow."""
     if len(a) and int(abs(a).max()) * int(abs(b).max()) * len(a) >= 2**63:
         a, b = a.astype(object), b.astype(object)
@@ -45,7 +49,8 @@ class Ratio:
     top_bottom: int = 0
     bottom_bottom: int = 0
 
-    def add(self, tops: Any, bottoms: Any) -> None:
+    def add(self, tops: Integers, bottoms: Integers) -> None:
+        """Take in the numerators and denominators of some samples."""
         self.count += len(tops)
         self.top += exact_sum(tops)
         self.bottom += exact_sum(bottoms)
@@ -54,12 +59,15 @@ class Ratio:
         self.bottom_bottom += exact_dot(bottoms, bottoms)
 
     def estimate(self, bounds: tuple[float, float] | None = None) -> Estimate:
-        """Student's interval, by the delta method. `bounds` are the least and most of one sample.
+        """Return the ratio, with Student's interval by the delta method.
 
-        A few samples can all miss a rare outcome, and look far steadier than they are. So with
+        `bounds` are the least and the most of one sample, for a ratio that cannot be negative. A
+        few samples can all miss a rare outcome, and look far steadier than they are. So with
         bounds, the interval always reaches as far as one that went unseen could move the mean.
         """
         value, n = self.top / self.bottom, self.count
+        if bounds is not None:
+            value = max(value, 0.0)  # taking luck off a few prizes can leave less than nothing
         if n < 2:
             return Estimate(value, None, None)
         spread = (

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -69,6 +70,15 @@ def _shifted(estimate: Estimate, scale: float, shift: float) -> list[float | Non
     return [None if value is None else value * scale + shift for value in estimate]
 
 
+def _widened(roi: Sequence[float | None], at_mean: Sequence[float | None]) -> list[float | None]:
+    """Widen a spin's interval to take in that of its ROI at the mean multiplier.
+
+    Most samples lack the rare large pools, and so look both poorer and steadier than the truth.
+    """
+    ends = [end for end in (*roi[1:], *at_mean[1:]) if end is not None]
+    return [roi[0], min(ends, default=None), max(ends, default=None)]
+
+
 class Tally:
     def __init__(self, structure: Structure, names: list[str], set_size: int = 1) -> None:
         self.structure, self.names, self.set_size = structure, names, set_size
@@ -134,22 +144,28 @@ class Tally:
             settings=self.structure.settings.model_dump(mode="json", exclude_none=True),
         )
 
-    def _return_bounds(self, bot: BotTally) -> tuple[float, float] | None:
+    def _return_bounds(self, bot: BotTally) -> tuple[float, float]:
         """Return the least that a bot's seats can win per unit paid, and what a first place brings.
 
-        A spin's odds are known, so its first prize is the mean one.
+        A spin's odds are known, so its first prize is the mean one. Rebuys and add-ons change both
+        the prizes and the cost of an entry, so there the means so far are used.
         """
         structure, settings = self.structure, self.structure.settings
-        if settings.is_cash or structure.sells_chips:
-            return None
+        seats, mean = bot.fewest_seats, bot.returns.top / bot.returns.bottom
+        cost = bot.returns.bottom / bot.sums["entries"]
+        if settings.is_cash:  # a good sitting wins one more stack
+            return 0.0, mean + structure.cost / cost / seats
         prizes = np.zeros((len(structure.pools), structure.entrants))
         for row, pool in zip(prizes, structure.pools, strict=True):
             row[: len(pool.shares)] = np.array(pool.shares) * pool.cents / sum(pool.shares)
         least = prizes[:, -bot.most_seats :].mean(axis=1).min() / structure.cost
         usual = [pool.chance for pool in structure.pools] @ prizes / structure.cost
         bounties = 100 * settings.bounty * structure.entrants / structure.cost
-        seats, mean = bot.fewest_seats, bot.returns.top / bot.returns.bottom
-        if seats == structure.entrants:
+        if structure.sells_chips:
+            mean_pool = 100 * self.prize_pool / self.tournaments  # bounties included
+            growth = mean_pool / cost / max(usual.sum() + bounties, 1e-9)
+            least, usual, bounties = 0.0, usual * growth, bounties * growth
+        elif seats == structure.entrants:
             return mean, mean
         with_a_win = mean + (usual[0] + bounties / 2) / seats
         return float(least), float(min(with_a_win, usual[:seats].mean() + bounties / seats))
@@ -185,6 +201,7 @@ class Tally:
             mean_pool += 100 * settings.bounty * structure.entrants
             shares = bot.pool_shares.estimate((0, POOL_PARTS / bot.fewest_seats))
             at_mean = _shifted(shares, mean_pool / POOL_PARTS / structure.cost, -1)
+            roi = _widened(roi, at_mean)
         win_rate: Any = NO_ESTIMATE
         if settings.is_cash and bot.sums["hands"]:
             win_rate = self._win_rate(bot.winnings)
