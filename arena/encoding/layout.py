@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from arena.argument_types import type_checked
 from arena.bot.action import Action
 from arena.bot.records import new
 from arena.bot.view import View
@@ -94,6 +95,7 @@ class Layout:
                 raise InputError(f"{key} = True: needs a layout with version = 2")
 
     @staticmethod
+    @type_checked
     def of(
         config: Config = "sng6", settings: Mapping[str, Any] | None = None, **changes: Any
     ) -> "Layout":

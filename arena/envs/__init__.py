@@ -6,6 +6,7 @@ from typing import Any
 import gymnasium
 import pettingzoo
 
+from arena.argument_types import type_checked
 from arena.config.load import Config
 from arena.encoding.layout import Layout
 from arena.envs.gymnasium_env import TournamentEnv, TournamentVectorEnv
@@ -31,6 +32,7 @@ gymnasium.register(
 pettingzoo.register("aec", "arena/tournament-v0", entry_point="arena.envs:env")
 
 
+@type_checked
 def sb3_env(config: Config = "sng6", num_envs: int = 64, **options: Any) -> Any:
     """`Tournament-v0` as a Stable-Baselines3 `VecEnv` with `action_masks()`, for MaskablePPO.
 

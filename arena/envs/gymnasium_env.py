@@ -10,6 +10,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from arena.argument_types import type_checked
 from arena.bot.view import View
 from arena.config.load import Config
 from arena.config.seeds import read_seed
@@ -49,6 +50,7 @@ class TournamentEnv(Base, gymnasium.Env[Observation, Any]):
 
     metadata = METADATA
 
+    @type_checked
     def __init__(
         self,
         config: Config = "sng6",
@@ -112,6 +114,7 @@ class TournamentVectorEnv(Base, VectorEnv[Observation, Any, Any]):
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
+    @type_checked
     def __init__(
         self,
         num_envs: int = 1,

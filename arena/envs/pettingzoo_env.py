@@ -7,6 +7,7 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
+from arena.argument_types import type_checked
 from arena.bot.action import Action
 from arena.bot.view import View
 from arena.config.arguments import flag
@@ -149,6 +150,7 @@ class TournamentAEC(Base, AECEnv):  # type: ignore[misc]
         """Do nothing, since there is nothing to release."""
 
 
+@type_checked
 def env(
     config: Config = "sng6",
     *,

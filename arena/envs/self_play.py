@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.argument_types import type_checked
 from arena.config.arguments import whole_number
 from arena.config.load import Config
 from arena.envs.base import Base
@@ -45,6 +46,7 @@ class SelfPlay(Base):
     options: reward, episode, settings, bet_sizes and so on. See docs/environments.md.
     """
 
+    @type_checked
     def __init__(
         self,
         config: Config = "sng6",

@@ -5,7 +5,7 @@ from arena.bot.view import View
 from arena.bot.view_record import DREW, NO_LIMIT, ViewRecord
 from arena.cards.streams import random_fraction
 from arena.engine.state import next_seat, only_if
-from arena.helpers.helper import helper
+from arena.helpers.helper import check_view, helper
 from arena.jit.decorator import Kernel
 from arena.jit.intrinsics import count_bits
 from arena.tournament.button import between
@@ -94,6 +94,7 @@ def _roll(view: ViewRecord) -> float:
 
 def roll(view: View | ViewRecord) -> float:
     """A random number from 0 up to 1, from the bot's own stream."""
+    check_view(view)
     return view.rng.random() if isinstance(view, View) else random_fraction(view.seat_rng)
 
 

@@ -131,7 +131,7 @@ def range_weight(view: View | ViewRecord, hands: Any) -> float:
     In a compiled bot the range is a constant, or a parameter whose default is a range.
     """
     if not isinstance(hands, str) and getattr(hands, "shape", None) != (PARAMETER_WORDS,):
-        raise InputError(f'{brief(hands)} is not a range such as "AKs,TT+"')
+        raise InputError(f'hands = {brief(hands)}: is not a range such as "AKs,TT+"')
     words: Any = range_words(hands) if isinstance(hands, str) else hands
     if isinstance(hands, str) and words[LONGEST] > 2:
         record: Any = record_of(view) if isinstance(view, View) else view

@@ -129,7 +129,9 @@ def compiled(function: BotFunction, /) -> CompiledBot: ...
 def compiled(
     *, memory: int = 64, **defaults: float | str
 ) -> Callable[[BotFunction], CompiledBot]: ...
-def compiled(function: Any = None, /, *, memory: int = 64, **defaults: float | str) -> Any:
+def compiled(
+    function: BotFunction | None = None, /, *, memory: int = 64, **defaults: float | str
+) -> Any:
     """Turn `def bot(view, params, memory)` into a bot that runs inside the compiled loop.
 
     Keywords declare the bot's parameters and their defaults: numbers, or ranges such as "TT+".
