@@ -23,7 +23,7 @@ from arena.jobs.results.manifest import Out, describe
 from arena.jobs.runner import FixedRun, prepare_job, read_run_options
 from arena.seats.isolation.limits import read_limits
 from arena.seats.isolation.load import load_entrants
-from arena.seats.lineup.player import BotLike, LineUp
+from arena.seats.lineup.player import BotLike, LineUp, bots_or_default
 
 MAX_BOTS = 500
 MAX_ENTRANTS = 1000  # each deal is played once for every entrant
@@ -68,9 +68,9 @@ def _plan(schedule: RoundRobin, line_up: LineUp) -> LeaguePlan:
 
 
 def _given(bots: Bots, structure: Structure) -> Any:
-    if not (given := bots or structure.settings.agents):
+    if bots is None and not structure.settings.agents:
         raise InputError(f"a league needs from 2 to {MAX_BOTS} bots, as in: arena league bots/*.py")
-    return given
+    return bots_or_default(bots, structure, ())
 
 
 def _schedule(structure: Structure, line_up: LineUp, tournaments: Any, seed: int) -> RoundRobin:

@@ -17,7 +17,7 @@ from arena.jobs.results.manifest import Out, describe
 from arena.jobs.results.result import RunResult
 from arena.jobs.runner import RunOptions, prepare_job, read_run_options, run_job
 from arena.seats.isolation.limits import read_limits
-from arena.seats.lineup.player import DEFAULT_LINE_UP, BotLike
+from arena.seats.lineup.player import DEFAULT_LINE_UP, BotLike, bots_or_default
 
 
 def run(
@@ -64,7 +64,7 @@ def run(
     first = read_int("first", first, 0, MAX_TOURNAMENTS, 0)
     kept = read_keep(keep, structure, count)
     run_options = read_run_options(workers, scheduler, out, resume, progress, isolate, sandbox)
-    given = bots or structure.settings.agents or DEFAULT_LINE_UP
+    given = bots_or_default(bots, structure, DEFAULT_LINE_UP)
     job = Job(
         structure,
         run_options.load_bots(given),

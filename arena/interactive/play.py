@@ -33,7 +33,13 @@ from arena.reporting.terminal.output import offer_report, say
 from arena.review.replay import seat_names
 from arena.review.rerun import FixedSeating
 from arena.seats.isolation.load import load_entrants
-from arena.seats.lineup.player import DEFAULT_LINE_UP, BotLike, LineUp, named_player
+from arena.seats.lineup.player import (
+    DEFAULT_LINE_UP,
+    BotLike,
+    LineUp,
+    bots_or_default,
+    named_player,
+)
 from arena.wording import ordinal
 
 
@@ -178,7 +184,7 @@ def play(
         read_seed(seed),
         Person(),
     )
-    given = bots or structure.settings.agents or DEFAULT_LINE_UP[: structure.entrants - 1]
+    given = bots_or_default(bots, structure, DEFAULT_LINE_UP[: structure.entrants - 1])
     others = load_entrants(given, False, True, run_options.private_folder)
     line_up = _line_up(person, name, others, structure.entrants)
     seat = seed % structure.entrants

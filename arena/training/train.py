@@ -98,7 +98,8 @@ def plan_training(
     earlier = folders.read_training(Path(run_options.out or "")) if run_options.resume else None
     options = {key: value for key, value in options.items() if value is not None}
     if earlier:
-        opponents, evaluate = opponents or earlier.opponents, evaluate or earlier.evaluate
+        opponents = earlier.opponents if opponents is None else opponents
+        evaluate = earlier.evaluate if evaluate is None else evaluate
         config, options = config or earlier.settings, earlier.options | options
         seed = earlier.seed if seed is None else seed
     # How opponents are run is remembered, but may change: any fault stops training, so a limit
@@ -113,7 +114,7 @@ def plan_training(
     def load(bots: Any) -> LineUp:
         return load_rivals(listed(bots), structure, run_options, limits)
 
-    rivals = load(opponents or DEFAULT_OPPONENTS)
+    rivals = load(DEFAULT_OPPONENTS if opponents is None else opponents)
     if any(player.is_process and player.bot.protocol == "acpc" for player in rivals.players):
         options = {"envs": MAX_ACPC_ENVS} | options
     hyperparameters = read_hyperparameters(options, structure)
@@ -158,9 +159,9 @@ def plan_training(
 
 def _evaluation_opponents(evaluate: Bots, rivals: LineUp, load: Callable[[Any], LineUp]) -> LineUp:
     bots = [player for player in rivals.players if player.bot]
-    if not evaluate and bots:
+    if evaluate is None and bots:
         return LineUp(bots[:1], [0])
-    evaluation_opponents = load(evaluate or "tag")
+    evaluation_opponents = load("tag" if evaluate is None else evaluate)
     if not all(player.bot for player in evaluation_opponents.players):
         raise InputError("evaluate: must be bots, for self and past change as it learns")
     return evaluation_opponents

@@ -160,6 +160,16 @@ def listed(bots: BotLike | Iterable[BotLike]) -> list[Any]:
     return given
 
 
+def bots_or_default(
+    bots: BotLike | Iterable[BotLike] | None, structure: Structure, default: Sequence[BotLike]
+) -> list[Any]:
+    """Return the bots that were given, or for None the config's `agents`, or else the default.
+
+    An empty list is refused, for it is usually a search for files that found none.
+    """
+    return listed((structure.settings.agents or default) if bots is None else bots)
+
+
 def _main_file(player: Player, source: str) -> str | None:
     if source.startswith(COMMAND_PREFIXES):
         return next(iter(player.bot_files.paths), None)
