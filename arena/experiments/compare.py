@@ -26,7 +26,8 @@ from arena.jobs.results.arrow import arrow_table
 from arena.jobs.results.manifest import Out
 from arena.jobs.runner import read_run_options
 from arena.seats.isolation.limits import read_limits
-from arena.seats.lineup.player import BotLike, LineUp
+from arena.seats.lineup.player import BotLike, LineUp, bots_or_default
+from arena.statistics.divergence import BUCKETS
 from arena.statistics.luck import PRIOR
 from arena.statistics.sequential import (
     ALPHA,
@@ -37,7 +38,6 @@ from arena.statistics.sequential import (
     error_with_last_look,
     verdict,
 )
-from arena.statistics.tracker import BUCKETS
 from arena.statistics.units import unit_of
 
 MAX_CHALLENGERS = 100
@@ -46,7 +46,10 @@ DEFAULT_ENTRIES = 6_000_000  # the budget: a million sit-and-gos
 
 @dataclass(frozen=True)
 class ComparisonPart:
-    """How much of a difference arises in one kind of hand, with a plain 95% interval."""
+    """The part of a difference from the deals on which two bots first diverged in one kind of spot.
+
+    The parts with the same `by` add up to the whole difference. The interval is a plain 95% one.
+    """
 
     by: str  # stage, depth or position
     bucket: str
@@ -119,8 +122,22 @@ class Pair:
             self.fit.learn(raw, luck)
         self.moments.add(np.column_stack([differences, ours, theirs]))
         self.identical &= bool(block.alike[column])
-        for key, ledger in block.ledger.items():
-            self.parts[key].add(ledger[:, 0] - ledger[:, column])
+        assert block.divergences is not None
+        for key, spots in zip(BUCKETS, block.divergences[:, column].T, strict=True):
+            self.parts[key].add(np.eye(len(BUCKETS[key]))[spots] * differences[:, None])
+
+    def checkpoint(self) -> dict[str, Any]:
+        return {
+            "results": self.moments.to_dict(),
+            "parts": {key: moments.to_dict() for key, moments in self.parts.items()},
+            "luck_fit": self.fit.to_dict(),
+            "identical": self.identical,
+        }
+
+    def restore(self, stored: dict[str, Any]) -> None:
+        self.moments, self.identical = Moments.from_dict(stored["results"]), stored["identical"]
+        self.parts = {key: Moments.from_dict(stored["parts"][key]) for key in BUCKETS}
+        self.fit = LuckFit.from_dict(stored["luck_fit"])
 
     def interval(self) -> tuple[float, float]:
         count, mean = self.moments.count, float(self.moments.means[0])
@@ -178,6 +195,14 @@ class CompareJudge:
             bot for bot in self.undecided if self.pairs[bot - 1].verdict(self.margin) == "undecided"
         ]
 
+    def checkpoint(self) -> dict[str, Any]:
+        return {"undecided": self.undecided, "pairs": [pair.checkpoint() for pair in self.pairs]}
+
+    def restore(self, stored: dict[str, Any]) -> None:
+        self.undecided = stored["undecided"]
+        for pair, evidence in zip(self.pairs, stored["pairs"], strict=True):
+            pair.restore(evidence)
+
     def result(self, line_up: LineUp, facts: dict[str, Any]) -> CompareResult:
         a, *others = (player.name for player in line_up.players)
         found = [
@@ -229,9 +254,9 @@ def compare(
     if budget < least:
         raise InputError(f"tournaments = {budget}: too few for an interval; give {least} or more")
     margin = _read_margin(margin, unit_of(structure.settings.format).default_margin)
-    line_up = paired_line_up(bots, field or structure.settings.agents or FIELD, run_options)
+    line_up = paired_line_up(bots, bots_or_default(field, structure, FIELD), run_options)
     seed, bot_limits = run_options.seed(seed), read_limits(limits)
-    job = Job(structure, line_up, seed, True, 0, None, bot_limits, bool(adjust), ledger=True)
+    job = Job(structure, line_up, seed, True, 0, None, bot_limits, bool(adjust), compared=len(bots))
     # Each challenger gets its share of the 5% chance of any wrong verdict (Bonferroni).
     alpha = ALPHA / (len(bots) - 1)
     last = None if tournaments is None else budget // len(bots)

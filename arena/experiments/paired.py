@@ -7,12 +7,10 @@ import json
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic_core import to_json
 
 from arena.cards.streams import key_for
 from arena.config.structure import Structure
@@ -22,6 +20,7 @@ from arena.jobs.job import Job, Outcome, joined
 from arena.jobs.lifecycle import progress_bar
 from arena.jobs.results.manifest import describe
 from arena.jobs.results.reader import reading
+from arena.jobs.results.store import Store
 from arena.jobs.results.tally import Tally
 from arena.jobs.runner import RunOptions, TournamentWork, prepare_job
 from arena.seats.lineup.player import DEFAULT_LINE_UP, BotLike, LineUp
@@ -29,6 +28,8 @@ from arena.statistics.sequential import MIN_SAMPLES
 from arena.statistics.units import unit_of
 
 MAX_BLOCK_ROWS = 50_000
+CHECKPOINT_VERSION = 1
+LIKELY_REBUYS = 3  # the most that a whole field is taken to average, for the size of a first prize
 FIELD = DEFAULT_LINE_UP[:5]  # one seat is for the bot being compared
 
 
@@ -79,7 +80,8 @@ class Block:
 
     results: NDArray[np.float64]
     luck: NDArray[np.float64] | None  # with its terms last; None if luck is not being removed
-    ledger: dict[str, NDArray[np.float64]]  # with the buckets last
+    paid: NDArray[np.float64]  # in first buy-ins, so more than 1 after a rebuy; 1 in a cash game
+    divergences: NDArray[np.int8] | None  # from the first bot, with each of `BUCKETS` last
     alike: NDArray[np.bool_]  # by bot: whether it played every deal just as the first bot did
 
 
@@ -102,9 +104,13 @@ def paired_line_up(
 
 def largest_difference(structure: Structure) -> float:
     """Return about the most by which one result can differ from another."""
-    prizes = [p.chance * p.cents * p.shares[0] / sum(p.shares) for p in structure.pools]
-    most = structure.cost if structure.settings.is_cash else sum(prizes)
-    return most / unit_of(structure.settings.format).entry_cents(structure)
+    settings, most = structure.settings, float(structure.cost)
+    if not settings.is_cash:
+        most = sum(p.chance * p.cents * p.shares[0] / sum(p.shares) for p in structure.pools)
+        most += 100 * settings.bounty * structure.entrants / 2
+        rebuys = min(settings.rebuys + settings.reentries, LIKELY_REBUYS)
+        most *= 1 + rebuys + bool(settings.add_on_chips)
+    return most / unit_of(settings.format).entry_cents(structure)
 
 
 class Summary(Protocol):
@@ -115,11 +121,7 @@ SummaryT = TypeVar("SummaryT", bound=Summary, covariant=True)
 
 
 class Judge(Protocol[SummaryT]):
-    """Weighs the results, and decides who plays on.
-
-    Its attributes are stored with each block, so that play can resume. They may be numbers,
-    text, arrays, and lists, dicts or plain objects of those.
-    """
+    """Weighs the results, and decides who plays on."""
 
     def next_round(self, played: int) -> tuple[list[int], int]:
         """Return the bots that play on, if any, and the total of tournaments to stay within."""
@@ -130,23 +132,11 @@ class Judge(Protocol[SummaryT]):
     def result(self, line_up: LineUp, facts: dict[str, Any]) -> SummaryT:
         """Return the findings so far. `facts` are the fields that all such results have."""
 
+    def checkpoint(self) -> dict[str, Any]:
+        """Return all that it has learned, as JSON's types. The keys are part of a file format."""
 
-def _restored(fresh: Any, stored: Any) -> Any:
-    """Rebuild a value from its JSON. `fresh` is a new value of its kind, which shows the types."""
-    if isinstance(fresh, np.ndarray):
-        return np.array(stored, fresh.dtype)
-    if isinstance(fresh, dict):
-        return {key: _restored(fresh.get(key), value) for key, value in stored.items()}
-    if isinstance(fresh, list) and fresh:
-        return [_restored(fresh[min(i, len(fresh) - 1)], each) for i, each in enumerate(stored)]
-    if hasattr(fresh, "__dict__"):
-        vars(fresh).update(_restored(vars(fresh), stored))
-        return fresh
-    return stored
-
-
-def _for_json(value: Any) -> Any:
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else vars(value)
+    def restore(self, stored: dict[str, Any]) -> None:
+        """Go back to the state that `checkpoint` returned."""
 
 
 @dataclass
@@ -180,11 +170,27 @@ class PairedExperiment(TournamentWork[SummaryT]):
         super().__init__(job, Tally(job.structure, job.names), description, run_options)
         self.judge, self.compared, self.round = judge, arguments["compared"], Round([])
 
-    def open(self, folder: Path | None, resume: bool) -> None:
-        super().open(folder, resume)
-        if self.store and self.tally.tournaments:
-            with reading(self.store.folder / "entries"):
-                _restored([self.judge, self.round], json.loads(self.store.checkpoint))
+    def _checkpoint(self) -> str:
+        """Return, as JSON, all that is needed to go on from here."""
+        return json.dumps(
+            {
+                "version": CHECKPOINT_VERSION,
+                "bots": self.round.bots,
+                "first": self.round.first,
+                "first_deal": self.round.first_deal,
+                "evidence": self.judge.checkpoint(),
+            }
+        )
+
+    def restore(self, store: Store) -> None:
+        super().restore(store)
+        if self.tally.tournaments:
+            with reading(store.folder / "entries"):
+                stored = json.loads(store.checkpoint)
+                if stored["version"] != CHECKPOINT_VERSION:
+                    raise ValueError(f"its checkpoint is not of version {CHECKPOINT_VERSION}")
+                self.round = Round(stored["bots"], stored["first"], stored["first_deal"])
+                self.judge.restore(stored["evidence"])
 
     def perform(self) -> None:
         with progress_bar(self.run_options.progress, initial=self.tally.tournaments) as self.bar:
@@ -234,16 +240,20 @@ class PairedExperiment(TournamentWork[SummaryT]):
 
         played = np.column_stack([rows[key] for key in ("prize", "place", "hands", "decisions")])
         played = played.reshape(-1, bots, 4 * self.job.structure.entrants)
-        ledgers = [outcome.ledger for outcome in outcomes]
+        paid, divergences = by_deal([rows["paid"]]), None
+        if self.job.compared:
+            divergences = np.concatenate([outcome.divergences for outcome in outcomes])
+            divergences = divergences.reshape(len(played), bots, -1)
         block = Block(
             results=by_deal([rows["prize"] - rows["paid"]]),
             luck=by_deal([outcome.luck for outcome in outcomes]) if self.job.adjust else None,
-            ledger={key: by_deal([part[key] for part in ledgers]) for key in ledgers[0]},
+            paid=np.ones_like(paid) if structure.settings.is_cash else paid,
+            divergences=divergences,
             alike=(played == played[:, :1]).all(axis=(0, 2)),
         )
         self.judge.add(block)
         if self.store:
-            whole.checkpoint = to_json([self.judge, self.round], fallback=_for_json).decode()
+            whole.checkpoint = self._checkpoint()
         self.record(whole)
 
     def save(self, status: str) -> SummaryT:

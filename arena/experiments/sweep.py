@@ -31,7 +31,7 @@ from arena.jobs.results.arrow import arrow_table
 from arena.jobs.results.manifest import Out
 from arena.jobs.runner import read_run_options
 from arena.seats.isolation.limits import read_limits
-from arena.seats.lineup.player import BotLike, LineUp, Player, split_given
+from arena.seats.lineup.player import BotLike, LineUp, Player, bots_or_default, split_given
 from arena.statistics.luck import PRIOR
 from arena.statistics.sequential import (
     ALPHA,
@@ -41,6 +41,7 @@ from arena.statistics.sequential import (
     anytime_error,
     plain_error,
 )
+from arena.statistics.units import ROI, UNITS, Unit
 
 MAX_POINTS = 500
 DEFAULT_ENTRIES = 1_800_000  # the budget: 300,000 sit-and-gos
@@ -146,7 +147,8 @@ class SweepJudge:
     def __init__(self, keys: list[str], points: int, budget: int, reach: float) -> None:
         self.keys, self.points, self.budget, self.reach = keys, points, budget, reach
         self.playing, self.moments = list(range(points)), Moments(points)
-        self.fit, self.fresh = LuckFit(PRIOR), Moments(2)
+        self.fit = LuckFit(PRIOR)
+        self.fresh = Moments(3)  # the winner's result, the given bot's, and what the winner paid
         self.dropped: dict[str, dict[str, Any]] = {}  # by point: its last `_standing`
         self.retest_end = 0  # the total of tournaments, set when the race ends
 
@@ -167,9 +169,28 @@ class SweepJudge:
         if block.luck is not None:
             results = self.fit.remove(block.results, block.luck)
             self.fit.learn(block.results.mean(axis=1), block.luck.mean(axis=1))
-        (self.fresh if self.retest_end else self.moments).add(results)
-        if not self.retest_end and self.moments.count >= MIN_SAMPLES:
+        if self.retest_end:
+            self.fresh.add(np.column_stack([results, block.paid[:, 0]]))
+            return
+        self.moments.add(results)
+        if self.moments.count >= MIN_SAMPLES:
             self._drop_losers()
+
+    def checkpoint(self) -> dict[str, Any]:
+        return {
+            "playing": self.playing,
+            "race": self.moments.to_dict(),
+            "dropped": self.dropped,
+            "retest": self.fresh.to_dict(),
+            "retest_end": self.retest_end,
+            "luck_fit": self.fit.to_dict(),
+        }
+
+    def restore(self, stored: dict[str, Any]) -> None:
+        self.playing, self.dropped = stored["playing"], stored["dropped"]
+        self.moments = Moments.from_dict(stored["race"])
+        self.fresh, self.retest_end = Moments.from_dict(stored["retest"]), stored["retest_end"]
+        self.fit = LuckFit.from_dict(stored["luck_fit"])
 
     def _drop_losers(self) -> None:
         gaps, deviations = self.moments.gaps_to(int(self.moments.means.argmax()))
@@ -183,8 +204,12 @@ class SweepJudge:
     def _standing(self, point: int) -> dict[str, Any]:
         """Return how a point stands against each of those now in the race, one of which wins."""
         gaps, deviations = self.moments.gaps_to(self.playing.index(point))
-        deals, rivals = self.moments.count, self.playing
-        return {"deals": deals, "rivals": rivals, "leads": 0.0 - gaps, "deviations": deviations}
+        return {
+            "deals": self.moments.count,
+            "rivals": self.playing,
+            "leads": (0.0 - gaps).tolist(),
+            "deviations": deviations.tolist(),
+        }
 
     def _point(self, index: int, player: Player) -> SweepPoint:
         standing = self.dropped.get(str(index)) or self._standing(index)
@@ -196,11 +221,24 @@ class SweepJudge:
             params = {key: _as_number(value) for key, value in params.items()}
         return SweepPoint(player.name, params, deals, str(index) in self.dropped, *gap)
 
+    def _fresh_score(self, unit: Unit) -> tuple[float, float, float]:
+        """Return the winner's score on the fresh deals, and its interval.
+
+        An ROI is over all that was paid, rebuys included, so it cannot be below -100%.
+        """
+        fresh, least = self.fresh, -1.0 if unit is ROI else -math.inf
+        net, _, paid = fresh.means.tolist()
+        weights = np.array([1, 0, -net / paid]) / paid  # the delta method
+        deviation = math.sqrt(max(weights @ fresh.covariance @ weights, 0))
+        error = float(plain_error(max(fresh.count, 2), deviation, reach=self.reach / paid))
+        score = max(net / paid, least)
+        return score, max(score - error, least), score + error
+
     def result(self, line_up: LineUp, facts: dict[str, Any]) -> SweepResult:
         points = [self._point(i, player) for i, player in enumerate(line_up.players[: self.points])]
         fresh, retest, plot = self.fresh, None, None
         if facts["status"] == "finished":
-            own = _interval(fresh.means, fresh.deviations, 0, fresh.count, self.reach)
+            own = self._fresh_score(UNITS[facts["unit"]])
             gain = _interval(*fresh.gaps_to(1), 0, fresh.count, self.reach)
             retest = Retest(fresh.count, *own, *gain)
         if facts["out"] and facts["status"] != "stopped":
@@ -264,7 +302,7 @@ def sweep(
     source, fixed = split_given(bot)
     fixed.pop("name", None)
     bots: list[BotLike] = [{"bot": source, **fixed, **point} for point in points]
-    line_up = paired_line_up([*bots, bot], field or structure.settings.agents or FIELD, run_options)
+    line_up = paired_line_up([*bots, bot], bots_or_default(field, structure, FIELD), run_options)
     if adjust is None:
         adjust = not all(player.is_compiled for player in line_up.players)
     seed, bot_limits = run_options.seed(seed), read_limits(limits)

@@ -22,9 +22,9 @@ from arena.seats.isolation.process_seats import ProcessSeats
 from arena.seats.isolation.sandbox import why_missing
 from arena.seats.lineup.player import LineUp
 from arena.seats.lineup.program import Stopped
+from arena.statistics.divergence import first_divergences
 from arena.statistics.luck_mix import PRIOR, rival_terms, terms_of
 from arena.statistics.luck_sums import LuckSums
-from arena.statistics.tracker import BUCKETS
 from arena.tournament.stats.tracker import TRACKER_SHAPE
 
 
@@ -52,7 +52,7 @@ class Job:
     limits: Limits = field(default_factory=Limits)
     adjust: bool = False  # measure each entry's luck
     track: bool = False  # count each bot's tracker statistics
-    ledger: bool = False  # book where each entry's equity was won and lost
+    compared: int = 0  # find where this many bots, the line-up's first, diverge on each deal
 
     @property
     def set_size(self) -> int:
@@ -91,10 +91,11 @@ class Outcome:
     tracker: Any = 0  # if the job tracks: by bot, the kernel's counts in `TRACKER_SHAPE`
     net_luck: Any = None  # if it adjusts: each entry's luck in whole cents, at the default weights
     checkpoint: str = ""  # for a comparison or a sweep: its state after these, as JSON
-    # These follow `rows`, are in cents, and are not stored.
+    # The rest are not stored. The luck follows `rows`, and is in cents.
     luck: Any = None  # if it adjusts: by entry, then by term
     rival_luck: Any = None  # likewise: more terms, whose meaning depends on the line-up
-    ledger: dict[str, Any] = field(default_factory=dict)  # by entry, then by each of `BUCKETS`
+    divergences: Any = None  # if it compares: by tournament, as `first_divergences` returns them
+    decisions: Any = None  # those are found from these `Decision` records, which are then dropped
 
 
 def combined(outcomes: Sequence[Outcome], rows: NDArray[np.void]) -> Outcome:
@@ -153,6 +154,12 @@ def play_batch(
     except Stopped:
         return None
     outcome = outcomes[0] if passes == 1 else _interleaved(outcomes)
+    if job.compared:
+        decisions = np.concatenate([each.decisions for each in outcomes])
+        outcome.divergences = first_divergences(
+            decisions, range(first, first + count), job.set_size
+        )
+        outcome.decisions = None
     if job.adjust:
         luck = np.hstack([outcome.luck, outcome.rival_luck])
         outcome.luck_sums = LuckSums.of(outcome.rows, luck, job.set_size, job.structure.cost)
@@ -171,8 +178,6 @@ def _interleaved(passes: list[Outcome]) -> Outcome:
     if passes[0].luck is not None:
         outcome.luck = in_order([each.luck for each in passes])
         outcome.rival_luck = in_order([each.rival_luck for each in passes])
-    for key in passes[0].ledger:
-        outcome.ledger[key] = in_order([each.ledger[key] for each in passes])
     return outcome
 
 
@@ -199,7 +204,7 @@ def _play(
             tables_at_once=seats.tables_at_once,
             adjust=job.adjust,
             track=job.track,
-            ledger=job.ledger,
+            compared=job.compared,
         )
         driver.log = log or driver.log
         if job.schedule:
@@ -207,7 +212,10 @@ def _play(
         if not driver.play(stopping):
             raise Stopped
     rows, block = driver.results.copy(), driver.block
-    rows["tournament"] = first + (rows["tournament"] - first) * numbers.step
+    decisions = np.concatenate(driver.decisions) if job.compared else None
+    for records in (rows, decisions):
+        if records is not None:  # the kernel numbered the tournaments without gaps
+            records["tournament"] = first + (records["tournament"] - first) * numbers.step
     _count_illegal(seats.fault_log, rows, job.names)
     equity = block["level_equity"].reshape(-1, len(players))
     equity = equity + np.cumsum(block["final_equity"].reshape(-1, len(players)), axis=0)
@@ -229,7 +237,7 @@ def _play(
         else 0,
         luck=terms_of(block["luck"][0]) if job.adjust else None,
         rival_luck=rival_terms(block["luck"][0], len(players)) if job.adjust else None,
-        ledger={key: block["accounts"][f"by_{key}"][0].copy() for key in BUCKETS if job.ledger},
+        decisions=decisions,
     )
 
 

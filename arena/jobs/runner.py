@@ -97,7 +97,7 @@ def prepare_job(job: Job, run_options: RunOptions) -> Job:
             stop_on_fault=False,
             adjust=job.adjust,
             track=job.track,
-            ledger=job.ledger,
+            compared=job.compared,
         ).compile()
     )
     return replace(job, line_up=line_up)
@@ -119,10 +119,14 @@ class TournamentWork(Work[ResultT]):
             self.store = Store(folder, self.job.names, self.description)
             if resume:
                 refuse_changes(folder, self.description)
-                for outcome in self.store.restore(self.description["first"]):
-                    self.tally.add(outcome)
-                self.started = time.perf_counter() - Kernel.seconds_loading - self.store.clock
+                self.restore(self.store)
             self.store.write_summary({"status": "running"})
+
+    def restore(self, store: Store) -> None:
+        """Take in the tournaments that the folder already holds."""
+        for outcome in store.restore(self.description["first"]):
+            self.tally.add(outcome)
+        self.started = time.perf_counter() - Kernel.seconds_loading - store.clock
 
     def seconds(self) -> float:
         """Return the time spent playing, including that before a resume but not compiling."""

@@ -222,11 +222,14 @@ def difference_table(pair: Comparison, unit: Unit) -> Table:
     scores = [(part.difference, part.low, part.high) for part in pair.parts]
     columns = [
         text_column("By", (part.by for part in pair.parts)),
-        text_column("Hands", (part.bucket for part in pair.parts)),
+        text_column("Spot", (part.bucket for part in pair.parts)),
         *interval_columns(unit.label, scores, unit.form(PAIRED_DECIMALS)),
     ]
     title, names = f"{pair.a} less {pair.b}", [f"{p.by}: {p.bucket}" for p in pair.parts]
-    note = "Each of the three ways of splitting the hands adds up to the raw difference."
+    note = (
+        "A deal counts towards the spot in which the two first acted differently. "
+        "Each of the three ways of splitting the deals adds up to the whole difference."
+    )
     return Table(title, columns, note, intervals_drawing(title, unit, names, scores))
 
 

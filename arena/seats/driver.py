@@ -20,7 +20,7 @@ from arena.seats.fault_messages import bot_error, exception_text, illegal_text, 
 from arena.seats.in_process import PythonSeats
 from arena.seats.kernel_setup import new_setup, new_tournaments
 from arena.seats.lineup.player import LineUp
-from arena.tournament.batch import DONE, FAULT, Account, Batch, Logged, Waiting
+from arena.tournament.batch import DONE, FAULT, Batch, Decision, Logged, Waiting
 from arena.tournament.loop import advance, step_tournament
 from arena.tournament.luck.hands import credit_hand
 from arena.tournament.luck.hole_cards import credit_hole_cards
@@ -28,7 +28,7 @@ from arena.tournament.luck.streets import deal_with_luck
 from arena.tournament.luck.terms import Luck
 from arena.tournament.play_round import show_turn
 from arena.tournament.state import Result
-from arena.tournament.stats.ledger import note_spots, post_accounts
+from arena.tournament.stats.decisions import note_move
 from arena.tournament.stats.tracker import SPOTS, Counts, track_hand, track_move
 
 STEPS = 20_000  # between returns to Python: few enough for Ctrl-C to be prompt
@@ -55,12 +55,13 @@ class Driver:
         tables_at_once: int = TABLES_AT_ONCE,
         adjust: bool = False,
         track: bool = False,
-        ledger: bool = False,
+        compared: int = 0,
     ) -> None:
         self.structure, self.players, self.first = structure, line_up.players, first
         self.record_below, self.on_hand = record_below, on_hand
         self.python = python or PythonSeats(structure, self.players, stop_on_fault)
-        self.adjust, self.track, self.ledger = adjust, track, ledger
+        self.adjust, self.track, self.compared = adjust, track, compared
+        self.decisions: list[NDArray[np.void]] = []  # of the `compared` bots, in pieces
         self.log = HandLog()
         for player in self.players:
             player.check_fit(structure)
@@ -77,13 +78,16 @@ class Driver:
         batch["card_key"], batch["bot_key"] = key_for(seed, "cards"), key_for(seed, "bots")
         batch["first"], batch["next"], batch["stop"] = first, first, first + count
         batch["announcing"] = outside
-        batch["adjusting"], batch["tracking"], batch["keeping_ledger"] = adjust, track, ledger
+        batch["adjusting"], batch["tracking"], batch["compared"] = adjust, track, compared
         self.results = self.block["results"][0]
 
     def _new_batch(self, count: int, tables: int) -> Any:
         by_level = (len(self.structure.schedule.hands) + 1) * len(self.players)
         outbox = tables * ROOMY_VIEW + dtype_of(ViewRecord).itemsize
         entries = count * self.structure.entrants
+        # A tournament has one compared entry. In one call of the kernel, each step or waiting table
+        # brings it at most a move, a rebuy and an add-on.
+        decisions = 3 * (STEPS + tables + 1) if self.compared else 0
         return new_block(
             Batch,
             1,
@@ -98,7 +102,7 @@ class Driver:
             levels_reached=(int, len(self.structure.schedule.hands)),
             luck=(Luck, entries * self.adjust),
             tracker=(Counts, len(self.players) * SPOTS * self.track),
-            accounts=(Account, entries * self.ledger),
+            decisions=(Decision, decisions),
         )
 
     def seat(self, deals: NDArray[np.integer], agents: NDArray[np.integer]) -> None:
@@ -111,7 +115,7 @@ class Driver:
         needed: list[Callable[..., Any]] = [advance, step_tournament]
         needed += [deal_with_luck, credit_hole_cards, credit_hand] if self.adjust else []
         needed += [track_move, track_hand] if self.track else []
-        needed += [note_spots, post_accounts] if self.ledger else []
+        needed += [note_move] if self.compared else []
         for function in needed:
             prepare(function)
 
@@ -121,6 +125,9 @@ class Driver:
         while not stopping():
             status = self.call(advance, heads, STEPS)
             self.read_events()
+            if self.compared:
+                made = self.block["decisions"][0, : self.batch["decision_count"]]
+                self.decisions.append(made.copy())
             if status == DONE:
                 self.python.finish()
                 for key, faults in self.python.hook_faults.items():

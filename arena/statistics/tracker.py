@@ -1,12 +1,11 @@
 """A tracker's statistics, from the kernel's counts, and the style that they imply."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from arena.tournament.buckets import DEPTHS, POSITIONS, STAGES
+from arena.statistics.arrays import Integers
+from arena.tournament.buckets import DEPTHS, POSITIONS
 from arena.tournament.stats.tracker import DEALT, STATS
 
-BUCKETS = {"stage": STAGES, "depth": DEPTHS, "position": POSITIONS}
 RATES = STATS[DEALT + 1 :]
 ALL = "all"
 
@@ -30,15 +29,17 @@ class StatsLine:
 
 @dataclass(frozen=True)
 class Stats:
+    """A bot's tracker statistics, and its style."""
+
     style: str | None  # None with too few hands
     lines: list[StatsLine]  # the first is over all hands
 
     def line(self, position: str = ALL, depth: str = ALL) -> StatsLine | None:
-        """None if it was dealt no hand there."""
+        """Return the statistics for a position and depth, or None if it had no hand there."""
         return next((x for x in self.lines if (x.position, x.depth) == (position, depth)), None)
 
 
-def _line(position: str, depth: str, counts: Any) -> StatsLine:
+def _line(position: str, depth: str, counts: Integers) -> StatsLine:
     chances, times = (dict(zip(STATS, row, strict=True)) for row in counts.tolist())
     return StatsLine(
         position=position,
@@ -62,7 +63,7 @@ def style_of(line: StatsLine, table_size: float) -> str | None:
     return f"{'tight' if tight else 'loose'}-{'aggressive' if aggressive else 'passive'}"
 
 
-def stats_of(counts: Any) -> Stats | None:
+def stats_of(counts: Integers) -> Stats | None:
     """Return a bot's statistics from its counts in `TRACKER_SHAPE`, or None without hands."""
     chances, times = counts.sum(axis=(0, 1))
     if not chances[DEALT]:

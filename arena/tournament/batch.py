@@ -8,7 +8,6 @@ from arena.bot.records import Array, Int8, Int16, Record, Span
 from arena.bot.view_record import ViewRecord
 from arena.cards.streams import Key
 from arena.jit.intrinsics import span_reader
-from arena.tournament.buckets import DEPTH_COUNT, POSITION_COUNT, STAGE_COUNT
 from arena.tournament.state import Result
 
 # Why `advance` returned.
@@ -43,16 +42,17 @@ class Waiting(Record):
     table: int
 
 
-class Account(Record):
-    """An entry's running totals in the ledger, in cents."""
+class Decision(Record):
+    """What a compared bot decided, and when and where. See `stats.decisions`."""
 
-    balance: float  # its equity after the last round, less money paid and all-in luck
-    stage: int  # the spot of its latest hand
-    depth: int
-    position: int
-    by_stage: Annotated[Array[float], STAGE_COUNT]
-    by_depth: Annotated[Array[float], DEPTH_COUNT]
-    by_position: Annotated[Array[float], POSITION_COUNT]
+    tournament: int
+    hand: int
+    amount: int
+    moves: Int16  # made in the hand so far
+    kind: Int8
+    stage: Int8
+    depth: Int8
+    position: Int8
 
 
 class Batch(Record):
@@ -67,11 +67,12 @@ class Batch(Record):
     announcing: bool  # report each tournament's start and end
     adjusting: bool
     tracking: bool
-    keeping_ledger: bool
     all_in_unit: Int8  # it has no effect while `adjusting`
+    compared: int  # the decisions of bots with a lower number are recorded
     hands: int
     steps_left: int
     event_count: int
+    decision_count: int
     waiting_count: int
     outbox_used: int
     # The decision being made, for the message if it is a fault.
@@ -93,7 +94,7 @@ class Batch(Record):
     levels_reached: Span
     luck: Span  # by entry: see `luck.terms`
     tracker: Span  # by bot, position and depth: see `tracker`
-    accounts: Span  # by entry
+    decisions: Span
     seen: ViewRecord  # a copy of a view, for whoever might change it
 
 
@@ -106,4 +107,4 @@ deals_of = span_reader(Batch, "deals", int)
 level_equity_of = span_reader(Batch, "level_equity", int)
 final_equity_of = span_reader(Batch, "final_equity", int)
 levels_reached_of = span_reader(Batch, "levels_reached", int)
-accounts_of = span_reader(Batch, "accounts", Account)
+decisions_of = span_reader(Batch, "decisions", Decision)

@@ -16,7 +16,7 @@ DEPTH_STEPS = (10, 20, 40)
 POSITIONS = ("early", "middle", "cutoff", "button", "small blind", "big blind", "stud")
 EARLY, MIDDLE, CUTOFF, BUTTON, SMALL_BLIND, BIG_BLIND, STUD = range(len(POSITIONS))
 
-STAGE_COUNT, DEPTH_COUNT, POSITION_COUNT = len(STAGES), len(DEPTHS), len(POSITIONS)
+DEPTH_COUNT, POSITION_COUNT = len(DEPTHS), len(POSITIONS)
 
 
 @kernel

@@ -42,7 +42,6 @@ from arena.tournament.state import (
     open_tables_of,
     tables_of,
 )
-from arena.tournament.stats.ledger import post_accounts
 
 Slots = Annotated[Array[Tournament], "strided"]
 
@@ -112,8 +111,6 @@ def play_slot(setup: Setup, batch: Batch, tournament: Tournament) -> int:
             if batch.next == batch.stop:
                 return DONE
             begin(setup, batch, tournament)
-            if batch.keeping_ledger:
-                post_accounts(setup, batch, tournament)
             if batch.announcing:  # Python must see the line-up before anything else happens
                 log(batch, tournament.number, 0, TOURNAMENT_START, 0, 0, batch.slot)
                 return WAITING
@@ -130,8 +127,6 @@ def play_slot(setup: Setup, batch: Batch, tournament: Tournament) -> int:
             status = step_tournament(setup, batch, tournament)
             if status != DONE:
                 return status
-            if batch.keeping_ledger:
-                post_accounts(setup, batch, tournament)
             batch.steps_left -= 1  # a hand may need no decision at all
 
 
@@ -169,7 +164,7 @@ def advance(setups: Array[Setup], batches: Array[Batch], slots: Slots, steps: in
         table = tables_of(slots[waiting.slot])[waiting.table]
         table.answer, table.answered = answers_of(batch)[i], True
     batch.steps_left = steps
-    batch.event_count = batch.waiting_count = batch.outbox_used = 0
+    batch.event_count = batch.decision_count = batch.waiting_count = batch.outbox_used = 0
     result = DONE
     for slot in range(len(slots)):
         batch.slot = slot

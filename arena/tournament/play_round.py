@@ -29,7 +29,7 @@ from arena.tournament.state import (
     scratch_of,
     tables_of,
 )
-from arena.tournament.stats.ledger import note_spots
+from arena.tournament.stats.decisions import note_answer, note_move
 from arena.tournament.stats.tracker import track_hand, track_move
 
 CACHED_TABLES = 120  # with more, it pays to look ahead
@@ -164,6 +164,8 @@ def play_hand(setup: Setup, batch: Batch, tournament: Tournament, table: Table) 
         count_decision(table, entry, seat, street, kind)
         if batch.tracking:
             track_move(batch, tournament, table, could_raise)
+        if entry.agent < batch.compared:
+            note_move(setup, batch, tournament, table, code)
 
 
 @kernel(separate=True)
@@ -185,6 +187,8 @@ def make_offers(setup: Setup, batch: Batch, tournament: Tournament, table: Table
             code = action.ALL_IN
         entry.faults += not action.FOLD <= code <= action.ALL_IN
         taken = code == action.CALL or (code == action.ALL_IN and worth_buying(setup, table, offer))
+        if entry.agent < batch.compared:
+            note_answer(batch, tournament, table, taken)
         settle_offer(setup, tournament, table, taken)
     return DONE
 
@@ -202,8 +206,6 @@ def play_table(setup: Setup, batch: Batch, tournament: Tournament, table: Table)
             credit_hand(setup, batch, tournament, table)
         if batch.tracking:
             track_hand(batch, tournament, table)
-        if batch.keeping_ledger:
-            note_spots(setup, batch, tournament, table)
         close_hand(setup, tournament, table)
     if table.hand.event_count and not pass_on_events(batch, tournament, table.hand):
         return PAUSED

@@ -89,7 +89,7 @@ def test_both_play_the_same_seats_and_the_difference_is_theirs():
     assert seat.sum(axis=0).tolist() == [20] * 6
     assert result.difference == pytest.approx((prizes[:, 0] - prizes[:, 1])[seat].mean() / 10)
     parts = result.parts_table().group_by("by").aggregate([("difference", "sum")])
-    assert parts["difference_sum"].to_pylist() == pytest.approx([result.difference] * 3, abs=0.002)
+    assert parts["difference_sum"].to_pylist() == pytest.approx([result.difference] * 3)
 
 
 def test_several_challengers_share_the_error_and_stop_one_by_one():

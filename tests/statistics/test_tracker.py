@@ -1,19 +1,15 @@
-"""The tracker's counts against ones taken from exported hands, and the ledger."""
+"""The tracker's counts against ones taken from exported hands."""
 
 import json
 import tomllib
 from collections import Counter, defaultdict
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import arena
-from arena.config.structure import load_structure
-from arena.jobs.job import Job, play_batch
-from arena.seats.isolation.load import load_entrants
-from arena.seats.lineup.player import DEFAULT_LINE_UP
-from arena.statistics.tracker import ALL, BUCKETS, RATES
+from arena.statistics.tracker import ALL, RATES
+from arena.tournament.buckets import DEPTHS
 
 SIX_HANDED = ("small blind", "big blind", "early", "middle", "cutoff", "button")
 
@@ -77,7 +73,7 @@ def count_hand(hand):
 def depth_in(hand, player):
     stacks = hand["starting_stacks"]
     blinds = min(stacks[player], max(stacks[:player] + stacks[player + 1 :])) / hand["min_bet"]
-    return BUCKETS["depth"][sum(blinds >= step for step in (10, 20, 40))]
+    return DEPTHS[sum(blinds >= step for step in (10, 20, 40))]
 
 
 @pytest.mark.parametrize(
@@ -138,23 +134,3 @@ def test_a_league_prints_and_publishes_them(command):
     best = json.loads(Path("here/standings.json").read_text())["agents"][0]
     assert best["stats"]["lines"][0]["hands"] == best["hands"]
     assert "adjusted_roi" in Path("here/standings.csv").read_text()
-
-
-@pytest.mark.parametrize("config", ["sng6", "cash6"])
-def test_the_ledger_adds_up_to_each_result(config):
-    structure = load_structure(config, {"hands": 20} if config == "cash6" else {})
-    line_up = load_entrants(DEFAULT_LINE_UP, False, False, Path("results"))
-    raw, adjusted = (
-        play_batch(Job(structure, line_up, 3, True, 0, adjust=adjust, ledger=True), 0, 100)
-        for adjust in (False, True)
-    )
-    net = raw.rows["prize"] - raw.rows["paid"]
-    for key, labels in BUCKETS.items():
-        assert raw.ledger[key].shape == (len(net), len(labels))
-        np.testing.assert_allclose(raw.ledger[key].sum(axis=1), net, atol=1e-6)
-        without_all_ins = net - adjusted.luck[:, 0]
-        np.testing.assert_allclose(adjusted.ledger[key].sum(axis=1), without_all_ins, atol=1e-6)
-    used = np.array(BUCKETS["stage"])[raw.ledger["stage"].any(axis=0)].tolist()
-    assert used == (
-        ["cash game"] if config == "cash6" else ["early", "middle", "bubble", "heads-up"]
-    )

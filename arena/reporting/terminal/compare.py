@@ -42,7 +42,10 @@ def print_comparison(result: CompareResult) -> None:
             say(f"Its variance is {pair.variance_cut:,.1f} times less than two separate runs'.")
         if pair.parts:
             say()
-            render_table(difference_table(pair, unit), "Where it arises")
+            render_table(
+                difference_table(pair, unit),
+                "Where it arises: the spot in which they first act differently",
+            )
         say()
     several = ", for all the challengers together" * (len(result.comparisons) > 1)
     say(f"Verdicts are at 95%{several}, and allow for stopping early.")
