@@ -30,6 +30,7 @@ from arena.cli import (
     verify,
 )
 from arena.errors import BotError, InputError
+from arena.jobs.standard_streams import drop_unread_output
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 OBJECTS_PER_COLLECTION = 100_000  # at the usual 700, looking for garbage is a tenth of a start
@@ -87,7 +88,9 @@ def _complain(message: str, lines: bool = False) -> None:
 
 def _status() -> int:
     try:
-        return int(app(prog_name="arena", standalone_mode=False) or 0)
+        status = int(app(prog_name="arena", standalone_mode=False) or 0)
+        sys.stdout.flush()  # or a failure would come too late to be handled
+        return status
     except InputError as error:
         _complain(str(error))
         return BAD_INPUT
@@ -113,6 +116,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+    drop_unread_output()
     status = _status()
     if status == INTERRUPTED:  # do not wait for a thread that is compiling, or stuck in a bot
         sys.stdout.flush()

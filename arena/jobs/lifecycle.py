@@ -13,6 +13,7 @@ from arena.jobs.interrupts import uninterrupted
 from arena.jobs.results.locking import claim_folder, locked
 from arena.jobs.results.manifest import Out
 from arena.jobs.results.result import Interrupted
+from arena.jobs.standard_streams import dropping_unread_output
 
 ResultT = TypeVar("ResultT", covariant=True)
 
@@ -46,7 +47,7 @@ def run_work(work: Work[ResultT], out: Out, resume: bool) -> ResultT:
         with uninterrupted():
             return work.save(status)
 
-    with job_folder(out, resume, work.subfolder) as folder:
+    with dropping_unread_output(), job_folder(out, resume, work.subfolder) as folder:
         work.open(folder, resume)
         try:
             work.perform()

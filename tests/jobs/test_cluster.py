@@ -72,3 +72,26 @@ def test_a_wrong_address_is_bad_input():
     with pytest.raises(arena.InputError, match="must be the address that `dask scheduler` prints"):
         arena.run(["tag"], scheduler="carrier-pigeon://127.0.0.1")
     assert not Path("results").exists()
+
+
+def test_an_adaptive_cluster_grows():
+    local = distributed.LocalCluster(
+        n_workers=0,
+        threads_per_worker=1,
+        processes=False,
+        protocol="tcp://",
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+    )
+    with local, ThreadPoolExecutor(1) as pool:
+        local.adapt(minimum=1, maximum=3, interval="200ms")
+        # It is slow, without using the processor, until the cluster has grown.
+        slow = bot("slow.py", "os.path.exists('grown') or time.sleep(0.02)")
+        options = SHORT | {"tournaments": 1500, "out": False, "scheduler": local.scheduler_address}
+        playing = pool.submit(arena.run, [slow, "call"], **options)
+        try:
+            wait_for(lambda: len(local.scheduler.workers) == 3 or playing.done())
+            assert not playing.done()
+        finally:
+            Path("grown").touch()
+        assert playing.result(120).status == "finished"

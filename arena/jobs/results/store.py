@@ -1,7 +1,9 @@
 """A result folder. docs/results.md gives its format."""
 
 import io
+import itertools
 import json
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
@@ -15,17 +17,20 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from arena.bot.records import dtype_of
+from arena.errors import InputError
 from arena.jobs.job import Outcome, joined
 from arena.jobs.results.output_files import write_atomically
 from arena.seats.fault_log import FaultLog
 from arena.statistics.luck_sums import LuckSums
 from arena.tournament.state import Result
+from arena.wording import printable
 
 FORMAT_VERSION = 1
 COLUMNS: tuple[str, ...] = dtype_of(Result).names or ()
 MONEY = ("prize", "paid", "bounties")
 PART_ROWS, PART_SECONDS = 250_000, 5.0  # a file of entries is written at whichever comes first
 ADJUSTED_PART_SECONDS = 60.0  # each part then holds large sums, however few its entries
+SET_ASIDE = "set-aside"  # the folder for entries that a resumed job could not use
 DAMAGE = (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile, pa.ArrowException)
 
 
@@ -41,10 +46,11 @@ def entries_table(
     return pa.table(columns if luck is None else columns | {"luck": luck / 100})
 
 
-def _read_part(path: Path, names: list[str], columns: Sequence[str]) -> tuple[Any, Any, bytes]:
+def _read_part(data: bytes, names: list[str], columns: Sequence[str]) -> tuple[Any, Any, bytes]:
     """Read a Parquet file of entries, and return its rows, their luck and its totals."""
     numbers, luck = {name: number for number, name in enumerate(names)}, None
-    with pq.ParquetFile(path, read_dictionary=["agent"], page_checksum_verification=True) as part:
+    file = pa.BufferReader(data)
+    with pq.ParquetFile(file, read_dictionary=["agent"], page_checksum_verification=True) as part:
         has_luck = "luck" in part.schema_arrow.names
         table = part.read([*columns, *["luck"] * has_luck], use_threads=False)
         totals = part.metadata.metadata[b"arena"]
@@ -66,11 +72,18 @@ def read_outcome(
     path: Path, first: int, names: list[str], columns: Sequence[str] = COLUMNS
 ) -> Outcome:
     """Read a part or a batch. Its `seconds` are those of the whole run so far."""
-    if path.suffix == ".npz":
-        with np.load(path) as file:
+    # Arrow cannot open a path that is not UTF-8, so Python reads the file.
+    return _parse_outcome(path.read_bytes(), path.suffix, first, names, columns)
+
+
+def _parse_outcome(
+    data: bytes, suffix: str, first: int, names: list[str], columns: Sequence[str]
+) -> Outcome:
+    if suffix == ".npz":
+        with np.load(io.BytesIO(data)) as file:
             rows, luck, stored = file["rows"], file.get("luck"), file["totals"].tobytes()
     else:
-        rows, luck, stored = _read_part(path, names, columns)
+        rows, luck, stored = _read_part(data, names, columns)
     if not len(rows) or rows["tournament"][0] != first:
         raise ValueError(f"it does not start at tournament {first}")
     totals = json.loads(stored)
@@ -160,7 +173,7 @@ class Store:
     def _hold(self, outcome: Outcome) -> None:
         """Keep it for the next part. Sums of luck are large, so the first one gathers them all."""
         self.pending.append(
-            replace(outcome, luck=None, rival_luck=None, ledger={}, luck_sums=LuckSums())
+            replace(outcome, luck=None, rival_luck=None, divergences=None, luck_sums=LuckSums())
         )
         self.pending[0].luck_sums.add(outcome.luck_sums)
 
@@ -184,23 +197,59 @@ class Store:
     def restore(self, first: int) -> Iterator[Outcome]:
         """Yield what the folder holds, in order.
 
-        Anything past a gap or a damaged file is removed, to be played again.
+        A file that cannot be read stops the job with nothing changed. A damaged file, and all past
+        it or past a gap, is set aside, and those tournaments are played again.
         """
-        sound = set()
-        while True:
-            path = part_file(self.folder, first)
-            path = path if path.exists() else batch_file(self.folder, first)
+        used = set()
+        while (found := self._read_from(first)) is not None:
+            path, data = found
             try:
-                outcome = read_outcome(path, first, self.names)
+                outcome = _parse_outcome(data, path.suffix, first, self.names, COLUMNS)
+            except MemoryError:  # Arrow's would pass for damage
+                raise
             except DAMAGE:
                 break
-            sound.add(path)
+            used.add(path)
             self.clock, self.checkpoint = outcome.seconds, outcome.checkpoint
             if path.suffix == ".npz":
                 self._hold(outcome)
             first += outcome.count
             yield outcome
+        self._clear_unused(used, first)
+
+    def _read_from(self, first: int) -> tuple[Path, bytes] | None:
+        """Return the part or batch that starts at a tournament, and its bytes, if there is one."""
+        for path in part_file(self.folder, first), batch_file(self.folder, first):
+            try:
+                return path, path.read_bytes()
+            except OSError as error:
+                if not isinstance(error, FileNotFoundError) or path.is_symlink():
+                    raise InputError(
+                        f"cannot read {path}: {error.strerror}; nothing was changed, "
+                        "so resume again once it can be read"
+                    ) from None
+        return None
+
+    def _clear_unused(self, used: set[Path], stop: int) -> None:
+        """Make way for the tournaments from `stop` on, without deleting any result."""
         (self.folder / "entries").mkdir(exist_ok=True)
-        for pattern in ("entries/[0-9]*.parquet", ".batch-*.npz", "**/.*.partial"):
-            for path in set(self.folder.glob(pattern)) - sound:
-                path.unlink()
+        for path in list(self.folder.glob("**/.*.partial")):
+            path.unlink()
+        unused = set(self.folder.glob("entries/[0-9]*.parquet")) - used
+        for path in set(self.folder.glob(".batch-*.npz")) - used:
+            number = path.stem.removeprefix(".batch-")
+            if number.isdecimal() and int(number) < stop:
+                path.unlink()  # a part that was just read holds the same tournaments
+            else:
+                unused.add(path)
+        if unused:
+            folders = (self.folder / SET_ASIDE / str(number) for number in itertools.count(1))
+            aside = next(folder for folder in folders if not folder.exists())
+            aside.mkdir(parents=True)
+            for path in unused:
+                path.rename(aside / path.name.removeprefix("."))
+            print(
+                f"warning: the entries are damaged or missing at tournament {stop:,}, so play goes "
+                f"on from there; the files from there on are now in {printable(str(aside))}",
+                file=sys.stderr,
+            )

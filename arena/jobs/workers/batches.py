@@ -1,5 +1,6 @@
 """Sharing a job's tournaments among workers, in batches that come back in order."""
 
+import math
 import os
 import pickle
 import signal
@@ -14,6 +15,7 @@ from typing import Any
 
 from arena.errors import BotError
 from arena.jobs.job import Job, Outcome, play_batch
+from arena.jobs.standard_streams import drop_unread_output
 from arena.jobs.workers.cluster import cluster
 from arena.jobs.workers.pool import WorkerPool, pickled_job
 from arena.seats.fault_log import FaultLog
@@ -29,6 +31,10 @@ GROWTH, FAST_GROWTH = 8, 64  # from one batch to the next; the faster if there a
 MAX_ROWS = 60_000  # in a batch
 MAX_KEPT_ROWS = 1000  # when its hands are kept
 WAITING_BATCHES = 16  # for each worker: how far the others may run ahead of a slow batch
+# An adaptive cluster asks for a worker for each five seconds of work that its scheduler holds. So
+# with this much for each worker, it keeps doubling until it reaches its maximum.
+QUEUED_SECONDS = 10.0
+MIN_QUEUED, MAX_QUEUED = 2, 64  # batches for each of a cluster's workers
 
 
 def available_cores() -> int:
@@ -72,6 +78,7 @@ _job_of_this_process: list[Job] = []
 
 def _start_process(parent: int, scratch: str) -> None:
     tempfile.tempdir = scratch  # this process is killed at the end, so the parent clears up
+    drop_unread_output()  # or a bot that prints would be at fault
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
 
     def die_with_parent() -> None:
@@ -129,6 +136,12 @@ def _next_size(outcome: Outcome, size: int, seconds: float) -> int:
     return int(min(fitting, growth * max(size, outcome.count)))
 
 
+def _queue_length(outcome: Outcome) -> int:
+    """Return how many batches like this one to give a cluster for each of its workers."""
+    needed = math.ceil(QUEUED_SECONDS / max(outcome.seconds, 1e-3))
+    return min(max(needed, MIN_QUEUED), MAX_QUEUED)
+
+
 def play(
     job: Job,
     first: int,
@@ -151,13 +164,15 @@ def play(
     seconds = max(seconds, SECONDS_A_TABLE * job.structure.tables)
     running: set[Future[Any]] = set()
     finished: dict[int, Outcome] = {}
+    queued = 0  # for each worker of a cluster, once the length of a batch is known
     size, unsent, total = FIRST_DEALS * step if job.has_processes else 1, first, stop - first
     with _pool(job, min(workers, total // step), scheduler) as pool:
         while first < stop:
             workers = pool.workers()
-            # A batch that waited its turn would not know of the latest faults.
-            at_once = workers + (workers > 1 and not job.has_processes)
-            ahead = workers * (1 if job.has_processes else WAITING_BATCHES)
+            # A batch that waits its turn does not know of the latest faults, so with isolated bots
+            # only a cluster has a queue.
+            at_once = max(workers + (workers > 1 and not job.has_processes), workers * queued)
+            ahead = workers * max(1 if job.has_processes else WAITING_BATCHES, queued)
             while unsent < stop and len(running) < at_once and len(finished) < ahead:
                 rows = MAX_KEPT_ROWS if unsent < job.keep_below else MAX_ROWS
                 # Batches shrink near the end, so that the workers finish together; but not if
@@ -172,7 +187,11 @@ def play(
             for outcome in (future.result() for future in done):
                 finished[outcome.first] = outcome
                 faults.add(outcome.faults.without_log())
-                size = _next_size(outcome, size, seconds)
+                grown = _next_size(outcome, size, seconds)
+                # While batches are still growing fast, a queue would fill with tiny ones.
+                if scheduler is not None and (grown <= 2 * outcome.count or outcome.count < size):
+                    queued = _queue_length(outcome)
+                size = grown
             while first in finished:
                 outcome = finished.pop(first)
                 first += outcome.count
