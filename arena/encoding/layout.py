@@ -32,7 +32,8 @@ LARGEST_BET_SIZE = 1000  # pots. Times the most chips there can be, it still fit
 
 
 def _read_bet_sizes(given: Any) -> tuple[float, ...]:
-    sizes = list(given) if isinstance(given, Iterable) else [None]
+    is_list = isinstance(given, Iterable) and not isinstance(given, bytes | Mapping)
+    sizes = list(given) if is_list else [None]
     if len(sizes) > MAX_BET_SIZES or not all(
         isinstance(size, Real) and 0 < float(size) <= LARGEST_BET_SIZE for size in sizes
     ):
