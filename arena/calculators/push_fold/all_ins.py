@@ -74,7 +74,8 @@ class AllIns:
         """
         ways = {2: self._two_ways, 3: self._three_ways}.get(pots.shape[1], self._many_ways)
         # The patterns can leave a chance a little below zero.
-        return np.maximum(ways(ranges, pots), 1e-12)
+        chances: Floats = np.maximum(ways(ranges, pots), 1e-12)
+        return chances
 
     def _two_ways(self, ranges: Floats, pots: Indices) -> Floats:
         first, second = ranges[pots.T]
