@@ -35,6 +35,10 @@ def _is_flag(value: Any) -> bool:
     return type(value).__name__ == "bool"
 
 
+def _members(protocol: type) -> list[str]:
+    return [name for name in vars(protocol) if not name.startswith("_")]
+
+
 def _fits(value: Any, hint: Any) -> bool:
     """Return whether a value has the type of an annotation, or may stand for it."""
     kind, inner = get_origin(hint) or hint, get_args(hint)
@@ -64,7 +68,7 @@ def _fits(value: Any, hint: Any) -> bool:
         items = value if isinstance(value, list | tuple | set) else ()
         return all(_fits(item, inner[0]) for item in items)
     if getattr(kind, "_is_protocol", False):
-        return all(hasattr(value, name) for name in vars(kind) if not name.startswith("_"))
+        return all(hasattr(value, name) for name in _members(kind))
     return isinstance(value, kind)
 
 
@@ -86,7 +90,7 @@ def _described(hint: Any) -> str:
     if inner:
         return f"a list in which each item is {_described(inner[0])}"
     if getattr(kind, "_is_protocol", False):
-        return "a result"
+        return f"an object with `{'` and `'.join(_members(kind))}`"
     return f"{'an' if kind.__name__[0] in 'AEIOU' else 'a'} {kind.__name__}"
 
 

@@ -1,7 +1,7 @@
 """`arena.equity`: how hands and ranges fare against each other at a showdown."""
 
 import math
-from collections.abc import Mapping, Sequence, Sized
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from functools import reduce
 from itertools import permutations
@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from arena.bot.card import SUIT_BITS, cards_in, mask_of, spell
+from arena.bot.card import SUIT_BITS, Card, cards_in, mask_of, spell
 from arena.bot.records import new
 from arena.bot.view_record import MAX_SEATS, Rng, Rules
 from arena.cards.range_sampler import ANY_HAND, CLASH, WeightedHands, hands_in_range, join_ranges
@@ -61,8 +61,8 @@ class Equity:
 
 def equity(
     hands: Sequence[str],
-    board: str = "",
-    dead: str = "",
+    board: str | Iterable[Card | str] = "",
+    dead: str | Iterable[Card | str] = "",
     *,
     game: str = "holdem",
     settings: Mapping[str, Any] | None = None,

@@ -25,6 +25,7 @@ from arena.jobs.lifecycle import run_work
 from arena.jobs.results.arrow import arrow_table
 from arena.jobs.results.manifest import Out
 from arena.jobs.runner import read_run_options
+from arena.jobs.workers.cluster import Cluster
 from arena.seats.isolation.limits import read_limits
 from arena.seats.lineup.player import BotLike, LineUp, bots_or_default
 from arena.statistics.divergence import BUCKETS
@@ -230,7 +231,7 @@ def compare(
     isolate: bool = False,
     sandbox: bool = True,
     resume: bool = False,
-    scheduler: str | None = None,
+    scheduler: str | Cluster | None = None,
     progress: bool = True,
     **limits: Any,
 ) -> CompareResult:

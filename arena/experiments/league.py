@@ -21,6 +21,7 @@ from arena.jobs.results.league_result import LeagueResult, publish
 from arena.jobs.results.league_tally import LeagueTally
 from arena.jobs.results.manifest import Out, describe
 from arena.jobs.runner import FixedRun, prepare_job, read_run_options
+from arena.jobs.workers.cluster import Cluster
 from arena.seats.isolation.limits import read_limits
 from arena.seats.isolation.load import load_entrants
 from arena.seats.lineup.player import BotLike, LineUp, bots_or_default
@@ -148,7 +149,7 @@ def league(
     trusted: bool = False,
     sandbox: bool = True,
     resume: bool = False,
-    scheduler: str | None = None,
+    scheduler: str | Cluster | None = None,
     progress: bool = True,
     **limits: Any,
 ) -> LeagueResult:

@@ -16,6 +16,7 @@ from arena.jobs.job import Job
 from arena.jobs.results.manifest import Out, describe
 from arena.jobs.results.result import RunResult
 from arena.jobs.runner import RunOptions, prepare_job, read_run_options, run_job
+from arena.jobs.workers.cluster import Cluster
 from arena.seats.isolation.limits import read_limits
 from arena.seats.lineup.player import DEFAULT_LINE_UP, BotLike, bots_or_default
 
@@ -37,7 +38,7 @@ def run(
     isolate: bool = False,
     sandbox: bool = True,
     resume: bool = False,
-    scheduler: str | None = None,
+    scheduler: str | Cluster | None = None,
     progress: bool = True,
     **limits: Any,
 ) -> RunResult:

@@ -30,6 +30,7 @@ from arena.jobs.lifecycle import run_work
 from arena.jobs.results.arrow import arrow_table
 from arena.jobs.results.manifest import Out
 from arena.jobs.runner import read_run_options
+from arena.jobs.workers.cluster import Cluster
 from arena.seats.isolation.limits import read_limits
 from arena.seats.lineup.player import BotLike, LineUp, Player, bots_or_default, split_given
 from arena.statistics.luck import PRIOR
@@ -281,7 +282,7 @@ def sweep(
     isolate: bool = False,
     sandbox: bool = True,
     resume: bool = False,
-    scheduler: str | None = None,
+    scheduler: str | Cluster | None = None,
     progress: bool = True,
     **limits: Any,
 ) -> SweepResult:

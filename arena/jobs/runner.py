@@ -21,7 +21,7 @@ from arena.jobs.results.result import RunResult
 from arena.jobs.results.store import Store
 from arena.jobs.results.tally import Tally
 from arena.jobs.workers.batches import available_cores, play
-from arena.jobs.workers.cluster import connect
+from arena.jobs.workers.cluster import Cluster, connect
 from arena.seats.driver import Driver
 from arena.seats.isolation.handshake import probe_bots
 from arena.seats.isolation.load import load_entrants
@@ -62,7 +62,7 @@ class RunOptions:
 
 def read_run_options(
     workers: Any,
-    scheduler: str | None,
+    scheduler: str | Cluster | None,
     out: Out,
     resume: bool,
     progress: bool,
@@ -73,6 +73,8 @@ def read_run_options(
     workers = read_int("workers", workers, 1, MAX_WORKERS, available_cores())
     if resume and (out is None or out is False):
         raise InputError("resume needs the folder of the run to go on with: add --out DIR")
+    if scheduler is not None and not isinstance(scheduler, str):
+        scheduler = scheduler.scheduler_address
     return RunOptions(workers, scheduler, out, resume, progress, bool(isolate), bool(sandbox))
 
 

@@ -43,7 +43,7 @@ def export(
     format: str | None = None,
     *,
     out: File = None,
-    tournaments: int | Iterable[int | str] | None = None,
+    tournaments: int | str | Iterable[int | str] | None = None,
     player: str | None = None,
     layout: LayoutLike = None,
     progress: bool = False,

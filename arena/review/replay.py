@@ -197,7 +197,7 @@ def replay(
     *,
     hand: int | str | None = None,
     player: int | str | None = None,
-    most_hands: int | None = None,
+    most_hands: int | str | None = None,
 ) -> TournamentReplay:
     """Return a tournament's hands, step by step.
 

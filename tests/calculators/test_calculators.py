@@ -147,9 +147,9 @@ def test_counted_outs():
     ("hands", "options", "message"),
     [
         (["AA"], {}, "2 to 10"),
-        (None, {}, "2 to 10"),
-        (["AA", "KK"], {"board": None}, "not cards"),
-        (["AA", "KK"], {"dead": 5}, "not cards"),
+        (None, {}, "must be a list"),
+        (["AA", "KK"], {"board": None}, "board = None: must be text"),
+        (["AA", "KK"], {"dead": 5}, "dead = 5: must be text"),
         (["AsKs", "AsQs"], {}, "same card"),
         (["AA", "AA", "AA"], {"samples": 10}, "same card"),
         (["AsKs", "QQ"], {"board": "As2d3d"}, "on the board"),

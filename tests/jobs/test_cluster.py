@@ -87,7 +87,7 @@ def test_an_adaptive_cluster_grows():
         local.adapt(minimum=1, maximum=3, interval="200ms")
         # It is slow, without using the processor, until the cluster has grown.
         slow = bot("slow.py", "os.path.exists('grown') or time.sleep(0.02)")
-        options = SHORT | {"tournaments": 1500, "out": False, "scheduler": local.scheduler_address}
+        options = SHORT | {"tournaments": 1500, "out": False, "scheduler": local}
         playing = pool.submit(arena.run, [slow, "call"], **options)
         try:
             wait_for(lambda: len(local.scheduler.workers) == 3 or playing.done())

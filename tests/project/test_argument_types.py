@@ -123,6 +123,9 @@ def test_what_programs_pass_for_numbers_lists_and_flags_is_still_taken():
     assert arena.icm([np.int32(30), Fraction(10)], range(1, 2)) == expected
     options = {"tournaments": 2.0, "seed": np.int64(1), "stats": np.False_, "progress": 0}
     assert arena.run("call", "hyper6", out=False, workers="1", **options).tournaments == 2
+    flop = [arena.Card.parse("2c"), "7d", "Jh"]
+    assert arena.equity(("AA", "KK"), flop) == arena.equity(["AA", "KK"], "2c7dJh")
+    assert callable(arena.compiled(bluffs=True, nerve=1, hands="TT+"))
     assert pickle.loads(pickle.dumps(arena.icm)) is arena.icm
 
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 
 import arena
 from arena.errors import BotError, InputError, brief
@@ -27,6 +27,13 @@ JOBS_KEPT = 4  # unpacked, by a worker
 
 _jobs: dict[str, tuple[Job, tempfile.TemporaryDirectory[str]]] = {}
 _unpacking = threading.Lock()
+
+
+class Cluster(Protocol):
+    """One of Dask's cluster objects, which may be given in place of its address."""
+
+    @property
+    def scheduler_address(self) -> str: ...
 
 
 def _job_from(pickled: bytes, digest: str) -> Job:
