@@ -87,6 +87,8 @@ def _described(hint: Any) -> str:
         return " or ".join(map(repr, inner))
     if kind is type:
         return f"{_described(inner[0])} class"
+    if inner == (float,):
+        return "a list of numbers"
     if inner:
         return f"a list in which each item is {_described(inner[0])}"
     if getattr(kind, "_is_protocol", False):

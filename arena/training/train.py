@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from arena.config.load import Config
 from arena.config.seeds import read_seed
@@ -36,6 +36,13 @@ MAX_ACPC_ENVS = 8  # each seat of each has a process
 MAY_CHANGE = ("steps", "isolate", *asdict(Limits()))  # when resuming
 
 
+class Device(Protocol):
+    """A `torch.device`, which can be named here without importing PyTorch."""
+
+    @property
+    def type(self) -> str: ...
+
+
 def train(
     opponents: Bots = None,
     config: Config | None = None,
@@ -44,7 +51,7 @@ def train(
     evaluate: Bots = None,
     seed: int | str | None = None,
     workers: int | str | None = None,
-    device: str | None = None,
+    device: str | Device | None = None,
     out: Folder = None,
     isolate: bool = False,
     sandbox: bool = True,
@@ -88,7 +95,7 @@ def plan_training(
     settings: Mapping[str, Any] | None,
     evaluate: Bots,
     seed: Any,
-    device: str | None,
+    device: str | Device | None,
     run_options: RunOptions,
     options: dict[str, Any],
 ) -> "Trainer":
@@ -130,7 +137,7 @@ def plan_training(
         options=_options_of(hyperparameters) | running,
         opponents=specs_of(rivals),
         evaluate=specs_of(evaluation_opponents),
-        device=device or "auto",
+        device=str(device or "auto"),
         steps=0,
         total_steps=hyperparameters.steps,
         seconds=0.0,

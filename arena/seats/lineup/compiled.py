@@ -127,10 +127,10 @@ def _summary(error: Exception) -> str:
 def compiled(function: BotFunction, /) -> CompiledBot: ...
 @overload
 def compiled(
-    *, memory: int = 64, **defaults: float | str
+    *, memory: int = 64, **defaults: bool | float | str
 ) -> Callable[[BotFunction], CompiledBot]: ...
 def compiled(
-    function: BotFunction | None = None, /, *, memory: int = 64, **defaults: float | str
+    function: BotFunction | None = None, /, *, memory: int = 64, **defaults: bool | float | str
 ) -> Any:
     """Turn `def bot(view, params, memory)` into a bot that runs inside the compiled loop.
 
