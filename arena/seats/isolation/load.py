@@ -174,8 +174,9 @@ def _load(
         bot_files = replace(bot_files, source=_source_text(source, whole_module=isolate))
     if program.protocol == PYTHON and not isolate:
         return replace(load_player(given), bot_files=bot_files)
-    if os.name != "posix":
-        raise InputError("bots in processes of their own need Linux or macOS; use --trusted")
+    if not hasattr(os, "fork"):
+        advice = "use --trusted" if program.protocol == PYTHON else "on Windows, use WSL"
+        raise InputError(f"bots in processes of their own need Linux or macOS; {advice}")
     for key in params if program.protocol != PYTHON else ():
         if key not in ("name", "stream"):
             raise unknown(f"parameter of {origin.short_name}:", key, ["name", "stream"])

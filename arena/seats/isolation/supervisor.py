@@ -7,7 +7,6 @@ There is one for each bot's process, so it imports little.
 
 import ctypes
 import os
-import resource
 import select
 import signal
 import sys
@@ -26,6 +25,8 @@ def _prctl(option: int, value: int) -> None:
 
 def _exec_bot(command: list[str], memory: int) -> None:
     """Set the resource limits, and replace this process with the bot."""
+    import resource  # only Unix has it, and the arena imports this module on every system
+
     _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores these, and that is inherited
         signal.signal(number, signal.SIG_DFL)
