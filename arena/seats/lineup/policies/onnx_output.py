@@ -33,10 +33,11 @@ class Output(NamedTuple):
         """Return the weight of each action, or at a temperature of 0 the likeliest action."""
         with np.errstate(all="ignore"):
             if self.is_probabilities:
-                shares = ((rows >= 0) | ~allowed).all(1)
+                shares = ((rows >= 0) | ~allowed).all(1, keepdims=True)
             else:
-                shares = (rows >= 0).all(1) & (abs(rows.sum(1) - 1) < self.sum_error)
-            logits = np.where(allowed, np.where(shares[:, None], np.log(rows), rows), -np.inf)
+                adds_up = abs(rows.sum(1, keepdims=True) - 1) < self.sum_error
+                shares = (rows >= 0).all(1, keepdims=True) & adds_up
+            logits = np.where(allowed, np.where(shares, np.log(rows), rows), -np.inf)
         best = logits.max(1, keepdims=True)
         if not np.isfinite(best).all():
             raise FloatingPointError(
