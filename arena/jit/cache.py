@@ -42,35 +42,52 @@ def compiler_key() -> bytes:
     ).digest()
 
 
+def _is_writable(path: Path) -> bool:
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path).close()
+    except OSError:
+        return False
+    return True
+
+
 @cache
-def folder() -> Path | None:
-    """Return the first that is writable of ARENA_CACHE, the user's cache and a temporary folder."""
+def folders() -> tuple[list[Path], Path | None]:
+    """Return the folders to read, and the one to write.
+
+    That is the first writable one of ARENA_CACHE, the user's cache and a temporary folder. Those
+    before it are still read, since a container's image may hold a cache that is read-only.
+    """
     home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
     user = os.getuid() if hasattr(os, "getuid") else None
-    choices = (
-        os.environ.get("ARENA_CACHE"),
-        os.path.join(home, "poker-arena"),
-        os.path.join(tempfile.gettempdir(), f"poker-arena-{user}"),
-    )
-    for choice in filter(None, choices):
-        with contextlib.suppress(OSError, RuntimeError):
+    read_only: list[Path] = []
+    for choice in filter(None, (os.environ.get("ARENA_CACHE"), os.path.join(home, "poker-arena"))):
+        with contextlib.suppress(RuntimeError):  # there is no home folder
             path = Path(choice).expanduser()
-            path.mkdir(mode=0o700, parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=path).close()
-            # These files are code: in a shared folder, somebody else could have planted them.
-            if choice is not choices[-1] or user in (None, path.stat().st_uid):
-                return path
-    return None
+            if _is_writable(path):
+                return [path, *read_only], path
+            read_only.append(path)
+    with contextlib.suppress(OSError):  # there is no temporary folder
+        path = Path(tempfile.gettempdir(), f"poker-arena-{user}")
+        # These files are code: in a shared folder, somebody else could have planted them.
+        if _is_writable(path) and user in (None, path.stat().st_uid):
+            return [path, *read_only], path
+    return read_only, None
 
 
-def file_for(name: str, key: str) -> Path | None:
-    place = folder()
-    return place and place / f"{re.sub(r'[^A-Za-z0-9_.]', '_', name)[-80:]}-{key[:32]}.kernel"
+def _file_name(name: str, key: str) -> str:
+    return f"{re.sub(r'[^A-Za-z0-9_.]', '_', name)[-80:]}-{key[:32]}.kernel"
+
+
+def find(name: str, key: str) -> Path | None:
+    """Return a compiled function's file, or None if there is none that can be read."""
+    paths = (folder / _file_name(name, key) for folder in folders()[0])
+    return next((path for path in paths if os.access(path, os.R_OK)), None)
 
 
 def load(name: str, key: str) -> Any:
     """Return the compiled function, or None if its file is missing or damaged."""
-    path = file_for(name, key)
+    path = find(name, key)
     try:
         stored = path.read_bytes() if path else b""
     except OSError:
@@ -84,15 +101,17 @@ def load(name: str, key: str) -> Any:
 
 def save(name: str, key: str, compiled: Any) -> None:
     """Store a compiled function, and delete the files that have long gone unused."""
-    path = file_for(name, key)
-    if path is None or compiled.library.has_dynamic_globals:  # those are addresses in this process
+    folder = folders()[1]
+    if folder is None or compiled.library.has_dynamic_globals:  # addresses in this process
         return
     body = serialize.dumps(compiled._reduce())
     with contextlib.suppress(OSError):  # a full disk only costs the next run its head start
-        with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".kernel", delete=False) as file:
+        with tempfile.NamedTemporaryFile(dir=folder, suffix=".kernel", delete=False) as file:
             file.write(hashlib.sha256(body).digest() + body)
-        os.replace(file.name, path)
-        for old in path.parent.glob("*.kernel"):
+        # Whoever may enter the folder may read the file: an image is often run by another user.
+        os.chmod(file.name, 0o644)
+        os.replace(file.name, folder / _file_name(name, key))
+        for old in folder.glob("*.kernel"):
             if time.time() - max(old.stat().st_atime, old.stat().st_mtime) > KEEP_SECONDS:
                 old.unlink()
 

@@ -1,23 +1,27 @@
 """Making a compiled bot's view read as a Python bot's does, where it would otherwise be misread.
 
-`view.game` and `move.kind` are numbers, which Numba would find never equal to a word, and
-`view.history[-1]` would be the last of a fixed array's unused places. A bot's code is rewritten
-before Numba works out its types.
+`view.game` and `move.kind` would be bare numbers, and `view.history[-1]` would be the last of a
+fixed array's unused places. A bot's code is rewritten before Numba works out its types.
 """
 
 from types import CodeType
 from typing import Any
 
 from numba import types
-from numba.core import ir
+from numba.core import errors, ir
 from numba.core.ir_utils import get_definition, guard
 from numba.core.rewrites import Rewrite, register_rewrite
 from numba.extending import intrinsic
 
-from arena.bot.view_record import GAMES, KINDS, OFFERS, ViewRecord
+from arena.bot.view_record import GAMES, KINDS, OFFERS, MoveRecord, ViewRecord
 from arena.jit.intrinsics import make_array, numba_type
+from arena.jit.words import Word
 
-WORDS = {"game": GAMES, "kind": KINDS, "offer": OFFERS}
+WORDS = {
+    "game": (ViewRecord, Word("game", GAMES)),
+    "offer": (ViewRecord, Word("offer", OFFERS)),
+    "kind": (MoveRecord, Word("kind", KINDS)),
+}
 BY_SEAT = (
     "stacks",
     "bets",
@@ -27,91 +31,78 @@ BY_SEAT = (
     "up_cards",
     "drawn",
     "players",
+    "bounties",
 )
 LENGTHS = {"history": "history_length", "payouts": "paid_places", **dict.fromkeys(BY_SEAT, "seats")}
 bot_code: set[CodeType] = set()  # nobody else's code is touched
 
 
-def _numbered(value: Any, words: tuple[str, ...]) -> Any:
-    if isinstance(value, tuple):
-        return tuple(_numbered(item, words) for item in value)
-    return (words.index(value) if value in words else -1) if isinstance(value, str) else value
+def _field_type(typing: Any, owner: Any, field: str) -> Any:
+    """Return the type that a bot sees for a field of ours, or None if it is somebody else's."""
+    if field in WORDS:
+        record, word = WORDS[field]
+        return word if owner == numba_type(record) else None
+    if owner != numba_type(ViewRecord):
+        return None
+    item = types.boolean if field == "folded" else typing.resolve_getattr(owner, field).dtype
+    return types.Array(item, 1, "C")
 
 
-def _constants(function: Any, definition: Any) -> list[Any]:
-    items = [definition]
-    if isinstance(definition, ir.Expr) and definition.op == "build_tuple":
-        items = [guard(get_definition, function, item) for item in definition.items]
-    return [item for item in items if isinstance(item, ir.Const | ir.Global)]
-
-
-@register_rewrite("before-inference")
-class WordsToNumbers(Rewrite):  # type: ignore[misc]
-    def match(self, function: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
-        self.block, self.swaps = block, []
-        if function.func_id.code not in bot_code:
-            return False
-        for comparison in block.find_exprs("binop"):
-            sides = [guard(get_definition, function, v) for v in (comparison.lhs, comparison.rhs)]
-            for field, word in (sides, sides[::-1]):
-                is_field = isinstance(field, ir.Expr) and field.op == "getattr"
-                if is_field and field.attr in WORDS:
-                    for constant in _constants(function, word):
-                        number = _numbered(constant.value, WORDS[field.attr])
-                        if number != constant.value:
-                            self.swaps.append((constant, number))
-        return bool(self.swaps)
-
-    def apply(self) -> Any:
-        for word, number in self.swaps:
-            word.value = number
-        return self.block
-
-
-def _part_in_use(field: str) -> Any:
-    """An intrinsic that gets this field: of a view, only as much of it as is in use."""
+def _reader(field: str) -> Any:
+    """Make an intrinsic that gets a field: as a word, or as much of an array as is in use."""
 
     def typer(typing: Any, owner: Any) -> Any:
-        whole, is_view = typing.resolve_getattr(owner, field), owner == numba_type(ViewRecord)
-        result = types.Array(whole.dtype, 1, "C") if is_view else whole
+        stored, seen = typing.resolve_getattr(owner, field), _field_type(typing, owner, field)
+        if stored is None:
+            raise errors.TypingError(f"{owner} has no attribute {field!r}")
 
         def codegen(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             def get(name: str) -> Any:
                 return context.get_getattr(owner, name)(context, builder, owner, values[0], name)
 
-            if not is_view:
+            if seen is None:
                 return get(field)
+            if isinstance(seen, Word):
+                return context.cast(builder, get(field), stored, types.int64)
             counted = owner.typeof(LENGTHS[field])
             length = context.cast(builder, get(LENGTHS[field]), counted, types.intp)
-            room = length.type(whole.shape[0])
+            room = length.type(stored.shape[0])
             length = builder.select(builder.icmp_unsigned("<", length, room), length, room)
-            data = context.make_array(whole)(context, builder, get(field)).data
-            return make_array(context, builder, result, data, length)
+            data = context.make_array(stored)(context, builder, get(field)).data
+            return make_array(context, builder, seen, data, length)
 
-        return result(owner), codegen
+        return (stored if seen is None else seen)(owner), codegen
 
     return intrinsic(typer)
 
 
-PARTS_IN_USE = {field: _part_in_use(field) for field in LENGTHS}
+READERS = {field: _reader(field) for field in (*WORDS, *LENGTHS)}
+
+
+def _is_constant(function: Any, variable: Any) -> bool:
+    """Return whether a variable is a global or a part of one, which no view is."""
+    definition = guard(get_definition, function, variable)
+    if isinstance(definition, ir.Expr) and definition.op == "getattr":
+        return _is_constant(function, definition.value)
+    return isinstance(definition, ir.Global | ir.FreeVar)
 
 
 @register_rewrite("before-inference")
-class OnlyWhatIsInUse(Rewrite):  # type: ignore[misc]
+class ReadAsPythonDoes(Rewrite):  # type: ignore[misc]
     def match(self, function: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
-        self.block, gets = block, block.find_exprs("getattr")
-        self.gets = [get for get in gets if get.attr in LENGTHS]
-        return bool(self.gets) and function.func_id.code in bot_code
+        if function.func_id.code not in bot_code:
+            return False
+        gets = [get for get in block.find_exprs("getattr") if get.attr in READERS]
+        self.block, self.gets = block, [g for g in gets if not _is_constant(function, g.value)]
+        return bool(self.gets)
 
     def apply(self) -> Any:
         body = []
         for statement in self.block.body:
             if any(getattr(statement, "value", None) is get for get in self.gets):
                 get, where = statement.value, statement.loc
-                reader = self.block.scope.redefine("$part_in_use", where)
-                body.append(
-                    ir.Assign(ir.Global(get.attr, PARTS_IN_USE[get.attr], where), reader, where)
-                )
+                reader = self.block.scope.redefine("$field_reader", where)
+                body.append(ir.Assign(ir.Global(get.attr, READERS[get.attr], where), reader, where))
                 statement.value = ir.Expr.call(reader, [get.value], (), where)
             body.append(statement)
         self.block.body = body

@@ -69,10 +69,12 @@ class _KernelLowering(typed_passes.NativeLowering):  # type: ignore[misc]
 
 
 class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
+    lowering_pass: type = _KernelLowering
+
     def define_pipelines(self) -> list[Any]:
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         pipeline.passes = [
-            (_KernelLowering if step is typed_passes.NativeLowering else step, name)
+            (self.lowering_pass if step is typed_passes.NativeLowering else step, name)
             for step, name in pipeline.passes
         ]
         pipeline.finalize()

@@ -81,7 +81,9 @@ class Contents(NamedTuple):
         return digest.hexdigest()
 
 
-def compile_whole(function: Callable[..., Any], signature: Any, key: str, **flags: Any) -> Any:
+def compile_whole(
+    function: Callable[..., Any], signature: Any, key: str, save: bool = True, **flags: Any
+) -> Any:
     """Return a function as machine code, from the cache if it is there under `key`."""
     name = f"{function.__module__}.{function.__qualname__}"
     with global_compiler_lock:
@@ -93,7 +95,8 @@ def compile_whole(function: Callable[..., Any], signature: Any, key: str, **flag
             # Machine code is found by its name, which two bots may share.
             unique = _copy(function, f"{function.__qualname__}_{key[:16]}")
             compiled = compile_function(unique, signature, library, release_gil=True, **flags)
-            cache.save(name, key, compiled)
+            if save:
+                cache.save(name, key, compiled)
         Kernel.seconds_loading += time.perf_counter() - started
         return compiled
 
@@ -269,8 +272,8 @@ def load_with_callees(kernels: Iterable[Kernel], other_code: bytes) -> dict[str,
     while waiting:
         loading = waiting.pop()
         _ = loading.dispatcher
-        path = cache.file_for(loading.name, loading.key)
-        if path and path.exists() and path.name not in files:
+        path = cache.find(loading.name, loading.key)
+        if path and path.name not in files:
             files[path.name] = path.read_bytes()
             waiting += called_by(files[path.name])
     return files

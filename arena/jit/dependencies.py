@@ -2,7 +2,7 @@
 
 That is the function's bytecode and the values that it refers to, wherever they came from: another
 module, a data file or a notebook's cell. Comments and unrelated code therefore change no key.
-It does not see into a user's `jitclass` or `numba.extending.overload`.
+A user's `jitclass` or `overload` is not looked into here: see `snapshot.extension_code`.
 """
 
 import dis
@@ -22,7 +22,7 @@ from arena.jit.intrinsics import numba_type
 
 # The key holds their versions, so their code is not looked into.
 LIBRARIES = {"llvmlite", "numba", "numpy", "scipy", *sys.stdlib_module_names}
-RAISE = dis.opmap["RAISE_VARARGS"]
+RAISE, LOAD_GLOBAL = dis.opmap["RAISE_VARARGS"], dis.opmap["LOAD_GLOBAL"]
 
 # What compiled code runs in place of a Python function: usually a `Kernel`.
 compiled_forms: dict[Callable[..., Any], Any] = {}
@@ -33,10 +33,28 @@ def package_of(value: FunctionType | ModuleType) -> str:
     return str(module).partition(".")[0]
 
 
+def with_inner(code: CodeType) -> Iterator[CodeType]:
+    """Yield a function's code, and that of the functions inside it."""
+    yield code
+    for item in code.co_consts:
+        if isinstance(item, CodeType):
+            yield from with_inner(item)
+
+
 def names_in(code: CodeType) -> tuple[str, ...]:
     """Return the globals and attributes that code names, with those of its inner functions."""
-    inner = (names_in(item) for item in code.co_consts if isinstance(item, CodeType))
-    return sum(inner, code.co_names)
+    return tuple(name for each in with_inner(code) for name in each.co_names)
+
+
+def globals_of(function: FunctionType) -> dict[str, Any]:
+    """Return the globals that a function reads."""
+    names = [
+        step.argval
+        for code in with_inner(function.__code__)
+        for step in dis.get_instructions(code)
+        if step.opcode == LOAD_GLOBAL
+    ]
+    return {name: function.__globals__[name] for name in names if name in function.__globals__}
 
 
 def dependencies(function: Any) -> list[Any]:
@@ -74,14 +92,16 @@ def _attributes(module: ModuleType, names: tuple[str, ...]) -> Iterator[Any]:
         yield from [module.helpers] if "helpers" in names else []
         names = tuple(name for name in names if name not in module.__all__)
     for name in names:
-        if name in vars(module):
-            value = vars(module)[name]
+        if name in vars(module) or (module.__name__ != "arena" and hasattr(module, name)):
+            value = getattr(module, name)
             yield value if isinstance(value, ModuleType) else (name, value)
 
 
 def _parts(value: Any, names: tuple[str, ...]) -> Iterator[Any]:
     if isinstance(value, tuple):
         yield from value
+    elif isinstance(value, enum.Enum):
+        yield type(value)
     elif isinstance(value, CodeType):
         yield from value.co_consts
     elif isinstance(value, _Intrinsic):
@@ -89,9 +109,12 @@ def _parts(value: Any, names: tuple[str, ...]) -> Iterator[Any]:
     elif is_jitted(value):
         yield from (value.py_func, repr(value.targetoptions), repr(value.locals))
     elif isinstance(value, FunctionType) and package_of(value) not in LIBRARIES:
-        yield from (value.__code__, value.__defaults__)
+        yield from (value.__code__, value.__defaults__, *(value.__kwdefaults__ or {}).items())
         yield from (cell.cell_contents for cell in value.__closure__ or ())
-        if not str(value.__module__).startswith("arena.jit."):  # whose source is in every key
+        if package_of(value) != "arena":
+            yield from globals_of(value).items()
+        elif not value.__module__.startswith("arena.jit."):  # whose source is in every key
+            # There are hundreds of kernels, so an attribute's name may pass for a global's.
             used = [name for name in names if name in value.__globals__]
             yield from (" ".join(used), *(value.__globals__[name] for name in used))
 
@@ -99,7 +122,9 @@ def _parts(value: Any, names: tuple[str, ...]) -> Iterator[Any]:
 def describe(value: Any) -> bytes:
     """Return bytes that identify one of `dependencies`, apart from its parts, in any process."""
     text: Any
-    if value is None or isinstance(value, int | float | str):
+    if isinstance(value, enum.Enum):
+        text = value.name
+    elif value is None or isinstance(value, int | float | str):
         text = value
     elif isinstance(value, types.Type):
         text = value.name
@@ -117,7 +142,8 @@ def describe(value: Any) -> bytes:
     elif isinstance(value, _Intrinsic) or is_jitted(value):
         text = "numba"
     elif isinstance(value, enum.EnumType):
-        text = value.__members__
+        members: dict[str, enum.Enum] = dict(value.__members__)
+        text = value.__name__, [(name, member.value) for name, member in members.items()]
     elif isinstance(value, type) and issubclass(value, Record):
         text = numba_type(value).name
     elif isinstance(value, type) and hasattr(value, "_field_defaults"):  # a named tuple's class

@@ -52,6 +52,23 @@ def test_a_damaged_or_unwritable_cache_costs_only_time():
     assert printed(start(code, **nowhere)) == ("4", True)
 
 
+def test_a_warm_read_only_cache_is_used():
+    code = "from arena.cards.high import top; print(top(6))"
+    assert printed(start(code, ARENA_CACHE="baked")) == ("4", True)
+    # Permissions would not stop root, so writing is refused as a read-only mount refuses it.
+    read_only = """
+import os, sys
+def refuse(event, given):
+    if event == "open" and "baked" in str(given[0]) and given[2] & (os.O_RDWR | os.O_WRONLY):
+        raise OSError(30, "Read-only file system")
+sys.addaudithook(refuse)
+"""
+    folders = {"ARENA_CACHE": "baked", "XDG_CACHE_HOME": "home"}
+    assert printed(start(read_only + code, **folders)) == ("4", False)
+    assert printed(start(read_only + RANK, **folders)) == ("11", True)
+    assert list(Path().glob("home/*/*rank_cards*")) and not list(Path().glob("baked/*rank_cards*"))
+
+
 def test_a_users_bot_is_recompiled_when_anything_that_it_uses_changes():
     Path("bot.py").write_text(
         "import arena, sizes\n@arena.compiled\ndef bot(view, params, memory):\n"

@@ -11,7 +11,7 @@ from numba.core.compiler import Flags
 import arena
 from arena.bot.records import Array, new
 from arena.bot.view_record import GAMES, ViewRecord
-from arena.jit import cache, compiled_action, compiled_view, compiler
+from arena.jit import bot_compiler, cache, compiled_action, compiled_view, compiler
 from arena.jit.bots import compile_bot
 from arena.jit.decorator import dispatcher_for, kernel
 from arena.jit.dependencies import compiled_forms
@@ -43,7 +43,8 @@ def run_a_bot():
 
 @pytest.fixture(autouse=True)
 def _with_an_empty_cache(monkeypatch, tmp_path):
-    monkeypatch.setattr(cache, "folder", lambda: tmp_path)
+    monkeypatch.setattr(cache, "folders", lambda: ([tmp_path], tmp_path))
+    monkeypatch.setattr("arena.jit.bots._compiled", {})
 
 
 @pytest.mark.parametrize(
@@ -55,8 +56,9 @@ def _with_an_empty_cache(monkeypatch, tmp_path):
         (compiler.KernelCompiler, "define_pipelines", run_a_kernel),
         (compiler._Lower, "lower_getitem", run_a_kernel),
         (compiler._Lower, "lower_setitem", run_a_kernel),
-        (compiled_view.WordsToNumbers, "apply", run_a_bot),
-        (compiled_view.OnlyWhatIsInUse, "apply", run_a_bot),
+        (bot_compiler.BotLower, "lower_binop", run_a_bot),
+        (bot_compiler.RefuseFalseComparisons, "match", run_a_bot),
+        (compiled_view.ReadAsPythonDoes, "apply", run_a_bot),
         (compiled_action.ActionAttributes, "generic_resolve", run_a_bot),
     ],
 )

@@ -16,6 +16,7 @@ from arena.errors import InputError, brief, did_you_mean
 from arena.jit import compiled_action  # noqa: F401 (importing it teaches Numba about Action)
 from arena.jit.bots import compile_bot, uses_random
 from arena.jit.decorator import address_of
+from arena.jit.snapshot import Snapshot
 from arena.seats.lineup.kinds import CompiledKind
 
 BotFunction = Callable[[Any, Any, Any], Action]
@@ -70,9 +71,20 @@ class CompiledBot(CompiledKind):
             record[key] = range_parameter(value) if isinstance(value, str) else value
         return record.tobytes()
 
-    @cached_property
+    @property
     def code(self) -> tuple[Any, Any]:
-        """The machine code of the bot, and of its answer to offers if it has one."""
+        """The machine code of the bot, and of its answer to offers if it has one.
+
+        It is built from the values that the bot's globals have now.
+        """
+        return self._house_code if self.trusted else self._current_code()
+
+    @cached_property
+    def _house_code(self) -> tuple[Any, Any]:
+        """Our own bots' globals never change, so they are read only once."""
+        return self._current_code()
+
+    def _current_code(self) -> tuple[Any, Any]:
         buy = self.buy_function and self._compile(_as_action(self.buy_function))
         return self._compile(self.function), buy
 
@@ -93,12 +105,16 @@ class CompiledBot(CompiledKind):
             )
             reason = f"view and params have no field {error}{hint}"
             raise InputError(f"cannot compile {self.__name__}: {reason}") from None
+        except InputError as error:
+            raise InputError(f"cannot compile {self.__name__}: {error}") from None
         except Exception as error:
             raise InputError(f"cannot compile {self.__name__}: {_summary(error)}") from None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        made = (self.function, self.memory, self.defaults)
-        return CompiledBot, made, {"buy_function": self.buy_function}
+        snapshot = Snapshot()
+        made = (snapshot.of(self.function), self.memory, self.defaults)
+        buy = self.buy_function and snapshot.of(self.buy_function)
+        return CompiledBot, made, {"buy_function": buy}
 
     def __repr__(self) -> str:
         return f"<compiled bot {self.__name__}>"
@@ -115,11 +131,13 @@ def _summary(error: Exception) -> str:
     """Shorten Numba's report to one line: what is wrong, and where."""
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     text = re.sub(r"Record\(.*;\d+;(True|False)\)", "view or params", text)
+    places = re.findall(r'File "(.+?)", line (\d+)', text)
+    place = next((each for each in places if not re.search(r"\bnumba[/\\]", each[0])), None)
+    text = text.rpartition("raised a specific error:")[2]  # the cause, if it is in a helper
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    lines = [line for line in lines if not line.startswith("Failed in nopython")]
-    place = re.search(r'File "(.+?)", line (\d+)', text)
+    lines = [line for line in lines if "Failed in nopython" not in line]
     return " ".join(lines[:1] if place else lines[:3])[:300] + (
-        f" ({place[1]}, line {place[2]})" if place else ""
+        f" ({place[0]}, line {place[1]})" if place else ""
     )
 
 

@@ -5,6 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -69,11 +70,17 @@ class Player:
         )
         return agent
 
+    @cached_property
+    def _addresses(self) -> tuple[int, int]:
+        """Where a compiled bot's code is. It is looked up once, so that a run plays one version."""
+        addresses: tuple[int, int] = self.bot.addresses
+        return addresses
+
     def kernel_bot(self) -> KernelBot:
         """Return the kernel's record of this bot, compiling the bot if need be."""
         if not self.is_compiled:
             return KernelBot(decides_buys=self.defines("buy"), stream=self.stream)
-        bot, (act, buy) = self.bot, self.bot.addresses
+        bot, (act, buy) = self.bot, self._addresses
         params = bot.pack(self.params)
         return KernelBot(act, buy, False, self.stream, bot.trusted, params, bot.memory)
 
@@ -88,7 +95,9 @@ class Player:
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle by spec where there is one, so that another process loads the code itself."""
         if self.spec is not None and not self.is_process and not is_policy(self.bot):
-            return _reload_player, (self.name, self.spec, self.params, self.stream)
+            # A user's compiled bot goes too, with the values that its globals have here.
+            state = {"bot": self.bot} if self.is_compiled and not self.bot.trusted else None
+            return _reload_player, (self.name, self.spec, self.params, self.stream), state
         return Player, (self.name, self.bot, self.params, self.stream, self.spec)
 
 
