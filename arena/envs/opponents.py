@@ -220,8 +220,10 @@ class EnvDriver(Driver):
         twin.slots, twin.block = copy_block(self.slots), copy_block(self.block)
         twin.batches = twin.block["head"]
         twin.batch = twin.batches[0]
-        if self.has_python:  # a batched bot remembers nothing, so it can be shared
-            shared = (self.structure, *self.players, *self.python.batched.values())
+        if self.has_python:  # a batched bot can be shared, unless it keeps notes by entry
+            batched: Iterable[Any] = self.python.batched.values()
+            plain = [bot for bot in batched if "entries" not in bot._extra_arguments]
+            shared = (self.structure, *self.players, *plain)
             memo = {id(item): item for item in shared}
             twin.python, twin.log = copy.deepcopy((self.python, self.log), memo)
         return twin

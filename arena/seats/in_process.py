@@ -12,18 +12,20 @@ from arena.config.structure import Structure
 from arena.history.events import PlayedHand
 from arena.seats.fault_messages import bot_error
 from arena.seats.lineup.answers import BOT_FAILURES, NotAnAnswer, code_of, exception_text
+from arena.seats.lineup.entry_state import EntryState, seat_actor
 from arena.seats.lineup.player import Player
 
 
 class PythonSeat:
     """One Python bot's instance and context in one tournament."""
 
-    __slots__ = ("act", "agent", "context", "player", "tournament")
+    __slots__ = ("act", "agent", "context", "player", "state", "tournament")
 
     def __init__(self, player: Player, tournament: int, context: Context) -> None:
         self.player, self.tournament, self.context = player, tournament, context
         self.agent = Agent()  # its act() fails, which is right if the real one cannot be made
         self.act: Callable[[View], Any] = self.agent.act
+        self.state: EntryState | None = None  # if it is a batched bot that remembers
 
 
 class PythonSeats:
@@ -48,7 +50,7 @@ class PythonSeats:
                 seat = self.seats[key] = PythonSeat(player, number, Context(Stream(seed), payouts))
                 try:
                     seat.agent = self.batched.get(id(player)) or player.new_agent()
-                    seat.act = seat.agent.act
+                    seat.act, seat.state = seat_actor(seat.agent)
                 except BOT_FAILURES as error:
                     self._fault(seat, None, exception_text(error))
                 start = TournamentStart(
@@ -101,8 +103,13 @@ class PythonSeats:
     def _decide_together(self, waiting: list[tuple[int, ...]], outbox: bytes) -> list[int]:
         """Ask a batched bot for all its seats at once; if it fails, ask seat by seat."""
         agent: Any = self.seats[waiting[0][2]].agent
+        states, entrants = [], self.structure.entrants
+        for _, _, key, _, slot, _ in waiting if agent._extra_arguments else ():
+            if state := self.seats[key].state:
+                state.number = slot * entrants + key % entrants  # small, as slots are used again
+                states.append(state)
         try:
-            codes: list[int] = agent._codes_for(outbox, [row[0] for row in waiting])
+            codes: list[int] = agent._codes_for(outbox, [row[0] for row in waiting], states)
         except BOT_FAILURES:
             return self._decide_each(waiting, outbox)
         return codes

@@ -18,6 +18,7 @@ from arena.bot.agent import Agent
 from arena.bot.view import Context, Stream, View
 from arena.errors import InputError
 from arena.seats.lineup.answers import BOT_FAILURES, NotAnAnswer, code_of, exception_text
+from arena.seats.lineup.entry_state import seat_actor
 from arena.seats.lineup.kinds import is_compiled
 from arena.seats.lineup.registry import LoadError, checked_params, find
 
@@ -70,6 +71,9 @@ class Host:
         self.make: Callable[[], Agent] = Agent
         self.agents: dict[int, Agent] = {}
         self.contexts: dict[int, Context] = {}
+        self.actors: dict[int, Callable[[View], Any]] = {}
+        self.numbers: dict[int, int] = {}  # that a batched bot knows the entries by
+        self.free_numbers: list[int] = []
 
     def load(self, load: Load) -> dict[str, Any]:
         """Load the bot, and return its hooks and new compiled code, or why it was refused."""
@@ -98,7 +102,7 @@ class Host:
 
     def act(self, entry: int, data: bytes) -> int:
         agent, view = self.agents[entry], View(data, self.contexts[entry])
-        return code_of(view, agent.buy(view) if view.offer else agent.act(view))
+        return code_of(view, agent.buy(view) if view.offer else self.actors[entry](view))
 
     def notify(self, kind: int, entry: int, payload: Any) -> None:
         """Handle a frame that needs no decision."""
@@ -106,14 +110,20 @@ class Host:
             stream, start = payload
             self.contexts[entry] = Context(Stream(stream), start.payouts)
             self.agents[entry] = Agent()  # whose act() fails, if the real one cannot be made
+            self.actors[entry] = self.agents[entry].act
+            if entry not in self.numbers:
+                free = self.free_numbers
+                self.numbers[entry] = free.pop() if free else len(self.numbers)
             self.agents[entry] = self.make()
+            self.actors[entry], _ = seat_actor(self.agents[entry], self.numbers[entry])
             self.agents[entry].on_tournament_start(start)
         elif kind == PAYOUTS:
             self.contexts[entry] = Context(self.contexts[entry].stream, payload)
         elif kind == HAND:
             self.agents[entry].on_hand_end(payload)
         else:
-            del self.contexts[entry]
+            del self.contexts[entry], self.actors[entry]
+            self.free_numbers.append(self.numbers.pop(entry))
             self.agents.pop(entry).on_tournament_end(payload)
 
     def answer(self, kind: int, entry: int, data: bytes) -> bytes:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import os
 from collections.abc import Mapping
 from dataclasses import replace
@@ -26,6 +27,8 @@ LAYOUT_ADVICE = (
     "store its layout in the file: "
     f'onnx.helper.set_model_props(model, {{"{LAYOUT_KEY}": json.dumps(env.layout.to_dict())}})'
 )
+NEXT = "next_"  # an input is a state if there is an output with this before its name
+STATE_ADVICE = f"A recurrent state, such as 'hidden', needs a later output called '{NEXT}hidden'"
 
 
 class Port(NamedTuple):
@@ -42,6 +45,7 @@ class OnnxPolicy(BatchedAgent):
     path: Path
     observation: Port
     mask: Port | None
+    states: tuple[Port, ...]  # they lie one after another in an entry's memory
     output: Output
 
     def __init__(self, temperature: float = 1.0) -> None:
@@ -67,7 +71,7 @@ class OnnxPolicy(BatchedAgent):
                 advice = "choose the --config that it was trained on, or " * (cls.layout is None)
                 raise InputError(
                     f"its input {brief(port.name)} takes {port.shape[-1]} numbers, and the layout "
-                    f"gives {width}; {advice}{LAYOUT_ADVICE}"
+                    f"gives {width}; {advice}{LAYOUT_ADVICE}" + f". {STATE_ADVICE}" * bool(cls.mask)
                 )
 
     @classmethod
@@ -76,9 +80,14 @@ class OnnxPolicy(BatchedAgent):
         strong = replace(needed, hand_strength=True)
         return cls.layout or (strong if cls.observation.shape[-1] == strong.size else needed)
 
-    def act_batch(self, observations: NDArray[np.float32], masks: NDArray[np.int8]) -> Any:
+    def act_batch(
+        self,
+        observations: NDArray[np.float32],
+        masks: NDArray[np.int8],
+        memory: NDArray[np.float32] | None = None,
+    ) -> Any:
         """Run the network row by row, since a product's last bits depend on its row count."""
-        outputs = np.array([self._forward(*row) for row in zip(observations, masks, strict=True)])
+        outputs = self._forward(observations, masks, memory)
         if outputs.dtype.kind in "iu" and outputs.shape[1] == 1:
             return outputs[:, 0]
         if outputs.shape != masks.shape:
@@ -88,12 +97,32 @@ class OnnxPolicy(BatchedAgent):
             )
         return self.output.weights(outputs.astype(float), masks != 0, self.temperature)
 
-    def _forward(self, observation: NDArray[np.float32], mask: NDArray[np.int8]) -> Any:
-        given = ((self.observation, observation), (self.mask, mask))
-        feed = {
-            port.name: row.astype(port.dtype).reshape(port.shape) for port, row in given if port
+    def _forward(self, observations: Any, masks: Any, memory: Any) -> NDArray[Any]:
+        """Return the first output for each row, and write the next states to `memory`."""
+        ends = np.cumsum([math.prod(port.shape) for port in self.states])
+        parts = np.hsplit(memory, ends[:-1]) if self.states else []
+        given = [(self.observation, observations), (self.mask, masks)]
+        inputs = {
+            port.name: values.astype(port.dtype).reshape(-1, *port.shape)
+            for port, values in (*given, *zip(self.states, parts, strict=True))
+            if port
         }
-        return self.session.run(None, feed)[0].ravel()
+        wanted = [self.session.get_outputs()[0].name, *(NEXT + port.name for port in self.states)]
+        results = [
+            self.session.run(wanted, {name: rows[i] for name, rows in inputs.items()})
+            for i in range(len(observations))
+        ]
+        first, *nexts = (
+            np.array(rows).reshape(len(rows), -1) for rows in zip(*results, strict=True)
+        )
+        for port, part, values in zip(self.states, parts, nexts, strict=True):
+            if values.shape != part.shape:
+                raise InputError(
+                    f"its state {brief(port.name)} has {part.shape[1]} numbers, and its next state "
+                    f"{values.shape[1]}; a state must keep its size"
+                )
+            part[:] = values
+        return first
 
 
 def load_onnx(path: Path) -> type[OnnxPolicy]:
@@ -125,14 +154,22 @@ def _policy_of(path: Path, digest: bytes) -> type[OnnxPolicy]:
                 "export it with float32 or float16 inputs and outputs"
             )
     weights = {tensor.name for tensor in model.graph.initializer}
-    ports = [_port(given) for given in model.graph.input if given.name not in weights]
-    if not 1 <= len(ports) <= 2:
-        raise InputError(f"it has {len(ports)} inputs; it must take an observation, and may a mask")
+    inputs = [given for given in model.graph.input if given.name not in weights]
+    outputs = [end.name for end in model.graph.output[1:]]
+    states = tuple(_state_port(given) for given in inputs if NEXT + given.name in outputs)
+    inputs = [given for given in inputs if NEXT + given.name not in outputs]
+    if not 1 <= len(inputs) <= 2:
+        raise InputError(
+            f"it has {len(inputs)} inputs; it must take an observation, and may a mask. "
+            + STATE_ADVICE
+        )
+    ports = list(map(_port, inputs))
     observation, *others = sorted(ports, key=lambda port: -port.shape[-1])
     mask = others[0] if others else None
     stored = {entry.key: entry.value for entry in model.metadata_props}.get(LAYOUT_KEY)
     layout = Layout.from_dict(json.loads(stored)) if stored else None
     fields = {"path": path, "observation": observation, "mask": mask, "layout": layout}
+    fields |= {"states": states, "memory_size": sum(math.prod(port.shape) for port in states)}
     fields["output"] = read_output(model, observation.name)
     return type(path.stem, (OnnxPolicy,), fields)
 
@@ -145,7 +182,22 @@ def _port(given: Any) -> Port:
     if batch not in ([], [0], [1]) or not width:
         raise InputError(
             f"its input {brief(given.name)} must have the shape (batch, N), with N fixed and a "
-            "batch of 1 or of any size; export it again"
+            f"batch of 1 or of any size; export it again. {STATE_ADVICE}"
         )
     dtype = onnx.helper.tensor_dtype_to_np_dtype(tensor.elem_type)
     return Port(given.name, dtype, (1, width) if batch else (width,))
+
+
+def _state_port(given: Any) -> Port:
+    """Describe a state. An axis of any size is taken for the batch's, wherever it comes."""
+    import onnx
+
+    tensor = given.type.tensor_type
+    sizes = [dimension.dim_value for dimension in tensor.shape.dim]
+    dtype = onnx.helper.tensor_dtype_to_np_dtype(tensor.elem_type)
+    if dtype not in (np.float32, np.float16) or not sizes or sizes.count(0) > 1:
+        raise InputError(
+            f"its state {brief(given.name)} must be float32 or float16, with a fixed size on every "
+            "axis but the batch's; export it again"
+        )
+    return Port(given.name, dtype, tuple(size or 1 for size in sizes))
