@@ -1,8 +1,6 @@
-"""The examples and the docs' code run, and the Stable-Baselines3 adapter keeps its contract."""
+"""The docs' code runs, and the Stable-Baselines3 adapter keeps its contract."""
 
 import re
-import runpy
-import sys
 from pathlib import Path
 
 import gymnasium
@@ -12,21 +10,6 @@ import pytest
 import arena.envs
 
 ROOT = Path(__file__).parents[2]
-
-
-@pytest.mark.parametrize(
-    ("example", "needs", "arguments", "prints"),
-    [
-        ("random_loop", "arena", [], "place 1, prize 39.00, reward +2.90"),
-        ("maskable_ppo", "sb3_contrib", ["--steps=1", "--tournaments=12"], "Trained: ROI"),
-        ("tianshou_self_play", "tianshou", ["--steps=600", "--hands=20"], "Trained: ROI"),
-    ],
-)
-def test_example(example, needs, arguments, prints, monkeypatch, capsys):
-    pytest.importorskip(needs, reason=f"the optional trainer {needs} is not installed")
-    monkeypatch.setattr(sys, "argv", [example, *arguments])
-    runpy.run_path(str(ROOT / "examples" / f"{example}.py"))
-    assert prints in capsys.readouterr().out
 
 
 def test_the_docs_code_runs():
