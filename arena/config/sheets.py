@@ -47,9 +47,9 @@ PRIZE_COLUMNS = {
     "prize": r"(payout|prize)s?",
 }
 NOTHING = re.compile(r"[-\u2013\u2014]*|none|nil|null|n/a", re.IGNORECASE)
-NO_ANTE = re.compile(r"[\s,(/]{0,3}(?:\b(?:no|without)[ -]?antes?|^no)\)?$", re.IGNORECASE)
+NO_ANTE = re.compile(r"[\s,(/]{0,3}(?:\b(?:no|without)[\s-]?antes?|^no)\)?$", re.IGNORECASE)
 ANTE_WORD = re.compile(r"^ante:?\s*(?=\d)|(?<=\d)\s?ante$", re.IGNORECASE)
-IN_HANDS = re.compile(r"(?<=\d)[ -]?hands?$", re.IGNORECASE)
+IN_HANDS = re.compile(r"(?<=\d)[\s-]?hands?$", re.IGNORECASE)
 TICKED = re.compile(r"true|yes|y|x|1(\.0+)?|[\u2713\u2714]", re.IGNORECASE)
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 STAKES = ("small_blind", "big_blind", "blinds", "bring_in", "small_bet", "big_bet", "max_bet")
