@@ -53,6 +53,9 @@ from .review.replay import Entrant as Entrant
 from .review.replay import Highlight as Highlight
 from .review.replay import TournamentReplay as TournamentReplay
 from .review.replay import replay as replay
+from .search.action_values import ActionValue as ActionValue
+from .search.action_values import ActionValues as ActionValues
+from .search.action_values import action_values as action_values
 from .seats.lineup.batched import BatchedAgent as BatchedAgent
 from .seats.lineup.compiled import CompiledBot as CompiledBot
 from .seats.lineup.compiled import compiled as compiled

@@ -16,6 +16,7 @@ from arena.bot.view import Stream, View, checked_view
 from arena.bot.view_record import ViewRecord
 from arena.encoding.layout import check_fit, encode
 from arena.encoding.network import MAX_WIDTH, forward
+from arena.errors import InputError
 from arena.helpers.helper import view_words
 from arena.seats.lineup.batched import needed_layout, strategy_of_weights
 from arena.seats.lineup.kinds import is_policy
@@ -104,13 +105,21 @@ class CompiledAgent(Agent):
         return f"<agent {self.player.name}>"
 
 
+def check_policy_fits(player: Player, view: View) -> None:
+    """Refuse a view that a policy has no room for, or whose game it was not trained on."""
+    training, start = player.bot.training, f"the bot {player.name!r} was trained"
+    check_fit(training.layout, needed_layout(view._data), f"{start} for another game")
+    games = training.games if view.game != "custom" else ()  # a view does not name such a game
+    if games and view.game not in games and not player.params.get("any_game"):
+        raise InputError(f"{start} on {', '.join(games)}, not {view.game}; add ,any_game=true")
+
+
 class PolicyAgent(CompiledAgent):
     """A `.npz` policy, which gives its exact strategy."""
 
     def _words(self, view: View) -> NDArray[np.int64]:
         words = super()._words(view)
-        advice = f"the bot {self.player.name!r} was trained for another game"
-        check_fit(self.player.bot.training.layout, needed_layout(view._data), advice)
+        check_policy_fits(self.player, view)
         return words
 
     def strategy(self, view: View) -> Strategy:

@@ -2,6 +2,7 @@
 
 import copy
 import os
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -122,10 +123,18 @@ def split_given(given: BotLike) -> tuple[Any, dict[str, Any]]:
     return bot, params
 
 
+def _default_name(short_name: str, params: Mapping[str, Any]) -> str:
+    """Name a bot after its spec. One that is too long, as with a solver's range, ends in a hash."""
+    name = spec_text(short_name, params)
+    if len(name) <= MAX_NAME and name.isprintable():
+        return name
+    return f"{' '.join(name.split())[:40]}...{zlib.crc32(name.encode(errors='replace')):08x}"
+
+
 def named_player(bot: Any, short_name: str, params: dict[str, Any], spec: str | None) -> Player:
     """Build a Player, checking its name and parameters. A Program checks its own parameters."""
     params = dict(params)
-    name = str(params.pop("name", spec_text(short_name, params)))
+    name = str(params.pop("name", _default_name(short_name, params)))
     try:
         if not name.strip() or len(name) > MAX_NAME or not name.isprintable():
             raise InputError(f"name = {brief(name)}: must be 1 to {MAX_NAME} printable characters")

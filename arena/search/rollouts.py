@@ -1,0 +1,163 @@
+"""The compiled rollouts: playing each of some actions to the end of the hand, on the same cards."""
+
+import numpy as np
+
+from arena.bot.records import Array, offset_of
+from arena.bot.view_record import ILLEGAL, MAX_SEATS, VIEW_PAYOUTS, Rng, ViewRecord
+from arena.cards.range_sampler import draw_hands
+from arena.cards.streams import mix, random_word
+from arena.engine.betting import return_uncalled
+from arena.engine.hand import STUB_RESERVE, act, proceed
+from arena.engine.rebuild import rebuild_hand
+from arena.engine.state import OVER, ROUND_OVER, Hand, has
+from arena.engine.view import MOVE_BYTES
+from arena.jit.decorator import kernel
+from arena.jit.intrinsics import copy_bytes, count_bits, part, scratch
+from arena.search.rollout_bots import SeatBot, ask_bot, clear_memory, shown_to
+from arena.tournament.all_ins import is_all_in, list_endings, new_endings
+from arena.tournament.field_equity import EXACT_TABLES, curve_equity
+from arena.tournament.icm import icm_at_one_table
+from arena.tournament.luck.streets import ENDING, WEIGHT, cards_to_come, unseen_cards
+
+# What `roll_out` returns. A number from 0 up is the seat of a bot that acted illegally.
+FINISHED, RANGES_CLASH, ILLEGAL_ACTION = -1, -2, -3
+HISTORY_START = offset_of(Hand, "history")
+
+spare_hand, spare_view, spare_rng = scratch(Hand, 1), scratch(ViewRecord, 1), scratch(Rng, 1)
+seat_ints, seat_floats = scratch(int, MAX_SEATS), scratch(float, MAX_SEATS)
+
+
+@kernel
+def prize_when_broke(view: ViewRecord, stacks: Array[float]) -> float:
+    """Return the viewer's prize for busting. The bigger starting stack places higher (TDA 34)."""
+    own, below, tied = view.starting_stacks[view.seat], 0, 0
+    for seat in range(view.seats):
+        if has(view.dealt, seat) and stacks[seat] == 0:
+            below += view.starting_stacks[seat] < own
+            tied += view.starting_stacks[seat] == own
+    money, last = 0.0, view.players_left - below
+    for place in range(last - tied, min(last, view.paid_places, VIEW_PAYOUTS)):
+        money += view.payouts[place]
+    return money / tied
+
+
+@kernel(separate=True)
+def prize_equity(view: ViewRecord, stacks: Array[float]) -> float:
+    """Return the viewer's equity in prize money, if the seats of its table had these stacks."""
+    if view.tables_left > EXACT_TABLES or (view.tables_left > 1 and view.players_left > MAX_SEATS):
+        return curve_equity(view.field, stacks[view.seat])
+    if stacks[view.seat] == 0:
+        return prize_when_broke(view, stacks)
+    field, equities, count = seat_floats(), seat_floats(), 1
+    field[0] = stacks[view.seat]
+    for seat in range(view.seats):
+        if seat != view.seat and stacks[seat] > 0:
+            field[count] = stacks[seat]
+            count += 1
+    if view.tables_left == EXACT_TABLES:
+        for stack in view.field.other_table:
+            if stack and count < MAX_SEATS:
+                field[count] = stack
+                count += 1
+    prizes = view.payouts[: min(view.paid_places, count)]
+    icm_at_one_table(part(field, 0, count), prizes, part(equities, 0, count))
+    return equities[0]
+
+
+@kernel
+def worth(view: ViewRecord, stacks: Array[float], in_chips: bool) -> float:
+    return stacks[view.seat] if in_chips else prize_equity(view, stacks)
+
+
+@kernel
+def can_run_out(hand: Hand) -> bool:
+    """Say whether only the dealer's cards are left to decide the hand, and cannot run short."""
+    if hand.phase != ROUND_OVER or not is_all_in(hand):
+        return False
+    return 0 < cards_to_come(hand) <= count_bits(unseen_cards(hand)) - STUB_RESERVE
+
+
+@kernel
+def worth_of_all_in(view: ViewRecord, hand: Hand, stream: np.uint64, in_chips: bool) -> float:
+    """Return the viewer's mean worth over the ways in which an all-in may end."""
+    if hand.bet:
+        return_uncalled(hand)
+    rng, endings, total = spare_rng()[0], new_endings(), 0.0
+    rng.state = mix(stream)
+    for number in range(list_endings(hand, rng, endings)):
+        ending = part(endings, number * ENDING, ENDING)
+        total += ending[WEIGHT] * worth(view, ending, in_chips)
+    return total
+
+
+@kernel
+def worth_at_end(view: ViewRecord, hand: Hand, in_chips: bool) -> float:
+    """Return the viewer's worth after a hand. Those still in have equal claims on a carried pot."""
+    stacks, claim = seat_floats(), hand.carried / count_bits(hand.live)
+    for seat in range(hand.seats):
+        stacks[seat] = hand.stacks[seat] + claim * has(hand.live, seat)
+    return worth(view, stacks, in_chips)
+
+
+@kernel(inline=True)
+def play_out(
+    view: ViewRecord,
+    hand: Hand,
+    bots: Array[SeatBot],
+    words: Array[float],
+    stream: np.uint64,
+    in_chips: bool,
+) -> float:
+    """Let the bots finish a hand, and return the viewer's worth: NaN if one acts illegally."""
+    spare, asked = spare_view()[0], 0
+    while not in_chips or has(hand.live, view.seat):  # after a fold, its chips cannot change
+        if can_run_out(hand):
+            return worth_of_all_in(view, hand, stream, in_chips)
+        proceed(hand)
+        if hand.phase == OVER:
+            break
+        seat = hand.seat
+        if not has(asked, seat):
+            clear_memory(bots[seat], words)
+            asked |= 1 << seat
+        shown = shown_to(bots[seat], hand, mix(stream + np.uint64(seat + 1)), spare)
+        if act(hand, ask_bot(bots[seat], words, shown)) == ILLEGAL:
+            return np.nan
+    return worth_at_end(view, hand, in_chips)
+
+
+@kernel(separate=True)
+def roll_out(
+    view: ViewRecord,
+    codes: Array[int],
+    bots: Array[SeatBot],
+    words: Array[float],
+    masks: Array[int],
+    sums: Array[float],
+    starts: Array[int],
+    in_chips: bool,
+    rng: Rng,
+    gains: Array[float],
+) -> int:
+    """Fill `gains` with a row for each deal: what each action wins from the start of the hand.
+
+    All the actions in a row meet the same cards and the same random streams. The other seats' cards
+    come from the `SeatRanges` in `masks`, `sums` and `starts`.
+    """
+    dealt, hand, holes, stacks = spare_hand()[0], spare_hand()[0], seat_ints(), seat_floats()
+    for seat in range(view.seats):
+        stacks[seat] = view.starting_stacks[seat]
+    before = worth(view, stacks, in_chips)
+    for row in range(0, len(gains), len(codes)):
+        if not draw_hands(masks, sums, starts, rng, holes):
+            return RANGES_CLASH
+        rebuild_hand(dealt, view, holes, rng)
+        stream = random_word(rng)
+        for i in range(len(codes)):
+            copy_bytes(hand, dealt, HISTORY_START + view.history_length * MOVE_BYTES)
+            if act(hand, codes[i]) == ILLEGAL:
+                return ILLEGAL_ACTION
+            gains[row + i] = play_out(view, hand, bots, words, stream, in_chips) - before
+            if np.isnan(gains[row + i]):
+                return hand.seat
+    return FINISHED
