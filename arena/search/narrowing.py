@@ -13,7 +13,8 @@ from arena.cards.range_sampler import WeightedHands, list_hands
 from arena.cards.streams import random_cards, random_word
 from arena.encoding.actions import list_actions
 from arena.encoding.network import Network, forward, spare_codes, spare_layer, spare_weights
-from arena.encoding.observation import UNKNOWN, observe
+from arena.encoding.numbers import UNKNOWN
+from arena.encoding.observation import observe
 from arena.engine.betting import give_turn, legal_total
 from arena.engine.state import Hand
 from arena.engine.view import view_for

@@ -73,9 +73,7 @@ def restart_hand(hand: Hand, view: ViewRecord, forced: ForcedBets) -> None:
 
 
 @kernel(separate=True)
-def replay_moves(
-    hand: Hand, view: ViewRecord, forced: ForcedBets, count: int
-) -> bool:
+def replay_moves(hand: Hand, view: ViewRecord, forced: ForcedBets, count: int) -> bool:
     """Play a view's hand again, up to the decision after its first `count` moves.
 
     The hidden cards are arbitrary. Returns whether the moves fit these forced bets.

@@ -25,6 +25,7 @@ PAGES = [
     "observations",
     "reports",
     "results",
+    "rollouts",
     "settings",
     "tracker",
     "training",

@@ -69,9 +69,8 @@ def _with_helpers(player: Player) -> Player:
         return player
     from arena.seats.isolation.preload import preload
 
-    return replace(
-        player, bot=replace(player.bot, kernels=preload(player.bot_files.python_sources()))
-    )
+    sources = [*player.bot_files.python_sources(), repr(player.params)]  # which may name a bot
+    return replace(player, bot=replace(player.bot, kernels=preload(sources)))
 
 
 def _check_fit(player: Player, structure: Structure) -> None:

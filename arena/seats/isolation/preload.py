@@ -11,6 +11,7 @@ from arena.calculators.equity import equity
 from arena.calculators.icm import icm
 from arena.encoding.layout import encode
 from arena.jit.decorator import Kernel, load_with_callees, loaded_kernels
+from arena.seats.isolation.preload_agents import preload_agents
 
 CALLED_BY_BOTS = ("arena.helpers", "arena.encoding")
 
@@ -69,4 +70,4 @@ def preload(sources: Iterable[str | bytes], other_code: bytes = b"") -> dict[str
     kernels = [kernel for name in used for kernel in _kernels_of(getattr(helpers, name))]
     kernels += _calculators_kernels(from_arena)
     kernels += _kernels_of(encode) if "BatchedAgent" in names else ()
-    return load_with_callees(kernels, other_code)
+    return load_with_callees(kernels, other_code) | preload_agents(names)
