@@ -257,3 +257,12 @@ def test_workers_play_a_modules_changed_global(monkeypatch, tmp_path):
     before = play(deep_bot.bot, 1)
     deep_bot.DEPTH = 50
     assert before != play(deep_bot.bot, 1) == play(deep_bot.bot, 2) == play("deep_bot:bot", 2)
+
+
+@pytest.mark.slow
+def test_an_isolated_bot_needs_no_module_of_its_own(monkeypatch, tmp_path):
+    monkeypatch.undo()  # the usual cache
+    monkeypatch.chdir(tmp_path)
+    options = {"tournaments": 2, "seed": 1, "workers": 1, "out": False, "progress": False}
+    result = arena.league([bot_of(last_kind), "call"], "heads-up", **options)
+    assert result["bot"].faults == 0

@@ -2,8 +2,10 @@
 
 import inspect
 import re
+import sys
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from types import ModuleType
 from typing import Any, overload
 
 import numpy as np
@@ -23,6 +25,10 @@ BotFunction = Callable[[Any, Any, Any], Action]
 
 MAX_MEMORY = 2**16
 USE_ROLL = "take random numbers from helpers.roll(view), so that the seed decides them"
+
+# A bot that was sent to another process may have no module there. Numba then files its code under
+# this name, which it imports when the code is read back from the cache.
+sys.modules.setdefault("<dynamic>", ModuleType("<dynamic>"))
 
 
 class CompiledBot(CompiledKind):
