@@ -56,6 +56,13 @@ from .review.replay import replay as replay
 from .search.action_values import ActionValue as ActionValue
 from .search.action_values import ActionValues as ActionValues
 from .search.action_values import action_values as action_values
+from .search.equilibrium import Equilibrium as Equilibrium
+from .search.equilibrium import equilibrium as equilibrium
+from .search.exploitability import Exploitability as Exploitability
+from .search.exploitability import exploitability as exploitability
+from .search.hand_state import HandState as HandState
+from .search.node import CHANCE as CHANCE
+from .search.open_spiel_game import open_spiel_game as open_spiel_game
 from .seats.lineup.batched import BatchedAgent as BatchedAgent
 from .seats.lineup.compiled import CompiledBot as CompiledBot
 from .seats.lineup.compiled import compiled as compiled

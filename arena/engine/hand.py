@@ -117,6 +117,15 @@ def start_betting(hand: Hand, first: int) -> None:
     pass_turn(hand, first - 1 if first else MAX_SEATS)
 
 
+@kernel(inline=True)
+def finish_dealing(hand: Hand) -> None:
+    """Go on to the betting, once a street's cards have been dealt."""
+    if several(hand.active) or hand.street == 0:
+        start_betting(hand, first_to_act(hand))
+    else:  # nobody is left to bet against
+        hand.phase = ROUND_OVER
+
+
 @kernel
 def end_round(hand: Hand) -> None:
     """After a round of betting, go on to the next street, the showdown or a carried pot."""
@@ -142,10 +151,7 @@ def proceed(hand: Hand) -> None:
             end_round(hand)
         if hand.phase == DEALING:
             deal(hand)
-            if several(hand.active) or hand.street == 0:
-                start_betting(hand, first_to_act(hand))
-            else:  # nobody is left to bet against
-                hand.phase = ROUND_OVER
+            finish_dealing(hand)
         if hand.phase == SHOWDOWN:
             settle(hand)
 

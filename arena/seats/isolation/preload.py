@@ -6,14 +6,17 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
+import arena
 from arena import helpers
 from arena.calculators.equity import equity
 from arena.calculators.icm import icm
 from arena.encoding.layout import encode
 from arena.jit.decorator import Kernel, load_with_callees, loaded_kernels
+from arena.jit.dependencies import compiled_forms
 from arena.seats.isolation.preload_agents import preload_agents
 
 CALLED_BY_BOTS = ("arena.helpers", "arena.encoding")
+SEARCHES = ("HandState",)  # public names from a higher layer, which list their own `_kernels`
 
 
 def _kernels_of(function: Any) -> Iterator[Kernel]:
@@ -34,7 +37,7 @@ def _names_used(sources: Iterable[str | bytes]) -> tuple[set[str], set[str]]:
         with suppress(SyntaxError, ValueError, RecursionError):  # loading the bot reports that
             nodes = list(ast.walk(ast.parse(source)))
             aliases = [node for node in nodes if isinstance(node, ast.alias)]
-            arena = {"arena", *(alias.asname for alias in aliases if alias.name == "arena")}
+            spellings = {"arena", *(alias.asname for alias in aliases if alias.name == "arena")}
             names.update(word for alias in aliases for word in alias.name.split("."))
             for node in nodes:
                 match node:
@@ -42,7 +45,7 @@ def _names_used(sources: Iterable[str | bytes]) -> tuple[set[str], set[str]]:
                         from_arena.update(alias.name for alias in node.names)
                     case ast.ImportFrom(module=str(module)):
                         names.update(module.split("."))
-                    case ast.Attribute(value=ast.Name(id=owner)) if owner in arena:
+                    case ast.Attribute(value=ast.Name(id=owner)) if owner in spellings:
                         from_arena.add(node.attr)
                     case ast.Name(id=name) | ast.Attribute(attr=name) | ast.Constant(str(name)):
                         names.add(name)
@@ -69,5 +72,7 @@ def preload(sources: Iterable[str | bytes], other_code: bytes = b"") -> dict[str
     used = sorted(names & set(helpers.__all__)) if "helpers" in names else []
     kernels = [kernel for name in used for kernel in _kernels_of(getattr(helpers, name))]
     kernels += _calculators_kernels(from_arena)
+    for name in sorted(names.intersection(SEARCHES)):
+        kernels += [compiled_forms[function] for function in getattr(arena, name)._kernels]
     kernels += _kernels_of(encode) if "BatchedAgent" in names else ()
     return load_with_callees(kernels, other_code) | preload_agents(names)

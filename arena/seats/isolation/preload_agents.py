@@ -1,12 +1,14 @@
 """Loading the bots that an isolated bot asks or rolls out, before its clock starts."""
 
 import arena
+from arena.encoding.information import information_hash
 from arena.encoding.network import forward, play_network
 from arena.encoding.views import encode_views
 from arena.jit import cache
 from arena.jit.decorator import load_with_callees
 from arena.jit.dependencies import compiled_forms
 from arena.seats.lineup.kinds import is_compiled, is_policy
+from arena.seats.lineup.policies.table import play_table
 from arena.seats.lineup.registry import NPZ, find, installed
 from arena.statistics.intervals import CONFIDENCE, student_quantile
 
@@ -27,7 +29,7 @@ def preload_agents(names: set[str]) -> dict[str, bytes]:
     house = [name for name, point in installed().items() if point.module.partition(".")[0] == HOUSE]
     bots = [bot for name in sources.intersection(house) if is_compiled(bot := find(name)[0])]
     if any(map(is_policy, bots)) or any(source.lower().endswith(NPZ) for source in sources):
-        kernels += [play_network, forward, encode_views]
+        kernels += [play_network, forward, encode_views, play_table, information_hash]
     keys = [code.fndesc.qualname[-KEY_DIGITS:] for bot in bots for code in bot.code if code]
     files = {
         path.name: path.read_bytes()

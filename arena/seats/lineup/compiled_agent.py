@@ -14,13 +14,16 @@ from arena.bot.agent import Agent, Strategy, sample_seeds
 from arena.bot.records import offset_of
 from arena.bot.view import Stream, View, checked_view
 from arena.bot.view_record import ViewRecord
+from arena.encoding.information import information_hash
 from arena.encoding.layout import check_fit, encode
 from arena.encoding.network import MAX_WIDTH, forward
 from arena.errors import InputError
 from arena.helpers.helper import view_words
+from arena.jit.decorator import unchecked
 from arena.seats.lineup.batched import needed_layout, strategy_of_weights
 from arena.seats.lineup.kinds import is_policy
 from arena.seats.lineup.player import Player
+from arena.seats.lineup.policies.table import StrategyTable
 
 SAMPLES = 1000
 HOLE, DISCARDED, BOARD, RNG = (
@@ -140,8 +143,19 @@ class PolicyAgent(CompiledAgent):
         return strategy_of_weights(allowed, weights)
 
 
+class TableAgent(CompiledAgent):
+    """A table of strategies, which are exact."""
+
+    def strategy(self, view: View) -> Strategy:
+        words: Any = self._words(view)
+        strategy: Strategy = self.player.bot.strategy_at(unchecked(information_hash)(words))
+        return strategy or self._sampled_strategy(view)
+
+
 def agent_of(player: Player) -> Agent:
     """Return a new `Agent` that plays as a player of this process does."""
     if not player.is_compiled:
         return player.new_agent()
+    if isinstance(player.bot, StrategyTable):
+        return TableAgent(player)
     return PolicyAgent(player) if is_policy(player.bot) else CompiledAgent(player)

@@ -8,7 +8,7 @@ class CompiledKind:
 
 
 class PolicyKind:
-    """A base class of `Policy`."""
+    """A base class of `Policy` and `StrategyTable`."""
 
 
 def is_compiled(bot: Any) -> bool:
@@ -17,5 +17,5 @@ def is_compiled(bot: Any) -> bool:
 
 
 def is_policy(bot: Any) -> bool:
-    """Return whether a bot is a trained policy from a `.npz` file."""
+    """Return whether a bot is only numbers: a network or a table from a `.npz` file."""
     return isinstance(bot, PolicyKind)

@@ -5,9 +5,9 @@ from typing import Any
 
 from arena.bot.agent import Agent, TournamentStart
 from arena.config.load import Config
-from arena.config.structure import load_structure
+from arena.config.structure import Structure, load_structure
 from arena.seats.lineup.compiled_agent import agent_of
-from arena.seats.lineup.player import BotLike, load_player
+from arena.seats.lineup.player import BotLike, Player, load_player
 
 
 def load_agent(
@@ -27,6 +27,11 @@ def load_agent(
     structure = load_structure("sng6" if config is None else config, settings)
     if checked:
         player.check_fit(structure)
+    return started_agent(player, structure)
+
+
+def started_agent(player: Player, structure: Structure) -> Agent:
+    """Return a new `Agent` for a player, which has been told that a tournament is starting."""
     agent, pool = agent_of(player), structure.pools[0]
     payouts = tuple(round(pool.cents * share) / 100 for share in pool.shares if pool.cents * share)
     agent.on_tournament_start(

@@ -4,6 +4,8 @@ import io
 import json
 import zipfile
 import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -76,17 +78,23 @@ def policy_bytes(training: Training, layers: list[Layer]) -> bytes:
     return file.getvalue()
 
 
-def read_policy(path: Path) -> tuple[Training, list[Layer]]:
-    """Read and check a policy's file, and return its header and layers."""
+def read_network(file: Mapping[str, Any]) -> tuple[Training, list[Layer]]:
+    """Check the arrays of a network's file, and return its header and layers."""
+    training = Training.from_json(file["header"].item())
+    count = sum(name.startswith("weights_") for name in file)
+    layers = [(file[f"weights_{i}"], file[f"biases_{i}"]) for i in range(count)]
+    return training, _checked(layers, training.layout)
+
+
+@contextmanager
+def open_policy(path: Path) -> Iterator[Mapping[str, Any]]:
+    """Open a policy's arrays. Whatever is found wrong with them inside becomes an InputError."""
     data = read_bot_file(path, MAX_BYTES)
     try:
         if sum(item.file_size for item in zipfile.ZipFile(io.BytesIO(data)).filelist) > MAX_BYTES:
             raise InputError(f"it is too large; the limit is {MAX_BYTES // 2**20} MB")
         with np.load(io.BytesIO(data), allow_pickle=False) as file:
-            training = Training.from_json(file["header"].item())
-            count = sum(name.startswith("weights_") for name in file.files)
-            layers = [(file[f"weights_{i}"], file[f"biases_{i}"]) for i in range(count)]
-        return training, _checked(layers, training.layout)
+            yield file
     except InputError as error:
         raise InputError(f"cannot use the policy {path}: {error}") from None
     except (*DAMAGE, *ZIP_DAMAGE) as error:

@@ -15,7 +15,8 @@ from arena.errors import InputError
 from arena.jit.decorator import prepare
 from arena.seats.lineup.compiled import CompiledBot
 from arena.seats.lineup.kinds import PolicyKind
-from arena.seats.lineup.policies.file_format import Layer, Training, read_policy
+from arena.seats.lineup.policies.file_format import Layer, Training, open_policy, read_network
+from arena.seats.lineup.policies.table import StrategyTable, read_table
 
 DEFAULTS = {"temperature": 1.0, "any_game": False}
 
@@ -67,8 +68,11 @@ class Policy(CompiledBot, PolicyKind):
 
 
 def load_policy(path: str | os.PathLike[str], description: str = "") -> CompiledBot:
-    """Load the bot in a `.npz` file from `arena train`, for a package's entry point to offer.
+    """Load the bot in a `.npz` file of a policy or an equilibrium, for an entry point to offer.
 
     Anywhere else, the file's name will do as a spec.
     """
-    return Policy(*read_policy(Path(path)), Path(path).stem, description)
+    with open_policy(Path(path)) as file:
+        if "hashes" in file:
+            return StrategyTable(*read_table(file), Path(path).stem, description)
+        return Policy(*read_network(file), Path(path).stem, description)
