@@ -23,11 +23,11 @@ def decisions(bot: Any, tournaments: int) -> int:
 
 def figures() -> Iterator[Figure]:
     torch.set_num_threads(1)
-    with tempfile.TemporaryDirectory() as folder, chdir(folder), torch.no_grad():
-        sys.argv[1:] = ["--tournaments=1"]
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        sys.argv[1:] = ["--tournaments=12"]
         with redirect_stdout(None):
             example = runpy.run_path(str(EXAMPLE))
-        policy, size = example["Policy"]().eval(), example["HIDDEN"]
+        policy, size = example["Policy"]().requires_grad_(False), example["HIDDEN"]
 
         class Batched(arena.BatchedAgent):
             layout, memory_size = example["layout"], size
