@@ -18,7 +18,8 @@ EXAMPLE = Path(__file__).parents[1] / "examples" / "recurrent_policy.py"
 
 
 def decisions(bot: Any, tournaments: int) -> int:
-    return arena.run(bot, "hyper6", tournaments=tournaments, seed=1, workers=1, out=False).decisions
+    options = {"seed": 1, "workers": 1, "out": False, "progress": False}
+    return arena.run(bot, "hyper6", tournaments=tournaments, **options).decisions
 
 
 def figures() -> Iterator[Figure]:
@@ -47,7 +48,7 @@ def figures() -> Iterator[Figure]:
                 number = (sums > sums[-1] * view.rng.random()).argmax()
                 return Batched.layout.action(view, number)
 
-        runs = (OneByOne, 20), (Batched, 1000), ("recurrent.onnx", 500)
+        runs = (OneByOne, 20), (Batched, 1000), ("recurrent.onnx", 1000)
         alone, *rates = rates_in_turns(*(partial(decisions, *run) for run in runs))
     for what, rate in zip(("a batched bot with a memory", "an ONNX policy"), rates, strict=True):
         detail = f"{rate:,.0f}/s; an Agent for each seat {alone:,.0f}/s"

@@ -38,7 +38,8 @@ class Policy(torch.nn.Module):
 # The input "hidden" is a state because there is an output called "next_hidden".
 network = torch.onnx.export(
     Policy().eval(),
-    (torch.zeros(1, layout.size), torch.zeros(1, HIDDEN)),
+    (torch.zeros(2, layout.size), torch.zeros(2, HIDDEN)),
+    dynamic_shapes=[{0: "batch"}, {0: torch.export.Dim.DYNAMIC}],  # so rows can share a call
     input_names=["observation", "hidden"],
     output_names=["logits", "next_hidden"],
     dynamo=True,

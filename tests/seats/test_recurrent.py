@@ -59,17 +59,20 @@ class WithEntries(arena.BatchedAgent):
         return self.pick(self.totals[entries], masks)
 
 
-def save_onnx(name="recurrent.onnx", next_name="next_total", kind="FLOAT"):
+def save_onnx(name="recurrent.onnx", next_name="next_total", kind="FLOAT", mixes_rows=False):
     """Save the same bot as a network, with a second state that is shaped as an LSTM's."""
     onnx = pytest.importorskip("onnx", reason="the extra onnx is not installed")
     from onnx import parser
 
     size, actions = LAYOUT.size, LAYOUT.actions
+    # The largest over the whole batch is a row's own count only if the row is alone.
+    reduce = "ReduceMax<keepdims = 0" + ("" if mixes_rows else ", axes = [0, 2]") + ">"
     model = parser.parse_model(f"""
         <ir_version: 8, opset_import: ["" : 17]>
         policy (float[2, N, 3] other, float[N, {size}] seen, {kind.lower()}[N, 1] total)
             => (float[N, {actions}] logits, float[N, 1] {next_name}, float[2, N, 3] next_other)
         <float one = {{1}}, float five = {{5}}, int64[1] axis = {{1}},
+         int64[2] column = {{-1, 1}},
          float[{actions}] offsets = {{{", ".join(map(str, range(actions)))}}}>
         {{
             signs = Sign(seen)
@@ -77,7 +80,8 @@ def save_onnx(name="recurrent.onnx", next_name="next_total", kind="FLOAT"):
             before = Cast<to = 1>(total)
             {next_name} = Add(before, count)
             next_other = Add(other, one)
-            turns = ReduceMax<keepdims = 0>(next_other)
+            most = {reduce}(next_other)
+            turns = Reshape(most, column)
             shifted = Sum({next_name}, turns, offsets)
             logits = Mod<fmod = 1>(shifted, five)
         }}""")
@@ -93,7 +97,7 @@ def played(bot, config="sng6", **options):
 
 @pytest.mark.parametrize(("config", "tournaments"), [("sng6", 70), ("horse", 6)])
 def test_each_entry_remembers_its_own_decisions(config, tournaments):
-    bots = Plain, WithMemory, WithEntries, save_onnx()
+    bots = Plain, WithMemory, WithEntries, save_onnx(), save_onnx("mixes.onnx", mixes_rows=True)
     assert len({played(bot, config, tournaments=tournaments).fingerprint for bot in bots}) == 1
 
 
@@ -154,6 +158,11 @@ def test_act_keeps_a_state_for_each_player_until_the_next_tournament(kind):
                 action = references[agent].act(env.view())
                 assert bot.strategy(env.view()) == {action: 1} and bot.act(env.view()) == action
             env.step(action)
+
+
+@pytest.mark.parametrize(("mixes_rows", "way"), [(False, "run_blocks"), (True, "run_rows")])
+def test_rows_share_a_call_only_if_they_do_not_affect_each_other(mixes_rows, way):
+    assert arena.load_agent(save_onnx(mixes_rows=mixes_rows))._run.__name__ == way
 
 
 def test_a_third_argument_of_another_name_keeps_its_default():

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,7 @@ from arena.seats.lineup.batched import BatchedAgent
 from arena.seats.lineup.bot_files import read_bot_file
 from arena.seats.lineup.policies.file_format import Training
 from arena.seats.lineup.policies.onnx_output import Output, read_output
+from arena.seats.lineup.policies.onnx_rows import Network, Port
 
 LAYOUT_KEY = "poker_arena_layout"
 LAYOUT_ADVICE = (
@@ -29,14 +30,6 @@ LAYOUT_ADVICE = (
 )
 NEXT = "next_"  # an input is a state if there is an output with this before its name
 STATE_ADVICE = f"A recurrent state, such as 'hidden', needs a later output called '{NEXT}hidden'"
-
-
-class Port(NamedTuple):
-    """An input of the network."""
-
-    name: str
-    dtype: np.dtype[Any]
-    shape: tuple[int, ...]  # of one row, with the batch's axis if it has one
 
 
 class OnnxPolicy(BatchedAgent):
@@ -56,6 +49,14 @@ class OnnxPolicy(BatchedAgent):
         options.log_severity_level = 3  # errors only
         self.session = onnxruntime.InferenceSession(self.path, options, ["CPUExecutionProvider"])
         self.temperature = temperature
+        inputs = [port for port in (self.observation, self.mask, *self.states) if port]
+        outputs: dict[str, int | None] = {self.session.get_outputs()[0].name: 0}
+        outputs |= {NEXT + port.name: port.batch_axis for port in self.states}
+        network = Network(self.session, inputs, outputs)
+        # A policy without states goes row by row, so that it keeps the results of 0.1.0.
+        self._run = (
+            network.run_blocks if self.states and network.takes_blocks() else network.run_rows
+        )
 
     @classmethod
     def _check_fit(cls, structure: Structure, params: Mapping[str, Any]) -> None:
@@ -86,7 +87,7 @@ class OnnxPolicy(BatchedAgent):
         masks: NDArray[np.int8],
         memory: NDArray[np.float32] | None = None,
     ) -> Any:
-        """Run the network row by row, since a product's last bits depend on its row count."""
+        """Return the weights of the network's actions, or the actions that it chooses."""
         outputs = self._forward(observations, masks, memory)
         if outputs.dtype.kind in "iu" and outputs.shape[1] == 1:
             return outputs[:, 0]
@@ -101,20 +102,7 @@ class OnnxPolicy(BatchedAgent):
         """Return the first output for each row, and write the next states to `memory`."""
         ends = np.cumsum([math.prod(port.shape) for port in self.states])
         parts = np.hsplit(memory, ends[:-1]) if self.states else []
-        given = [(self.observation, observations), (self.mask, masks)]
-        inputs = {
-            port.name: values.astype(port.dtype).reshape(-1, *port.shape)
-            for port, values in (*given, *zip(self.states, parts, strict=True))
-            if port
-        }
-        wanted = [self.session.get_outputs()[0].name, *(NEXT + port.name for port in self.states)]
-        results = [
-            self.session.run(wanted, {name: rows[i] for name, rows in inputs.items()})
-            for i in range(len(observations))
-        ]
-        first, *nexts = (
-            np.array(rows).reshape(len(rows), -1) for rows in zip(*results, strict=True)
-        )
+        first, *nexts = self._run([observations, *[masks] * bool(self.mask), *parts])
         for port, part, values in zip(self.states, parts, nexts, strict=True):
             if values.shape != part.shape:
                 raise InputError(
@@ -185,7 +173,7 @@ def _port(given: Any) -> Port:
             f"batch of 1 or of any size; export it again. {STATE_ADVICE}"
         )
     dtype = onnx.helper.tensor_dtype_to_np_dtype(tensor.elem_type)
-    return Port(given.name, dtype, (1, width) if batch else (width,))
+    return Port(given.name, dtype, (1, width) if batch else (width,), 0 if batch == [0] else None)
 
 
 def _state_port(given: Any) -> Port:
@@ -200,4 +188,5 @@ def _state_port(given: Any) -> Port:
             f"its state {brief(given.name)} must be float32 or float16, with a fixed size on every "
             "axis but the batch's; export it again"
         )
-    return Port(given.name, dtype, tuple(size or 1 for size in sizes))
+    batch_axis = sizes.index(0) if 0 in sizes else None
+    return Port(given.name, dtype, tuple(size or 1 for size in sizes), batch_axis)
