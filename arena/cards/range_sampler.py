@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from arena.bot.card import cards_in, spell
 from arena.bot.records import Array, dtype_of
-from arena.bot.view_record import Rng, Rules
+from arena.bot.view_record import MAX_SEATS, Rng, Rules
 from arena.cards.range_terms import Best
 from arena.cards.range_weights import (
     RangeWords,
@@ -94,7 +94,7 @@ def weigh_hands(
         weights[i] = weight_in_range(rules, words, cards, percentile)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=MAX_SEATS)
 def _all_hands(rules_bytes: bytes, text: str, stub: int, count: int, showing: int) -> WeightedHands:
     terms = read_range(text)
     if not showing and all(isinstance(t.hands, frozenset) and t.size == count for t in terms):

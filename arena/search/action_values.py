@@ -165,6 +165,10 @@ class Rollouts:
         results = np.empty((samples, len(actions)))
         for first in range(0, samples, DEALS_AT_A_TIME):
             status = play(actions, results[first : first + DEALS_AT_A_TIME].ravel())
+            if status == RANGES_CLASH and narrow:  # the seats cannot all have played as their bots
+                return self.values(
+                    view, actions, ranges, samples, seed, in_chips=in_chips, narrow=False
+                )
             if status == RANGES_CLASH:
                 raise InputError(f"ranges = {brief(ranges)}: {CLASH}")
             if status == ILLEGAL_ACTION:

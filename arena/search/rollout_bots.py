@@ -1,6 +1,7 @@
 """The compiled bots that play the seats of a rollout, and how compiled code calls them."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from arena.jit.intrinsics import part, zero_bytes
 from arena.seats.lineup.compiled_agent import CompiledAgent, check_policy_fits
 from arena.seats.lineup.kinds import is_policy
 from arena.seats.lineup.player import BotLike, Player, load_player
+from arena.seats.lineup.registry import installed
 
 Opponents = BotLike | Mapping[int, BotLike] | Sequence[BotLike]
 
@@ -41,7 +43,18 @@ class RolloutBot(NamedTuple):
 
 def load_rollout_bot(given: BotLike) -> RolloutBot:
     """Load a compiled bot or a policy, and refuse any other kind."""
-    player = given.player if isinstance(given, CompiledAgent) else load_player(given)
+    if isinstance(given, str) and given.partition(",")[0] in installed():
+        return _installed_bot(given)
+    return _rollout_bot(given.player if isinstance(given, CompiledAgent) else load_player(given))
+
+
+@lru_cache(maxsize=64)
+def _installed_bot(spec: str) -> RolloutBot:
+    """Load an installed bot once. A file is read each time, since it may have been edited."""
+    return _rollout_bot(load_player(spec))
+
+
+def _rollout_bot(player: Player) -> RolloutBot:
     if not player.is_compiled:
         raise InputError(
             f"the bot {player.name!r} cannot play rollouts, which run in compiled code; give a "

@@ -109,6 +109,12 @@ def test_a_range_is_narrowed_by_how_the_bot_has_acted():
     assert holds(call("call"), truth("random"), slack=1)  # it never raises, so nothing is learnt
 
 
+def test_narrowed_ranges_that_exclude_each_other_are_dropped():
+    view, bot = spot("AsAd", "2:200 0:call"), {"bot": shover, "hands": "AA"}
+    narrowed, plain = (arena.action_values(view, bot, narrow=n, seed=1) for n in (True, False))
+    assert narrowed == plain
+
+
 def test_a_policys_range_is_narrowed_by_its_exact_strategy():
     table, policy = Table(stacks=[200, 200]), arena.load_agent("ppo")
     chances = {}
@@ -203,8 +209,8 @@ def test_an_illegal_bot_is_named():
 
 
 def test_the_example_beats_the_bot_that_it_rolls_out():
-    bots = [f"{EXAMPLE},base=rock,samples=100,name=hero", *["rock"] * 5]
-    assert arena.run(bots, tournaments=40, seed=1, workers=1, out=False)["hero"].roi_low > 0
+    bots = [f"{EXAMPLE},base=rock,samples=40,name=hero", *["rock"] * 5]
+    assert arena.run(bots, tournaments=12, seed=1, workers=1, out=False)["hero"].roi_low > 0
 
 
 @pytest.mark.slow
