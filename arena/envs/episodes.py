@@ -2,48 +2,48 @@
 
 import copy
 from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from arena.bot import action
-from arena.bot.records import new, new_block
+from arena.bot.records import new
 from arena.bot.view import Context, Stream, View
 from arena.bot.view_record import Rng
 from arena.cards.streams import key_for
 from arena.config.arguments import whole_number
 from arena.config.seeds import read_seed
-from arena.config.values import cents
-from arena.encoding.layout import masked_out
 from arena.encoding.numbers import UNKNOWN
 from arena.encoding.observation import observe
-from arena.engine.state import NOBODY
 from arena.engine.view import view_size
 from arena.envs.kernel.redeal import redeal
 from arena.envs.kernel.reset import open_episodes
 from arena.envs.kernel.state import (
+    ENDED,
     OVER,
-    REWARDS,
     RUNNING,
     TURN,
-    EnvState,
-    Episode,
-    LearnerAccount,
-    StartRecord,
 )
-from arena.envs.kernel.step import first_outside, play, show_player
+from arena.envs.kernel.step import play, show_player
 from arena.envs.kernel.step_self_play import take_turns
+from arena.envs.memory import new_env_block
 from arena.envs.opponents import NO_OPPONENTS, EnvDriver, Opponents, copy_block
 from arena.envs.options import Options
 from arena.envs.starts import Start, read_start
+from arena.envs.threads import run_together
 from arena.errors import InputError, brief
 from arena.jit.decorator import unchecked
 from arena.seats.driver import STEPS
 from arena.tournament.batch import DONE, IN_CENTS, IN_CHIPS
 
 MAX_TABLES = 2**17  # over all episodes: about 3 GB
-VIEWS = (np.ndarray, tuple)
+MAX_SKIPPED = 1000  # episodes in a row
+PICKLED = (  # `_bind` makes the other attributes again
+    "options layout structure count alone learners accounts_each has_pool driver block seeded "
+    "ready streams"
+).split()
 NO_ACTIONS = np.zeros(0, np.int64)
 
 
@@ -58,42 +58,16 @@ class Episodes:
         self.alone = bool(opponents.players) and opponents.learners is None
         self.learners = opponents.learners or (1 if self.alone else structure.entrants)
         self.accounts_each = 1 if self.alone else structure.entrants
-        self.start = read_start(structure, {}, options.start, self.learners)
+        self.has_pool = bool(opponents.pool)
+        self._read_start({})  # only now is it known which players are learners
         self.driver = EnvDriver(structure, opponents.players, self.count, options.limits)
-        self.block = self._new_state(opponents)
+        self.block = new_env_block(
+            options, opponents, self.driver, self.learners, self.accounts_each
+        )
+        self.block["episodes"]["number"] = np.arange(self.count)
         self.seeded = self.ready = False
         self.streams: dict[int, Stream] = {}  # of the views handed out, by their seeds
         self._bind()
-
-    def _new_state(self, opponents: Opponents) -> Any:
-        options, settings = self.options, self.structure.settings
-        by_account, by_action = self.count * self.accounts_each, self.count * self.layout.actions
-        block = new_block(
-            EnvState,
-            1,
-            starts=(StartRecord, self.count),
-            stacks=(int, self.count * self.structure.entrants),
-            opponents=(int, len(opponents.fixed)),
-            pool=(int, len(opponents.pool)),
-            pool_odds=(float, len(opponents.weights)),
-            episodes=(Episode, self.count),
-            accounts=(LearnerAccount, by_account),
-            codes=(int, by_action),
-            masks=(np.int8, by_action),
-        )
-        block["opponents"][0], block["pool"][0] = opponents.fixed, opponents.pool
-        if opponents.weights:
-            running_total = np.cumsum(opponents.weights)
-            block["pool_odds"][0] = running_total / running_total[-1]
-        env_state = block["head"].view(np.recarray)[0]
-        env_state.learners, env_state.plan = self.learners, self.layout._plan
-        env_state.accounts_each = self.accounts_each
-        env_state.reward = REWARDS.index(options.reward)
-        env_state.house_decides, env_state.buys = options.buy is None, bool(options.buy)
-        env_state.buy_in = self.structure.cost if settings.is_cash else cents(settings.buy_in)
-        env_state.strict, env_state.one_hand = options.strict, options.one_hand
-        env_state.plays_out, env_state.slot_size = self.driver.plays_out, self.driver.slots.itemsize
-        return block
 
     def _bind(self) -> None:
         block = self.block
@@ -106,7 +80,16 @@ class Episodes:
             in_chips = self.options.reward == "chips"
             self.driver.batch["all_in_unit"] = IN_CHIPS if in_chips else IN_CENTS
         self.masks = block["masks"].reshape(self.count, -1)
+        self.shares = self._share_out()
         self._new_report()
+
+    def _share_out(self) -> list[tuple[EnvDriver, int, int]]:
+        """Give each thread a driver and a range of episodes. Python bots need the only thread."""
+        threads = min(self.options.threads, self.count)
+        if threads == 1 or self.driver.has_python:
+            return []
+        bounds = [self.count * thread // threads for thread in range(threads + 1)]
+        return [(self.driver.with_own_batch(), first, stop) for first, stop in pairwise(bounds)]
 
     def _new_report(self) -> None:
         shape = (self.count, self.accounts_each)
@@ -120,31 +103,70 @@ class Episodes:
     def reset(self, seed: Any, options: Any) -> Any:
         """Start every episode, and give the observations. Without a seed, each goes on to its next
         tournament. The `options` hold until the next reset."""
-        start = read_start(self.structure, options, self.start, self.learners)
-        if seed is not None or not self.seeded:
-            self._seed(seed)
-        self._set_start(start)
+        return self.reset_each(seed, [options])
+
+    def reset_each(self, seed: Any, options: Sequence[Any]) -> Any:
+        """Reset with options for each episode, or with one set for all."""
+        starts, envs = [self._read_start(each) for each in options], np.arange(self.count)
+        if _is_list(seed):
+            self._seed_each(envs, seed)
+        elif seed is not None or not self.seeded:  # they share out one seed's tournaments
+            self._set_seed(envs, read_seed(seed), envs, self.count)
+        self.seeded = True
+        if seed is not None:
+            self.episodes["number"] = envs
+        for env, start in enumerate(starts):
+            self._set_start(env if len(starts) > 1 else envs, start)
         self.driver.forget_play()
+        self._new_report()
+        self.illegal[:] = self.replaced[:] = self.hand_over[:] = False
+        self.block["skipped"] = self.block["skipped_rewards"] = 0
         observations = self.new_observations()
-        self.restart(np.arange(self.count), observations)
+        self.restart(envs, observations)
         return observations
 
-    def _seed(self, seed: Any) -> None:
-        """Seed the episodes. They share out one seed's tournaments, unless each has its own."""
-        several = isinstance(seed, Sequence | np.ndarray) and not isinstance(seed, str | bytes)
-        if several and (np.ndim(seed) != 1 or len(seed) != self.count):
-            raise InputError(f"seed = {brief(seed)}: must be one number, or a list of {self.count}")
-        seeds = [read_seed(each) for each in (seed if several else [seed])]
-        episodes, numbers = self.episodes, np.arange(self.count)
-        episodes["card_key"] = [key_for(each, "cards") for each in seeds]
-        episodes["bot_key"] = [key_for(each, "bots") for each in seeds]
-        episodes["number"], episodes["deal"] = numbers, 0 if several else numbers
-        self.block["starts"]["deal_step"], self.seeded = 1 if several else self.count, True
+    def reset_some(self, envs: Any, seed: Any, options: Any) -> Any:
+        """Start some episodes again, and give every observation. One seed stands for a list that
+        counts up from it, as in Gymnasium's `SyncVectorEnv`."""
+        self.require_reset()
+        start = self._read_start(options) if options else None
+        if seed is not None:
+            first = 0 if _is_list(seed) else read_seed(seed)
+            self._seed_each(envs, seed if _is_list(seed) else range(first, first + self.count))
+        if start:
+            self._set_start(envs, start)
+        observations = np.zeros_like(self.new_observations())
+        self.open(envs)
+        self.show_again(observations)
+        return observations
 
-    def _set_start(self, start: Start) -> None:
+    def _seed_each(self, envs: Any, seeds: Any) -> None:
+        """Give episodes seeds of their own. For None, one goes on to its next tournament."""
+        if np.ndim(seeds) != 1 or len(seeds) != self.count:
+            raise InputError(
+                f"seed = {brief(seeds)}: must be one number, or a list of {self.count}"
+            )
+        changed = [env for env in envs.tolist() if seeds[env] is not None or not self.seeded]
+        for env, seed in zip(changed, [read_seed(seeds[env]) for env in changed], strict=True):
+            self._set_seed(env, seed, 0, 1)
+
+    def _set_seed(self, envs: Any, seed: int, deals: Any, deal_step: int) -> None:
+        episodes = self.episodes
+        episodes["card_key"][envs] = key_for(seed, "cards")
+        episodes["bot_key"][envs] = key_for(seed, "bots")
+        episodes["deal"][envs], self.block["starts"]["deal_step"][0, envs] = deals, deal_step
+
+    def _read_start(self, options: Any) -> Start:
+        start = read_start(self.structure, options, self.options.start, self.learners)
+        if start.board and self.options.expected_all_ins:
+            raise InputError('a given board leaves nothing for all_ins="expected" to average over')
+        return start
+
+    def _set_start(self, envs: Any, start: Start) -> None:
         for name, value in start.fields().items():
-            self.block["starts"][name] = value
-        self.block["stacks"].reshape(self.count, -1)[:] = start.stacks or 0
+            self.block["starts"][name][0, envs] = value
+        self.block["stacks"].reshape(self.count, -1)[envs] = start.stacks or 0
+        self.block["holes"].reshape(self.count, -1)[envs] = start.holes or 0
 
     def open(self, envs: Any) -> None:
         """Put the next tournament in each of these slots. The next step plays to its first turn."""
@@ -167,50 +189,30 @@ class Episodes:
         if not self.ready:
             raise ResetNeeded("call reset() first, and again after an error has cut a step short")
 
-    def read_actions(self, given: Any) -> Any:
-        """Check and return an action's number for each episode."""
-        self.require_reset()
-        try:
-            actions = np.asarray(given)
-        except (ValueError, TypeError, RuntimeError):  # such as a ragged list
-            actions = np.array(None)
-        if actions.shape != (self.count,) or actions.dtype.kind not in "iu":
-            raise InputError(
-                f"actions must be integers of shape ({self.count},), "
-                f"not {actions.dtype} of shape {actions.shape}"
-            )
-        checked = actions.astype(np.int64)  # a copy, so that it stays as it was checked
-        if (env := first_outside(checked, self.layout.actions)) != NOBODY:
-            raise InputError(
-                f"actions[{env}] = {actions[env]}: must be from 0 to {self.layout.actions - 1}"
-            )
-        if self.options.strict:
-            allowed = self.masks[np.arange(self.count), actions] | self.over()
-            if not allowed.all():
-                env = int(allowed.argmin())
-                reason = masked_out(self.layout, int(actions[env]), self.masks[env])
-                raise InputError(f"in environment {env}, {reason}")
-        return checked
-
-    def read_action(self, given: Any) -> int:
-        """Check and return the number of an action for the only episode."""
-        if type(given) is not int or not 0 <= given < self.layout.actions:
-            one = given.item() if getattr(given, "shape", None) == () else given
-            given = whole_number("action", one, 0, self.layout.actions - 1)
-        if self.options.strict and not self.masks[0, given]:
-            raise InputError(masked_out(self.layout, given, self.masks[0]))
-        return int(given)
-
     def play(self, actions: Any, observations: Any) -> None:
         """Take checked actions, and play until every episode has ended or waits for a learner."""
-        driver, out = self.driver, observations.ravel()
-        self.ready, loop = False, play
+        self._play(actions, observations)
+        if self.options.skip_empty:
+            self._skip_empty(observations)
+
+    def _play(self, actions: Any, observations: Any) -> None:
+        self.ready, out = False, observations.ravel()
         if len(actions):
             self._new_report()
-            loop = play if self.alone or driver.has_python else take_turns
+        if len(actions) and self.shares:
+            run_together([partial(self._play_share, *share, actions, out) for share in self.shares])
+        else:
+            self._play_share(self.driver, 0, self.count, actions, out)
+        if self.driver.plays_out:
+            self.driver.end_bots(np.flatnonzero(self.states != TURN).tolist())
+        self.ready = True
+
+    def _play_share(self, driver: EnvDriver, first: int, stop: int, actions: Any, out: Any) -> None:
+        """Play the episodes from `first` up to `stop`."""
+        loop = take_turns if len(actions) and not (self.alone or driver.has_python) else play
         while True:
             arguments = (self.env_states, self.slots, actions, out, self.step_output, STEPS)
-            status = driver.call(unchecked(loop), *arguments, 0, self.count)
+            status = driver.call(unchecked(loop), *arguments, first, stop)
             if driver.has_python:
                 try:
                     driver.read_events()
@@ -219,11 +221,23 @@ class Episodes:
                     driver.python.close()  # or a late answer would be taken for the next one
                     raise
             if status == DONE:
-                break
+                return
             loop, actions = play, NO_ACTIONS
-        if driver.plays_out:
-            driver.end_bots(np.flatnonzero(self.states != TURN).tolist())
-        self.ready = True
+
+    def _skip_empty(self, observations: Any) -> None:
+        """Replace the episodes that ended before any decision, and add up their rewards."""
+        accounts = self.block["accounts"].reshape(self.count, -1)
+        totals = self.block["skipped_rewards"].reshape(self.count, -1)
+        for _ in range(MAX_SKIPPED):
+            envs = np.flatnonzero(self.states == ENDED)
+            if not len(envs):
+                return
+            totals[envs] += accounts["worth"][envs] - accounts["reported"][envs]
+            self.block["skipped"][0, envs] += 1
+            self.open(envs)
+            self._play(NO_ACTIONS, observations)
+        self.ready = False
+        raise InputError(f"skip_empty: no learner had a decision in {MAX_SKIPPED:,} episodes")
 
     def show_again(self, observations: Any) -> None:
         """Write the observation of every episode that waits for a learner."""
@@ -278,18 +292,12 @@ class Episodes:
         return self.clone()
 
     def __getstate__(self) -> dict[str, Any]:
-        """Leave out the views of the kernel's memory, which `_bind` makes again."""
-        return {key: value for key, value in vars(self).items() if type(value) not in VIEWS} | {
-            "block": self.block
-        }
+        return {key: vars(self)[key] for key in PICKLED}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, block=copy_block(state["block"]))
         self._bind()
 
 
-def exact_code(given: action.Action) -> int:
-    code = given._code
-    if type(code) is not int or not action.PLAIN <= code <= action.DISCARD | action.PAYLOAD:
-        raise InputError("make an Action with fold, call, raise_to, all_in or discard")
-    return code
+def _is_list(seed: Any) -> bool:
+    return isinstance(seed, Sequence | np.ndarray) and not isinstance(seed, str | bytes)

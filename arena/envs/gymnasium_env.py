@@ -1,6 +1,5 @@
 """The Gymnasium environments, in which one learner plays against bots."""
 
-import copy
 from typing import Any
 
 import gymnasium
@@ -12,16 +11,20 @@ from gymnasium.vector.utils import batch_space
 
 from arena.argument_types import type_checked
 from arena.bot.view import View
+from arena.config.arguments import whole_number
 from arena.config.load import Config
 from arena.config.seeds import read_seed
-from arena.envs.base import METADATA, Base, observation_space
+from arena.envs.actions import read_action, read_actions
+from arena.envs.base import METADATA, Base
 from arena.envs.episodes import Episodes
+from arena.envs.infos import Columns, hand_results, outcome, row_of, take_skipped
 from arena.envs.kernel.state import NEVER, NEXT_STEP, OVER
 from arena.envs.opponents import Bots, Pool, load_opponents
 from arena.envs.options import read_options
 from arena.errors import InputError, brief
 
-Observation = dict[str, Any]
+NO_LIMIT = 2**62
+
 Info = dict[str, Any]
 
 
@@ -32,19 +35,17 @@ def learner_episodes(
     return Episodes(options, count, load_opponents(options, opponents, pool))
 
 
-def info_of(episodes: Episodes, env: int) -> Info:
-    """Return the `info` of the step just taken."""
-    info = {"illegal": episodes.illegal.item(env)}
-    if episodes.states.item(env) == OVER:
-        info.update(place=episodes.places.item(env), prize=episodes.prizes.item(env))
-    return info
+def finish_of(episodes: Episodes, env: int) -> Info:
+    """Return the learner's place and prize, for the `info` of the step that ended its episode."""
+    return {"place": episodes.places.item(env), "prize": episodes.prizes.item(env)}
 
 
-class TournamentEnv(Base, gymnasium.Env[Observation, Any]):
+class TournamentEnv(Base, gymnasium.Env[Any, Any]):
     """One learner against bots. An episode ends when the learner finishes.
 
     opponents: bots, as `arena.run` takes them. They repeat in turn to fill the field.
-    pool: bots from which each seat that `opponents` leaves is drawn, for each episode.
+    pool: bots from which each seat that `opponents` leaves is drawn, for each episode. A mapping
+        gives each a weight.
     options: reward, episode, settings, bet_sizes and so on. See docs/environments.md.
     """
 
@@ -61,31 +62,37 @@ class TournamentEnv(Base, gymnasium.Env[Observation, Any]):
         **options: Any,
     ) -> None:
         self._set_up(learner_episodes(config, 1, opponents, pool, options), render_mode)
-        self.observation_space = observation_space(self.layout)
+        self.observation_space = self._observation_space()
         self.action_space = spaces.Discrete(self.layout.actions)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observation, Info]:
+    ) -> tuple[Any, Info]:
         seed = None if seed is None else read_seed(seed)
         observations = self._episodes.reset(seed, options)
         super().reset(seed=seed)
-        return self._show(observations), {}
+        info = row_of(self._situation(observations) | take_skipped(self._episodes), 0)
+        return self._show(observations), info
 
-    def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
         episodes = self._episodes
         episodes.require_reset()
         if episodes.states.item(0) == OVER:
             raise ResetNeeded("the episode is over; call reset()")
         observations = episodes.new_observations()
-        episodes.play(np.array([episodes.read_action(action)], np.int64), observations)
+        episodes.play(np.array([read_action(episodes, action)], np.int64), observations)
         over = episodes.states.item(0) == OVER
-        return self._show(observations), episodes.rewards.item(0), over, False, info_of(episodes, 0)
+        info = {"illegal": episodes.illegal.item(0), "hand_over": episodes.hand_over.item(0)}
+        if optional := hand_results(episodes) | self._situation(observations):
+            info |= row_of(optional, 0)
+        if over:
+            info |= finish_of(episodes, 0)
+        return self._show(observations), episodes.rewards.item(0), over, False, info
 
-    def _show(self, observations: Any) -> Observation:
+    def _show(self, observations: Any) -> Any:
         if self.render_mode == "human":
             self.render()
-        return {"observation": observations[0], "action_mask": self._episodes.masks[0].copy()}
+        return self._observation(observations[0], self._episodes.masks[0])
 
     def action_masks(self) -> Any:
         """Return which actions are allowed, as MaskablePPO expects."""
@@ -101,7 +108,7 @@ class TournamentEnv(Base, gymnasium.Env[Observation, Any]):
         self._episodes.driver.python.close()
 
     def redeal(self, seed: int | None = None) -> None:
-        """Deal again every card that the learner cannot see, those of later hands included."""
+        """Draw again the cards that the learner cannot see, and its opponents' random numbers."""
         episodes = self._episodes
         episodes.redeal(0, episodes.players.item(0), seed, episodes.new_observations())
 
@@ -109,8 +116,11 @@ class TournamentEnv(Base, gymnasium.Env[Observation, Any]):
         return self._render(0)
 
 
-class TournamentVectorEnv(Base, VectorEnv[Observation, Any, Any]):
-    """`num_envs` of `TournamentEnv`, stepped by one call of the kernel."""
+class TournamentVectorEnv(Base, VectorEnv[Any, Any, Any]):
+    """`num_envs` of `TournamentEnv`, stepped by one call of the kernel.
+
+    max_episode_steps: truncate an episode after this many steps, as Gymnasium's `TimeLimit` does.
+    """
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
@@ -123,6 +133,7 @@ class TournamentVectorEnv(Base, VectorEnv[Observation, Any, Any]):
         opponents: Bots = None,
         pool: Pool = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
@@ -135,74 +146,100 @@ class TournamentVectorEnv(Base, VectorEnv[Observation, Any, Any]):
             ) from None
         self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
         self.num_envs = self._episodes.count
+        self.max_episode_steps = NO_LIMIT
+        if max_episode_steps is not None and max_episode_steps != -1:  # as `gymnasium.make` has it
+            self.max_episode_steps = whole_number(
+                "max_episode_steps", max_episode_steps, 1, NO_LIMIT
+            )
+        self._lengths = np.zeros(self.num_envs, np.int64)
+        self._ended = np.zeros(self.num_envs, bool)  # and not yet reset
         # It is quicker in the kernel, but Python bots must be made afresh before their first turn.
         next_step = self.autoreset_mode == AutoresetMode.NEXT_STEP
         self._kernel_restarts = next_step and not self._episodes.driver.has_python
         self._episodes.env_states["restart"] = NEXT_STEP if self._kernel_restarts else NEVER
-        self.single_observation_space = observation_space(self.layout)
+        self.single_observation_space = self._observation_space()
         self.single_action_space = spaces.Discrete(self.layout.actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
     def reset(
-        self, *, seed: int | list[int] | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observation, Info]:
+        self, *, seed: int | list[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, Info]:
+        episodes = self._episodes
         if isinstance(options, dict) and "reset_mask" in options:
-            return self._show(self._reset_some(seed, options)), {}
-        observations = self._episodes.reset(seed, options)
-        if isinstance(seed, int):
-            super().reset(seed=seed)
-        return self._show(observations), {}
+            chosen = np.array(options["reset_mask"])
+            if chosen.shape != (self.num_envs,) or chosen.dtype != bool:
+                raise InputError(f"reset_mask must be booleans of shape ({self.num_envs},)")
+            others = {key: value for key, value in options.items() if key != "reset_mask"}
+            observations = episodes.reset_some(np.flatnonzero(chosen), seed, others)
+        else:
+            chosen = np.ones(self.num_envs, bool)
+            observations = episodes.reset(seed, options)
+            if isinstance(seed, int):
+                super().reset(seed=seed)
+        self._lengths[chosen], self._ended[chosen] = 0, False
+        info = _masked(self._situation(observations) | take_skipped(episodes), chosen)
+        return self._show(observations), info
 
     def close_extras(self, **_: Any) -> None:
         """Stop the processes of any opponents that have them."""
         if hasattr(self, "_episodes"):  # Gymnasium also closes one whose arguments were refused
             self._episodes.driver.python.close()
 
-    def _reset_some(self, seed: Any, options: dict[str, Any]) -> Any:
-        episodes, chosen = self._episodes, np.asarray(options["reset_mask"])
-        episodes.require_reset()
-        if chosen.shape != (self.num_envs,) or chosen.dtype != bool:
-            raise InputError(f"reset_mask must be booleans of shape ({self.num_envs},)")
-        if seed is not None or len(options) > 1:
-            raise InputError("reset_mask goes without a seed or other options")
-        observations = np.zeros_like(episodes.new_observations())
-        episodes.open(np.flatnonzero(chosen))
-        episodes.show_again(observations)
-        return observations
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
+        episodes, started = self._episodes, self._ended
+        observations, terminated, truncated = self._play(actions)
+        rewards, ended, last = episodes.rewards[:, 0], self._ended, outcome(episodes)
+        results = {"place": episodes.places[:, 0], "prize": episodes.prizes[:, 0]}
+        info = _masked(results, terminated)
+        if self.autoreset_mode == AutoresetMode.SAME_STEP and ended.any():
+            final = info | _masked(last | self._situation(observations), ended)
+            info = _masked({"final_obs": self._final_observations(observations)}, ended)
+            info |= {"final_info": final, "_final_info": ended.copy()}
+            started = ended
+            self._restart(observations)
+        for key, rows in last.items():  # these keys are in every step, even if no row has them
+            info[key], info[f"_{key}"] = rows, ~started
+        if shown := self._situation(observations):
+            info |= _masked(shown, np.ones(self.num_envs, bool))
+        info |= _masked(take_skipped(episodes), started)
+        return self._show(observations), rewards, terminated, truncated, info
 
-    def step(self, actions: Any) -> tuple[Observation, Any, Any, Any, Info]:
-        episodes = self._episodes
-        actions = episodes.read_actions(actions)
-        if not self._kernel_restarts and len(waiting := np.flatnonzero(episodes.over())):
-            if self.autoreset_mode == AutoresetMode.DISABLED:
-                raise ResetNeeded(f"environment {waiting[0]} is over; reset it with a reset_mask")
-            episodes.open(waiting)
+    def _play(self, actions: Any) -> tuple[Any, Any, Any]:
+        """Take a step, and return the observations, the terminations and the truncations."""
+        episodes, waiting = self._episodes, self._ended
+        actions = read_actions(episodes, actions, waiting)
+        if self.autoreset_mode == AutoresetMode.DISABLED and waiting.any():
+            raise ResetNeeded(f"environment {waiting.argmax()} is over; reset it with a reset_mask")
+        if self._kernel_restarts:
+            episodes.states[waiting] = OVER
+        elif waiting.any():
+            episodes.open(np.flatnonzero(waiting))
         observations = episodes.new_observations()
         episodes.play(actions, observations)
-        over, rewards = episodes.over(), episodes.rewards[:, 0]
-        info = {"illegal": episodes.illegal.copy(), "_illegal": np.ones(self.num_envs, bool)}
-        if over.any():
-            results = {"place": episodes.places[:, 0], "prize": episodes.prizes[:, 0]}
-            results |= {"_place": over.copy(), "_prize": over.copy()}
-            if self.autoreset_mode == AutoresetMode.SAME_STEP:
-                results = self._restart(over, observations, copy.deepcopy(info) | results)
-            info |= results
-        return self._show(observations), rewards, over, np.zeros(self.num_envs, bool), info
+        self._lengths += 1
+        self._lengths[waiting] = 0
+        terminated, truncated = episodes.over(), self._lengths >= self.max_episode_steps
+        self._ended = terminated | truncated
+        return observations, terminated, truncated
 
-    def _restart(self, over: Any, observations: Any, last_info: Info) -> Info:
-        """Start the next episodes in this step. Returns what the last ones ended with."""
-        envs, final = np.flatnonzero(over), np.full(self.num_envs, None)
-        rows = zip(observations[envs], self._episodes.masks[envs], strict=True)
-        final[envs] = [{"observation": row, "action_mask": mask} for row, mask in rows]
-        self._episodes.restart(envs, observations)
-        ended = {"_final_obs": over.copy(), "_final_info": over.copy()}
-        return {"final_obs": final, "final_info": last_info, **ended}
+    def _final_observations(self, observations: Any) -> Any:
+        envs, final = np.flatnonzero(self._ended), np.full(self.num_envs, None)
+        rows = zip(envs.tolist(), observations[envs], self._episodes.masks[envs], strict=True)
+        for env, row, mask in rows:
+            final[env] = self._observation(row, mask)
+        return final
 
-    def _show(self, observations: Any) -> Observation:
+    def _restart(self, observations: Any) -> None:
+        """Start the next episodes in the place of those that have ended."""
+        self._episodes.restart(np.flatnonzero(self._ended), observations)
+        self._lengths[self._ended] = 0
+        self._ended = np.zeros(self.num_envs, bool)
+
+    def _show(self, observations: Any) -> Any:
         if self.render_mode == "human":
             self.render()
-        return {"observation": observations, "action_mask": self._episodes.masks.copy()}
+        return self._observation(observations, self._episodes.masks)
 
     def action_masks(self) -> Any:
         self._episodes.require_reset()
@@ -211,3 +248,14 @@ class TournamentVectorEnv(Base, VectorEnv[Observation, Any, Any]):
     def render(self) -> Any:
         frames = tuple(self._render(env) for env in range(self.num_envs))
         return None if frames[0] is None else frames
+
+
+def _masked(columns: Columns, present: Any) -> Info:
+    """Return arrays as a vector environment's `info`, in which `_key` marks the rows with `key`."""
+    info: Info = {}
+    if columns and present.any():
+        for key, rows in columns.items():
+            info[key], info[f"_{key}"] = rows.copy(), present.copy()
+            if rows.dtype != object:
+                info[key][~present] = 0
+    return info

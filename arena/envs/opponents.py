@@ -171,6 +171,9 @@ class EnvDriver(Driver):
     def start_bots(self, envs: Iterable[int]) -> None:
         for env in envs:
             self._drop_bots(env)
+            if self.python.watching:  # the slot's last episode may have been cut short in a hand
+                last = int(self.slots["head"]["number"][env]) - self.count
+                self.log.abandon(last, self.structure.tables)
             self.python.start(env * self.structure.entrants, self.slots[env])
 
     def end_bots(self, envs: Iterable[int]) -> None:
@@ -213,13 +216,18 @@ class EnvDriver(Driver):
                     "be copied; to clone or pickle an environment, use Python bots without isolate"
                 )
 
-    def clone(self) -> Self:
-        self._refuse_to_copy_processes()
+    def with_own_batch(self) -> Self:
+        """Return a driver of the same slots, which another thread can use beside this one."""
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        twin.slots, twin.block = copy_block(self.slots), copy_block(self.block)
+        vars(twin).update(vars(self), block=copy_block(self.block))
         twin.batches = twin.block["head"]
         twin.batch = twin.batches[0]
+        return twin
+
+    def clone(self) -> Self:
+        self._refuse_to_copy_processes()
+        twin = self.with_own_batch()
+        twin.slots = copy_block(self.slots)
         if self.has_python:  # a batched bot can be shared, unless it keeps notes by entry
             batched: Iterable[Any] = self.python.batched.values()
             plain = [bot for bot in batched if "entries" not in bot._extra_arguments]

@@ -4,19 +4,22 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from arena.config.arguments import choice, flag, refuse_unknown
+from arena.config.arguments import choice, flag, refuse_unknown, whole_number
 from arena.config.load import Config
 from arena.config.structure import Structure, load_structure
 from arena.encoding.layout import Layout, check_fit, layout_for
 from arena.envs.kernel.state import REWARDS
 from arena.envs.starts import START_OPTIONS, Start, read_start
+from arena.envs.threads import MAX_THREADS
 from arena.errors import InputError, brief
 from arena.seats.isolation.limits import Limits, read_limits
 
+OBSERVATIONS = ("dict", "flat")
 ALL_INS = ("dealt", "expected")
 EPISODES = ("tournament", "hand")
 LAYOUT_OPTIONS = ("bet_sizes", "history", "hand_strength")
-OPTIONS = ("settings", "reward", "all_ins", "episode", "strict", "buy", "layout")
+OPTIONS = ("settings", "reward", "all_ins", "episode", "strict", "buy", "layout", "threads")
+OUTPUT_OPTIONS = ("observation", "hand_results", "state", "skip_empty")
 LIMITS = tuple(asdict(Limits()))
 OPPONENT_OPTIONS = ("isolate", "sandbox", *LIMITS)
 
@@ -31,6 +34,11 @@ class Options:
     strict: bool
     buy: bool | None
     start: Start
+    flat: bool
+    hand_results: bool
+    state: bool
+    skip_empty: bool
+    threads: int
     isolate: bool
     sandbox: bool
     limits: Limits
@@ -38,7 +46,7 @@ class Options:
 
 def read_options(config: Config, given: Mapping[str, Any], one_learner: bool) -> Options:
     """Check an environment's keywords."""
-    known = (*OPTIONS, *LAYOUT_OPTIONS, *START_OPTIONS, *OPPONENT_OPTIONS)
+    known = (*OPTIONS, *OUTPUT_OPTIONS, *LAYOUT_OPTIONS, *START_OPTIONS, *OPPONENT_OPTIONS)
     refuse_unknown("option", given, known)
     given = {key: value for key, value in given.items() if value is not None}
     one_hand = choice("episode", given.get("episode", "tournament"), EPISODES) == "hand"
@@ -53,6 +61,11 @@ def read_options(config: Config, given: Mapping[str, Any], one_learner: bool) ->
         strict=flag("strict", given.get("strict", False)),
         buy=flag("buy", given["buy"]) if "buy" in given else None,
         start=read_start(structure, start, Start(), 1 if one_learner else structure.entrants),
+        flat=choice("observation", given.get("observation", "dict"), OBSERVATIONS) == "flat",
+        hand_results=flag("hand_results", given.get("hand_results", False)),
+        state=flag("state", given.get("state", False)),
+        skip_empty=flag("skip_empty", given.get("skip_empty", False)),
+        threads=whole_number("threads", given.get("threads", 1), 1, MAX_THREADS),
         isolate=flag("isolate", given.get("isolate", False)),
         sandbox=flag("sandbox", given.get("sandbox", True)),
         limits=read_limits({key: given.get(key) for key in LIMITS}),

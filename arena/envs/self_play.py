@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 from arena.argument_types import type_checked
 from arena.config.arguments import whole_number
 from arena.config.load import Config
+from arena.envs.actions import read_actions
 from arena.envs.base import Base
 from arena.envs.episodes import Episodes
+from arena.envs.infos import hand_results, situation, take_skipped
 from arena.envs.kernel.state import NEVER, SAME_STEP
 from arena.envs.opponents import Bots, Pool, load_beside_learners
 from arena.envs.options import read_options
@@ -36,6 +38,14 @@ class Step(StepFields):
     """
 
     hand_over: NDArray[np.bool_]  # a round of hands has ended, and its rewards are in this step
+    # These are None unless an option asks for them. See docs/environments.md.
+    won: NDArray[np.int64] | None = None
+    shown: NDArray[np.int8] | None = None
+    board: NDArray[np.int8] | None = None
+    state: NDArray[np.float32] | None = None
+    opponents: NDArray[np.int64] | None = None
+    skipped: NDArray[np.int64] | None = None
+    skipped_reward: NDArray[np.float64] | None = None
 
 
 class SelfPlay(Base):
@@ -68,32 +78,35 @@ class SelfPlay(Base):
         episodes.env_states["restart"] = NEVER if episodes.driver.has_python else SAME_STEP
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> Step:
-        episodes = self._episodes
-        observations = episodes.reset(seed, options)
-        return self._show(observations, [np.zeros_like(array) for array in self._outcome()])
+        return self._show(self._episodes.reset(seed, options))
 
     def step(self, actions: Any) -> Step:
         """Take an action's number for the seat to act in each tournament."""
         episodes = self._episodes
         observations = episodes.new_observations()
-        episodes.play(episodes.read_actions(actions), observations)
+        episodes.play(read_actions(episodes, actions), observations)
         if episodes.driver.has_python:
             episodes.replaced[:] = episodes.over()
             episodes.restart(np.flatnonzero(episodes.replaced), observations)
-        return self._show(observations, self._outcome())
+        return self._show(observations)
 
-    def _outcome(self) -> list[Any]:
-        episodes = self._episodes
-        flags = [episodes.replaced.copy(), episodes.illegal.copy(), episodes.hand_over.copy()]
-        return [episodes.rewards, episodes.places, episodes.prizes, *flags]
-
-    def _show(self, observations: Any, outcome: list[Any]) -> Step:
+    def _show(self, observations: Any) -> Step:
         if self.render_mode == "human":
             self.render()
         episodes = self._episodes
-        seats = episodes.players.astype(np.int64)
-        step = Step(observations, episodes.masks.copy(), seats, *outcome[:-1])
-        step.hand_over = outcome[-1]
+        step = Step(
+            observations,
+            episodes.masks.copy(),
+            episodes.players.astype(np.int64),
+            episodes.rewards,
+            episodes.places,
+            episodes.prizes,
+            episodes.replaced.copy(),
+            episodes.illegal.copy(),
+        )
+        step.hand_over = episodes.hand_over.copy()
+        optional = hand_results(episodes) | situation(episodes, observations)
+        vars(step).update(optional | take_skipped(episodes))
         return step
 
     def close(self) -> None:

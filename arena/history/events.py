@@ -62,6 +62,11 @@ class HandLog:
     def in_play(self) -> list[PlayedHand]:
         return list(self._open.values())
 
+    def abandon(self, tournament: int, tables: int) -> None:
+        """Forget the unfinished hands of a tournament that will not go on."""
+        for table in range(tables):
+            self._open.pop((tournament, table), None)
+
     def read(self, rows: Iterable[Row]) -> Iterator[PlayedHand | Row]:
         """Yield each hand as it ends, and the rows that start and end tournaments."""
         # A table's events come in runs, so its hand is looked up only when the table changes.

@@ -8,7 +8,7 @@ from arena.bot.records import Array
 from arena.bot.view_record import Rng
 from arena.engine.betting import return_uncalled
 from arena.engine.hand import STUB_RESERVE, proceed
-from arena.engine.state import OVER, SEAT_BYTES, Hand, has, several
+from arena.engine.state import DEALING, OVER, SEAT_BYTES, Hand, has, several
 from arena.jit.decorator import kernel
 from arena.jit.intrinsics import copy_bytes, count_bits, part, scratch
 from arena.tournament.batch import IN_CHIPS
@@ -18,7 +18,6 @@ from arena.tournament.luck.streets import (
     WEIGHT,
     add_ending,
     cards_to_come,
-    hide_cards,
     one_hand,
     run_out,
     unseen_cards,
@@ -145,7 +144,9 @@ def deal_all_in(setup: Setup, tournament: Tournament, table: Table, unit: int) -
         return
     if before.bet:
         return_uncalled(before)
-    hide_cards(table, before)
+    if before.phase == DEALING and before.street:  # after a draw, whose discards cannot come again
+        for seat in range(hand.seats):
+            before.muck |= before.discards[seat]
     # A stub that may run short brings in rules of its own, and then the runouts would not be fair.
     if not 0 < cards_to_come(before) <= count_bits(unseen_cards(before)) - STUB_RESERVE:
         return

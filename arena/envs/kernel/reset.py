@@ -2,6 +2,7 @@
 
 from arena.bot.records import Array
 from arena.cards.streams import philox, scale
+from arena.envs.kernel.given_cards import deal_given_cards
 from arena.envs.kernel.rewards import open_accounts
 from arena.envs.kernel.starts import draw_start, set_button, set_level, set_stacks
 from arena.envs.kernel.state import (
@@ -10,6 +11,7 @@ from arena.envs.kernel.state import (
     EnvState,
     Episode,
     episodes_of,
+    holes_of,
     opponents_of,
     pool_odds_of,
     pool_of,
@@ -93,6 +95,9 @@ def open_episode(setup: Setup, env_state: EnvState, tournament: Tournament, env:
     if (own_stacks or start.in_order or same_seats) and tournament.tables_left == 1:
         set_button(tournament, start.button)
     open_accounts(setup, env_state, tournament, env)
+    if start.cards_given:
+        holes = part(holes_of(env_state), env * setup.entrants, setup.entrants)
+        deal_given_cards(setup, tournament, start, holes)
     episode.state, episode.stepped = RUNNING, False
 
 

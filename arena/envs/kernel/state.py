@@ -3,7 +3,10 @@
 An episode is one tournament, seen by its learners. They take any number of its seats.
 """
 
+from typing import Annotated
+
 from arena.bot.records import Array, Int8, Int16, Record, Span
+from arena.bot.view_record import MAX_BOARD
 from arena.cards.streams import Key
 from arena.encoding.plan import Plan
 from arena.jit.decorator import kernel
@@ -20,6 +23,7 @@ OVER, RUNNING, TURN, ENDED = range(4)
 
 NEVER, SAME_STEP, NEXT_STEP = range(3)
 
+NO_CARD = -1
 BY_DEPTH = -1  # in the place of a level: the one at which the tournament's chips are that deep
 
 
@@ -42,6 +46,7 @@ class Episode(Record):
     hand_over: bool  # the last step gave the rewards of a round
     replaced: bool  # the last step ended the episode before this one
     reported: bool  # the last step gave rewards or places
+    has_results: bool  # the last step ended a round, and what the tables saw of it is kept
     card_key: Key
     bot_key: Key
     number: int  # of the next tournament. It tells apart the events of different episodes.
@@ -61,6 +66,9 @@ class StartRecord(Record):
     most_players: int  # 0: the stacks are not drawn
     shallowest: float  # the average stack, in big blinds
     deepest: float  # 0: the tournament's own chips are shared out
+    cards_given: bool
+    board_count: int
+    board: Annotated[Array[Int8], MAX_BOARD]
 
 
 class LearnerAccount(Record):
@@ -87,9 +95,12 @@ class EnvState(Record):
     one_hand: bool
     restart: int  # when the kernel puts a new episode in the place of one that has ended
     slot_size: int  # bytes from one episode's tournament to the next one's
+    result_rows: int  # for each episode; 0 unless the results of hands are kept
+    most_shown: int  # cards in a row
     plan: Plan
     starts: Span
     stacks: Span  # at the start: by episode, then by player
+    holes: Span  # likewise, the hole cards that are given
     opponents: Span  # numbers of bots
     pool: Span
     pool_odds: Span  # of drawing each bot or an earlier one; empty if all are as likely
@@ -97,10 +108,17 @@ class EnvState(Record):
     accounts: Span  # by episode, then by player
     codes: Span  # these two are by episode, then by action
     masks: Span
+    seating: Span  # these four are for `hand_results`
+    won: Span
+    shown: Span
+    boards: Span
+    skipped: Span  # episodes without a decision, and their rewards by account, yet to be reported
+    skipped_rewards: Span
 
 
 starts_of = span_reader(EnvState, "starts", StartRecord)
 stacks_of = span_reader(EnvState, "stacks", int)
+holes_of = span_reader(EnvState, "holes", int)
 opponents_of = span_reader(EnvState, "opponents", int)
 pool_of = span_reader(EnvState, "pool", int)
 pool_odds_of = span_reader(EnvState, "pool_odds", float)
@@ -108,6 +126,10 @@ episodes_of = span_reader(EnvState, "episodes", Episode)
 accounts_of = span_reader(EnvState, "accounts", LearnerAccount)
 codes_of = span_reader(EnvState, "codes", int)
 masks_of = span_reader(EnvState, "masks", bool)
+seating_of = span_reader(EnvState, "seating", int)
+won_of = span_reader(EnvState, "won", int)
+shown_of = span_reader(EnvState, "shown", Int8)
+boards_of = span_reader(EnvState, "boards", Int8)
 
 
 @kernel(inline=True)

@@ -10,6 +10,7 @@ from arena.encoding.observation import observe
 from arena.encoding.plan import CALL
 from arena.engine.state import NOBODY
 from arena.engine.view import copy_view, view_for
+from arena.envs.kernel.hand_results import keep_results, note_seating
 from arena.envs.kernel.prefetch import read_wanted, want_episode
 from arena.envs.kernel.reset import open_episode
 from arena.envs.kernel.rewards import book_round, report
@@ -63,7 +64,8 @@ def take_action(env_state: EnvState, tournament: Tournament, env: int, chosen: i
     `chosen` is an action's number or, from `action.PLAIN` up, the code of an exact action.
     """
     episode = episodes_of(env_state)[env]
-    episode.illegal = episode.replaced = episode.reported = episode.hand_over = False
+    episode.illegal = episode.replaced = episode.reported = False
+    episode.hand_over = episode.has_results = False
     if episode.state != TURN and episode.state != ENDED:
         return action.NO_ACTION
     code = (
@@ -154,8 +156,13 @@ def play_episode(
             continue
         if batch.steps_left <= 0:
             return PAUSED
+        keeping = env_state.result_rows > 0 and episode.stepped and not episode.has_results
+        if keeping:
+            note_seating(env_state, tournament, env)
         status = step_tournament(setup, batch, tournament)
         if status == DONE:
+            if keeping:
+                keep_results(env_state, tournament, env)
             batch.steps_left -= 1
             book_round(setup, env_state, tournament, env, False)
         elif status == WAITING:
