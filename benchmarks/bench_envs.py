@@ -83,14 +83,14 @@ class RandomPolicy:
         return self.table.take(uniforms + self.LOTS * bits.astype(np.int64))
 
 
-def self_play_steps() -> Callable[[], int]:
-    env = arena.envs.SelfPlay("sng6", NUM_ENVS)
+def self_play_steps(count: int = NUM_ENVS, **options: Any) -> Callable[[], int]:
+    env = arena.envs.SelfPlay("sng6", count, **options)
     policy, masks = RandomPolicy(env.layout), env.reset(seed=0).action_mask
 
     def step() -> int:
         nonlocal masks
         masks = env.step(policy(masks)).action_mask
-        return NUM_ENVS
+        return count
 
     return step
 

@@ -143,7 +143,7 @@ def _read_cards(
         raise InputError(
             f'hole = {brief(hole)}: must list at most {entrants:,} hands, as in ["AsKs", None]'
         )
-    most = int(rules.streets[0]["down"])
+    most = int(rules.streets[0].down)
     hands = [_read_bits(f"hole[{i}]", cards, most) for i, cards in enumerate(hole or ())]
     shared, used = _read_bits("board", board, int(rules.board_cards)), 0
     for bit in chain(shared, *hands):

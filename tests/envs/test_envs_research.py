@@ -1,4 +1,4 @@
-"""What the environments offer beyond an observation: results of hands, states, spots and threads."""
+"""What the environments offer beyond observations: hand results, states, spots and threads."""
 
 import pickle
 from collections import Counter

@@ -51,6 +51,15 @@ def show_down(hand: Hand) -> None:
 
 
 @kernel
+def clear_row(env_state: EnvState, row: int) -> None:
+    won_of(env_state)[row] = 0
+    for i in range(env_state.most_shown):
+        shown_of(env_state)[row * env_state.most_shown + i] = NO_CARD
+    for i in range(MAX_BOARD):
+        boards_of(env_state)[row * MAX_BOARD + i] = NO_CARD
+
+
+@kernel
 def write_row(env_state: EnvState, hand: Hand, seat: int, row: int) -> None:
     won_of(env_state)[row] = hand.won[seat]
     cards = hand.shown[seat] | hand.up_cards[seat]
@@ -73,11 +82,8 @@ def keep_results(env_state: EnvState, tournament: Tournament, env: int) -> None:
         env_state.result_rows,
     )
     first, alone = env * rows, env_state.accounts_each == 1
-    part(won_of(env_state), first, rows)[:] = 0
-    part(shown_of(env_state), first * env_state.most_shown, rows * env_state.most_shown)[:] = (
-        NO_CARD
-    )
-    part(boards_of(env_state), first * MAX_BOARD, rows * MAX_BOARD)[:] = NO_CARD
+    for row in range(first, first + rows):
+        clear_row(env_state, row)
     for number in range(len(tables)):
         players = part(seating_of(env_state), (env * len(tables) + number) * MAX_SEATS, MAX_SEATS)
         hand, seated, learner = tables[number].hand, 0, NOBODY
