@@ -15,8 +15,14 @@ from arena.bot.card import BY_INDEX, Card, cards_in, spell
 from arena.bot.records import dtype_of, new
 from arena.bot.view import Context, Stream, View, checked_view
 from arena.bot.view_record import MAX_HISTORY, MAX_SEATS, Rng
-from arena.cards.range_sampler import draw_from_ranges, draw_hands, seat_ranges, weigh_hands
-from arena.cards.starting import sample_scores
+from arena.cards.range_sampler import (
+    draw_from_ranges,
+    draw_hands,
+    list_hands,
+    seat_ranges,
+    weigh_hands,
+)
+from arena.cards.starting import sample_scores, score_fixed_sample
 from arena.config.arguments import choice, refused, whole_number
 from arena.config.load import Config, presets
 from arena.config.structure import load_structure
@@ -131,7 +137,7 @@ class HandState:
     _kernels = (
         *(kernels.deal_card, kernels.play_action, kernels.list_codes, kernels.show_seat),
         *(kernels.rebuild_node, prize_changes, open_node, sample_scores),
-        *(hole_size, unknown_cards, draw_hands, weigh_hands),
+        *(hole_size, unknown_cards, draw_hands, list_hands, weigh_hands, score_fixed_sample),
     )
 
     def __init__(

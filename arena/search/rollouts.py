@@ -3,20 +3,20 @@
 import numpy as np
 
 from arena.bot.records import Array, offset_of
-from arena.bot.view_record import ILLEGAL, MAX_SEATS, VIEW_PAYOUTS, Rng, ViewRecord
+from arena.bot.view_record import ILLEGAL, MAX_SEATS, Rng, ViewRecord
 from arena.cards.range_sampler import draw_hands
 from arena.cards.streams import mix, random_word
 from arena.engine.betting import return_uncalled
 from arena.engine.hand import STUB_RESERVE, act, proceed
 from arena.engine.rebuild import rebuild_hand
-from arena.engine.state import OVER, ROUND_OVER, Hand, has
+from arena.engine.state import OVER, ROUND_OVER, SEAT_BYTES, Hand, has
 from arena.engine.view import MOVE_BYTES
 from arena.jit.decorator import kernel
-from arena.jit.intrinsics import copy_bytes, count_bits, part, scratch
+from arena.jit.intrinsics import copy_bytes, count_bits, part, scratch, zero_bytes
+from arena.search.payoffs import add_equities
 from arena.search.rollout_bots import SeatBot, ask_bot, clear_memory, shown_to
 from arena.tournament.all_ins import is_all_in, list_endings, new_endings
-from arena.tournament.field_equity import EXACT_TABLES, curve_equity
-from arena.tournament.icm import icm_at_one_table
+from arena.tournament.field_equity import curve_equity
 from arena.tournament.luck.streets import ENDING, WEIGHT, cards_to_come, unseen_cards
 
 # What `roll_out` returns. A number from 0 up is the seat of a bot that acted illegally.
@@ -28,45 +28,16 @@ seat_ints, seat_floats = scratch(int, MAX_SEATS), scratch(float, MAX_SEATS)
 
 
 @kernel
-def prize_when_broke(view: ViewRecord, stacks: Array[float]) -> float:
-    """Return the viewer's prize for busting. The bigger starting stack places higher (TDA 34)."""
-    own, below, tied = view.starting_stacks[view.seat], 0, 0
-    for seat in range(view.seats):
-        if has(view.dealt, seat) and stacks[seat] == 0:
-            below += view.starting_stacks[seat] < own
-            tied += view.starting_stacks[seat] == own
-    money, last = 0.0, view.players_left - below
-    for place in range(last - tied, min(last, view.paid_places, VIEW_PAYOUTS)):
-        money += view.payouts[place]
-    return money / tied
-
-
-@kernel(separate=True)
-def prize_equity(view: ViewRecord, stacks: Array[float]) -> float:
-    """Return the viewer's equity in prize money, if the seats of its table had these stacks."""
-    if view.tables_left > EXACT_TABLES or (view.tables_left > 1 and view.players_left > MAX_SEATS):
-        return curve_equity(view.field, stacks[view.seat])
-    if stacks[view.seat] == 0:
-        return prize_when_broke(view, stacks)
-    field, equities, count = seat_floats(), seat_floats(), 1
-    field[0] = stacks[view.seat]
-    for seat in range(view.seats):
-        if seat != view.seat and stacks[seat] > 0:
-            field[count] = stacks[seat]
-            count += 1
-    if view.tables_left == EXACT_TABLES:
-        for stack in view.field.other_table:
-            if stack and count < MAX_SEATS:
-                field[count] = stack
-                count += 1
-    prizes = view.payouts[: min(view.paid_places, count)]
-    icm_at_one_table(part(field, 0, count), prizes, part(equities, 0, count))
-    return equities[0]
-
-
-@kernel
 def worth(view: ViewRecord, stacks: Array[float], in_chips: bool) -> float:
-    return stacks[view.seat] if in_chips else prize_equity(view, stacks)
+    """Return the viewer's chips or its equity in prize money, if its table had these stacks."""
+    if in_chips:
+        return stacks[view.seat]
+    if view.tables_left > 1 and view.players_left > MAX_SEATS:  # exact ICM would be far too slow
+        return curve_equity(view.field, stacks[view.seat])
+    equities = seat_floats()
+    zero_bytes(equities, SEAT_BYTES)
+    add_equities(view, stacks, 1.0, equities)
+    return equities[view.seat]
 
 
 @kernel

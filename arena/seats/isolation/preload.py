@@ -16,7 +16,8 @@ from arena.jit.dependencies import compiled_forms
 from arena.seats.isolation.preload_agents import preload_agents
 
 CALLED_BY_BOTS = ("arena.helpers", "arena.encoding")
-SEARCHES = ("HandState",)  # public names from a higher layer, which list their own `_kernels`
+# Public names from a higher layer, which list their own `_kernels`.
+SEARCHES = ("HandState", "action_values")
 
 
 def _kernels_of(function: Any) -> Iterator[Kernel]:

@@ -1,14 +1,12 @@
 """Loading the bots that an isolated bot asks or rolls out, before its clock starts."""
 
 import arena
-from arena.encoding.information import information_hash
 from arena.encoding.network import forward, play_network
 from arena.encoding.views import encode_views
 from arena.jit import cache
 from arena.jit.decorator import load_with_callees
 from arena.jit.dependencies import compiled_forms
 from arena.seats.lineup.kinds import is_compiled, is_policy
-from arena.seats.lineup.policies.table import play_table
 from arena.seats.lineup.registry import NPZ, find, installed
 from arena.statistics.intervals import CONFIDENCE, student_quantile
 
@@ -21,15 +19,14 @@ def preload_agents(names: set[str]) -> dict[str, bytes]:
     `action_values`. Returns their files in the cache. Nobody else's code is run."""
     if names.isdisjoint(("load_agent", "action_values")):
         return {}
-    sources, kernels = {name.partition(",")[0].strip() for name in names}, []
+    sources = {name.partition(",")[0].strip() for name in names}
     if "action_values" in names:
         sources.add("tag")  # its default
-        kernels += vars(arena.action_values)["_kernels"]
         student_quantile(1, CONFIDENCE)  # which imports SciPy
     house = [name for name, point in installed().items() if point.module.partition(".")[0] == HOUSE]
     bots = [bot for name in sources.intersection(house) if is_compiled(bot := find(name)[0])]
-    if any(map(is_policy, bots)) or any(source.lower().endswith(NPZ) for source in sources):
-        kernels += [play_network, forward, encode_views, play_table, information_hash]
+    policies = any(map(is_policy, bots)) or any(source.lower().endswith(NPZ) for source in sources)
+    kernels = [compiled_forms[each] for each in (play_network, forward, encode_views) if policies]
     keys = [code.fndesc.qualname[-KEY_DIGITS:] for bot in bots for code in bot.code if code]
     files = {
         path.name: path.read_bytes()
@@ -38,6 +35,4 @@ def preload_agents(names: set[str]) -> dict[str, bytes]:
         for path in folder.glob(f"*-{key}*.kernel")
     }
     _ = arena.load_agent  # importing it takes a while too
-    return files | load_with_callees(
-        map(compiled_forms.__getitem__, kernels), b"".join(files.values())
-    )
+    return files | load_with_callees(kernels, b"".join(files.values()))
