@@ -5,6 +5,8 @@ and all in. A step is one decision by the caller. Choosing the actions is timed 
 """
 
 import random
+import statistics
+import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -17,6 +19,7 @@ from peers import SEATS
 import arena.envs
 
 NUM_ENVS = 1024
+THREADED_ENVS = 8192
 PEERS_HALF_POT = 2  # the one action of theirs that is left out
 
 
@@ -109,10 +112,28 @@ def vector_steps(count: int) -> Callable[[], int]:
     return step
 
 
+def gain_from_two_threads(**options: Any) -> Figure:
+    """Compare the time on the clock of one thread's steps and two threads', in short turns."""
+    works = [self_play_steps(THREADED_ENVS, threads=threads, **options) for threads in (1, 2)]
+    seconds: list[list[float]] = [[], []]
+    for _ in range(10):
+        for work, times in zip(works, seconds, strict=True):
+            for _ in range(15):
+                start = time.perf_counter()
+                work()
+                times.append(time.perf_counter() - start)
+    one, two = (THREADED_ENVS / statistics.median(times) for times in seconds)
+    return ratio(f"SelfPlay of {THREADED_ENVS:,} on two threads, steps", two, "one", one, 1.7)
+
+
 def figures() -> Iterator[Figure]:
     rlcard = rlcard_steps()
     ours, peer = rates_in_turns(self_play_steps(), rlcard)
     yield ratio(f"SelfPlay of {NUM_ENVS:,}, steps", ours, "RLCard", peer, 300)
+    layout = arena.envs.Layout.of("sng6", version=2)
+    ours, peer = rates_in_turns(self_play_steps(layout=layout), rlcard)
+    yield ratio(f"SelfPlay of {NUM_ENVS:,} with layout 2, steps", ours, "RLCard", peer, 150)
+    yield gain_from_two_threads(layout=layout)
     for count in (256, NUM_ENVS):  # the more tournaments, the fewer stay in the processor's cache
         ours, peer = rates_in_turns(vector_steps(count), rlcard)
         yield ratio(f"VectorEnv of {count:,} against tag, steps", ours, "RLCard", peer, 30)
