@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 from arena.errors import InputError, brief, did_you_mean, unknown
 from arena.seats.isolation import sandbox as sandboxes
 from arena.seats.lineup.bot_files import BotFiles, find_bot_files, read_bot_file
-from arena.seats.lineup.kinds import is_compiled, is_policy
+from arena.seats.lineup.kinds import is_compiled, is_data
 from arena.seats.lineup.player import (
     BotLike,
     LineUp,
@@ -117,7 +117,7 @@ def _of_module(source: str, module: str, name: str, short_name: str) -> Origin:
 
 def _origin(source: Any) -> Origin:
     if not isinstance(source, str):
-        house = source.__module__.partition(".")[0] == HOUSE or is_policy(source)
+        house = source.__module__.partition(".")[0] == HOUSE or is_data(source)
         name = getattr(source, "__name__", type(source).__name__)
         return Origin(None if house else Program(PYTHON), name, [])
     if source.startswith(COMMAND_PREFIXES):

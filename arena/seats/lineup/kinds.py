@@ -7,8 +7,12 @@ class CompiledKind:
     """The base class of `CompiledBot`."""
 
 
-class PolicyKind:
-    """A base class of `Policy` and `StrategyTable`."""
+class DataKind:
+    """A base class of the bots that are only numbers: `Policy` and `StrategyTable`."""
+
+
+class PolicyKind(DataKind):
+    """A base class of `Policy`."""
 
 
 def is_compiled(bot: Any) -> bool:
@@ -17,5 +21,10 @@ def is_compiled(bot: Any) -> bool:
 
 
 def is_policy(bot: Any) -> bool:
-    """Return whether a bot is only numbers: a network or a table from a `.npz` file."""
+    """Return whether a bot is a trained network from a `.npz` file."""
     return isinstance(bot, PolicyKind)
+
+
+def is_data(bot: Any) -> bool:
+    """Return whether a bot is only numbers, with no code of its own to load or to distrust."""
+    return isinstance(bot, DataKind)

@@ -17,7 +17,7 @@ from arena.errors import InputError, brief
 from arena.seats.kernel_setup import KernelBot
 from arena.seats.lineup.bot_files import BotFiles
 from arena.seats.lineup.compiled import CompiledBot
-from arena.seats.lineup.kinds import is_policy
+from arena.seats.lineup.kinds import is_data
 from arena.seats.lineup.program import Program
 from arena.seats.lineup.registry import FILE, checked_params, find, is_bot, policy_file
 from arena.seats.lineup.spec import COMMAND_PREFIXES, parse_spec, spec_text
@@ -95,7 +95,7 @@ class Player:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle by spec where there is one, so that another process loads the code itself."""
-        if self.spec is not None and not self.is_process and not is_policy(self.bot):
+        if self.spec is not None and not self.is_process and not is_data(self.bot):
             # A user's compiled bot goes too, with the values that its globals have here.
             state = {"bot": self.bot} if self.is_compiled and not self.bot.trusted else None
             return _reload_player, (self.name, self.spec, self.params, self.stream), state

@@ -22,7 +22,7 @@ from arena.errors import InputError, brief
 from arena.jit.decorator import kernel, prepare
 from arena.jit.intrinsics import span_reader
 from arena.seats.lineup.compiled import CompiledBot
-from arena.seats.lineup.kinds import PolicyKind
+from arena.seats.lineup.kinds import DataKind
 
 FORMAT, FORMAT_VERSION = "strategy-table", 1
 
@@ -98,7 +98,7 @@ def game_of(structure: Structure) -> dict[str, Any]:
     }
 
 
-class StrategyTable(CompiledBot, PolicyKind):
+class StrategyTable(CompiledBot, DataKind):
     """A bot that looks up each decision in a table."""
 
     def __init__(self, game: dict[str, Any], rows: Rows, name: str, about: str = "") -> None:
