@@ -31,7 +31,13 @@ from arena.engine.state import BETTING, DRAWING
 from arena.errors import BotError, InputError, brief
 from arena.helpers.helper import view_words
 from arena.jit.decorator import unchecked
-from arena.search.narrowing import chances_of_bot, chances_of_policy, narrowed_ranges, sample_hands
+from arena.search.narrowing import (
+    chances_of_bot,
+    chances_of_policy,
+    chances_of_table,
+    narrowed_ranges,
+    sample_hands,
+)
 from arena.search.rewind import leads_to_view
 from arena.search.rollout_bots import (
     Opponents,
@@ -237,6 +243,7 @@ def action_values(
 
 # An isolated bot that names `action_values` gets these ready-compiled.
 vars(action_values)["_kernels"] = (
-    *(roll_out, leads_to_view, chances_of_bot, chances_of_policy, sample_hands, list_hands),
+    *(roll_out, leads_to_view, chances_of_bot, chances_of_policy, chances_of_table),
+    *(sample_hands, list_hands),
     *(weigh_hands, score_fixed_sample, list_actions, unknown_cards, hole_size),
 )

@@ -23,6 +23,13 @@ from arena.jit.intrinsics import count_bits, part, scratch
 from arena.search.rewind import Rewinder
 from arena.search.rollout_bots import RolloutBot, SeatBot, ask_bot, clear_memory, shown_to
 from arena.seats.lineup.kinds import is_policy
+from arena.seats.lineup.policies.table import (
+    Lookup,
+    StrategyTable,
+    codes_of,
+    probabilities_of,
+    rows_for,
+)
 
 REPEATS = 8  # how often a bot that draws random numbers is asked about each hand
 # Where a seat has too many hands to list, as in Omaha, a sample of them stands in.
@@ -119,6 +126,20 @@ def chances_of_policy(
 
 
 @kernel(separate=True)
+def chances_of_table(
+    hand: Hand, view: ViewRecord, lookup: Lookup, masks: Array[int], chances: Array[float]
+) -> None:
+    """Look up an equilibrium's exact chance of the next move of the history, with each hand."""
+    move = view.history[hand.history_length]
+    for i in range(len(masks)):
+        give_hole(hand, view, masks[i])
+        start, stop = rows_for(view_for(hand, hand.seat, np.uint64(0)), lookup)
+        for row in range(start, stop):
+            code, chance = codes_of(lookup)[row], probabilities_of(lookup)[row]
+            add_chance(hand, move, code, chance, part(chances, CHANCES * i, CHANCES))
+
+
+@kernel(separate=True)
 def sample_hands(stub: int, count: int, rng: Rng, masks: Array[int]) -> None:
     for i in range(len(masks)):
         masks[i] = random_cards(rng, stub, count)
@@ -174,6 +195,8 @@ def narrowed_ranges(
             listed: Any = masks
             if is_policy(bots[seat].player.bot):
                 unchecked(chances_of_policy)(hand, view, bots[seat].params, listed, rng, chances)
+            elif isinstance(bots[seat].player.bot, StrategyTable):
+                unchecked(chances_of_table)(hand, view, bots[seat].params, listed, chances)
             else:
                 unchecked(chances_of_bot)(hand, view, *seated, listed, rng, chances)
             for column in (SAME_MOVE, SAME_KIND):

@@ -47,18 +47,27 @@ hashes_of, codes_of = span_reader(Lookup, "hashes", int), span_reader(Lookup, "c
 probabilities_of = span_reader(Lookup, "probabilities", float)
 
 
+@kernel
+def rows_for(view: ViewRecord, lookup: Lookup) -> tuple[int, int]:
+    """Return where the rows of a view's decision start and stop."""
+    hashes, wanted = hashes_of(lookup), information_hash(view)
+    start, stop = 0, len(hashes)
+    while start < stop:
+        middle = (start + stop) >> 1
+        start, stop = (middle + 1, stop) if hashes[middle] < wanted else (start, middle)
+    while stop < len(hashes) and hashes[stop] == wanted:
+        stop += 1
+    return start, stop
+
+
 @kernel(separate=True)
 def play_table(view: ViewRecord, lookup: Lookup, memory: Array[float]) -> int:
     """Draw an action from the table. At a decision that it lacks, check or fold."""
-    hashes, wanted = hashes_of(lookup), information_hash(view)
-    row, end = 0, len(hashes)
-    while row < end:
-        middle = (row + end) >> 1
-        row, end = (middle + 1, end) if hashes[middle] < wanted else (row, middle)
     code, left = action.FOLD if view.to_call else action.CALL, random_fraction(view.seat_rng)
-    while row < len(hashes) and hashes[row] == wanted and left >= 0:
-        code, left = codes_of(lookup)[row], left - probabilities_of(lookup)[row]
-        row += 1
+    start, stop = rows_for(view, lookup)
+    for row in range(start, stop):
+        if left >= 0:
+            code, left = codes_of(lookup)[row], left - probabilities_of(lookup)[row]
     if code & ~action.PAYLOAD != action.RAISE_TO:
         return code
     # Later in a tournament, the stacks and stakes are no longer those that were solved.
