@@ -11,7 +11,7 @@ from harness import Figure, rates_in_turns
 import arena
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "rollout_bot.py"
-TOURNAMENTS = int(os.environ.get("BENCH_TOURNAMENTS", 2000))
+TOURNAMENTS = int(os.environ.get("BENCH_TOURNAMENTS", 800))
 OPTIONS: dict[str, Any] = {"seed": 2026, "out": False, "progress": False, "workers": 1}
 
 
@@ -33,6 +33,8 @@ def spots(count: int) -> list[arena.View]:
 
 def figures() -> Iterator[Figure]:
     views = spots(200)
+    for view in views:  # some code is compiled only when a spot first needs it
+        arena.action_values(view, samples=20)
     turns = {samples: cycle(views) for samples in (1000, 100)}
 
     def roll_out(samples: int) -> float:
