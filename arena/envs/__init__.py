@@ -11,10 +11,12 @@ from arena.config.load import Config
 from arena.encoding.layout import Layout
 from arena.envs.gymnasium_env import TournamentEnv, TournamentVectorEnv
 from arena.envs.pettingzoo_env import TournamentAEC, env
+from arena.envs.rllib_env import RLlibEnv
 from arena.envs.self_play import SelfPlay, Step
 
 __all__ = [
     "Layout",
+    "RLlibEnv",
     "SelfPlay",
     "Step",
     "TournamentAEC",
