@@ -67,6 +67,9 @@ print(f"Always taking tag's commonest action would agree on {commonest:.1%}")
 class Clone(arena.BatchedAgent):
     layout = layout
 
+    def __init__(self):
+        torch.set_num_threads(1)  # again, since a run plays on a thread of its own
+
     @torch.no_grad()
     def act_batch(self, observations, masks):
         return logits(torch.tensor(observations), torch.tensor(masks)).argmax(1).numpy()

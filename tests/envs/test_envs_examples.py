@@ -18,7 +18,7 @@ def test_the_docs_code_runs():
     names = {}
     for block in blocks:
         exec(block, names)
-    assert names["result"]["Uniform"].entries > 0
+    assert names["world"] is not names["env"] and names["step"].action_mask.any(axis=1).all()
 
 
 def test_the_sb3_adapter_steps_as_the_vector_env_does():

@@ -32,6 +32,12 @@ def test_the_rllib_form_is_a_sound_environment():
 
 
 @pytest.mark.slow
+def test_maskable_ppo_takes_the_sb3_env():
+    model = documented("Stable-Baselines3", "sb3_contrib")["model"]
+    assert model.env.num_envs == 64
+
+
+@pytest.mark.slow
 def test_rllib_samples_and_learns_with_its_stock_masking(monkeypatch):
     # `ray.init` asks cloud providers' metadata servers where it is, even with usage statistics
     # off. So PPO's sampler and learner are run here without a cluster, and none may start.
@@ -73,7 +79,7 @@ def play_through(env):
     for agent in env.agent_iter():
         observation, _, terminated, _, info = env.last()
         assert env.observation_space(agent).contains(observation) and not info["illegal"]
-        seen += [] if terminated else [observation]
+        seen += [] if terminated else [observation.copy()]  # a stack is changed in place
         env.step(None if terminated else np.flatnonzero(info["action_mask"])[-1])
     return np.array(seen)
 
