@@ -24,8 +24,8 @@ from arena.search.hand_state import HandState
 from arena.search.node import CHANCE
 
 MAX_STATES = 2_000_000
-PROBES = 50  # random hands, from which a tree's size is estimated
-PLAINLY_TOO_LARGE = 20  # times the limit: the estimate alone is enough to refuse the game
+PROBES = 300  # random hands, from which a tree's size is estimated
+PLAINLY_TOO_LARGE = 2  # times the limit: the estimate alone is enough to refuse the game
 
 
 class SequenceForm(NamedTuple):
