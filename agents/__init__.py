@@ -18,6 +18,8 @@ from .tag import tag
 __all__ = [
     "allin",
     "call",
+    "champion",
+    "champion_draw",
     "equity",
     "maniac",
     "nash",
@@ -32,7 +34,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from .trained import ppo, ppo_draw
+    from .trained import champion, champion_draw, ppo, ppo_draw
 else:
 
     def __getattr__(name: str) -> Any:

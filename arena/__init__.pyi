@@ -72,6 +72,7 @@ from .seats.lineup.registry import list_agents as list_agents
 from .statistics.tracker import Stats as Stats
 from .statistics.tracker import StatsLine as StatsLine
 from .training.exploit import exploit as exploit
+from .training.result import Attack as Attack
 from .training.result import Checkpoint as Checkpoint
 from .training.result import Evaluation as Evaluation
 from .training.result import TrainResult as TrainResult

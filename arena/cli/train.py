@@ -18,10 +18,22 @@ def train(
     ] = None,
     config: training.Config = None,
     changes: options.Changes = None,
+    self_play: Annotated[
+        bool, typer.Option("--self-play", help="Take every seat, and learn from them all.")
+    ] = False,
+    mix: Annotated[
+        str | None,
+        typer.Option(metavar="NAME,NAME|FILE", help="Train on these configs, or on a mix's file."),
+    ] = None,
+    spots: Annotated[
+        list[str] | None,
+        typer.Option("--spot", metavar="KEY=VALUE", help="Where episodes start, as in level=3."),
+    ] = None,
     evaluate: Annotated[
         list[str] | None,
         typer.Option(metavar="BOT", help="Measure each checkpoint against this. May be repeated."),
     ] = None,
+    tensorboard: training.TensorBoard = False,
     seed: options.Seed = None,
     workers: training.Workers = None,
     device: training.Device = None,
@@ -32,7 +44,7 @@ def train(
     as_json: options.Json = False,
     **keywords: Any,
 ) -> None:
-    """Train a bot with PPO, and save it as policy.npz."""
+    """Train a bot with PPO, and save it as policy.npz. docs/training.md gives the defaults."""
     from arena.config.load import parse_changes
     from arena.reporting.terminal.training import print_training
     from arena.training.train import train
@@ -42,7 +54,11 @@ def train(
             opponents,
             config,
             settings=parse_changes(changes or ()),
+            self_play=self_play,
+            mix=mix,
+            spots=parse_changes(spots or ()),
             evaluate=evaluate,
+            tensorboard=tensorboard,
             seed=seed,
             workers=workers,
             device=device,

@@ -17,14 +17,34 @@ Device = Annotated[
     str | None, _option("NAME", "cpu, cuda or mps. By default, a GPU if there is one.")
 ]
 Resume = Annotated[bool, typer.Option("--resume", help="Go on from the last checkpoint in --out.")]
-KEYWORDS = {
-    "steps": text_option("N", "The decisions to learn from (5,000,000)."),
-    "start": text_option("POLICY", "Go on from this policy, such as ppo."),
-    "hidden": text_option("N,N", "The widths of the hidden layers (128,128)."),
-    "bet_sizes": text_option("X,X", "Fractions of the pot (0.5,1,2)."),
-    "learning_rate": text_option("X", "At the start (0.001); it falls to nothing."),
-    "entropy": text_option("X", "The reward for exploring, at the start (0.02)."),
-    "epochs": text_option("N", "Passes over each batch (2)."),
-    "envs": text_option("N", "Tournaments at once (up to 1,024)."),
-    **LIMITS,
+TensorBoard = Annotated[
+    bool, typer.Option("--tensorboard", help="Also write the learning curve as TensorBoard logs.")
+]
+_HYPERPARAMETERS = {
+    "steps": ("N", "The decisions to learn from."),
+    "start": ("POLICY", "Go on from this policy, such as champion."),
+    "hidden": ("N,N", "The widths of the hidden layers."),
+    "layout": ("1|2|JSON", "The observation's version, or all of a layout's fields."),
+    "bet_sizes": ("X,X", "The raises on offer, as fractions of the pot."),
+    "reward": ("icm|prize|chips", "What the policy is paid."),
+    "all_ins": ("expected|dealt", "Pay an all-in at its expectation, or as the cards fell."),
+    "credit": ("hand|tournament", "How far ahead a decision's rewards count."),
+    "trace": ("X", "The share of the next decision's advantage that counts (GAE's lambda)."),
+    "trace_across_hands": ("X", "Likewise, when that decision is in a later hand."),
+    "envs": ("N", "Tournaments at once."),
+    "horizon": ("N", "Steps of each tournament in a batch."),
+    "epochs": ("N", "Passes over each batch."),
+    "minibatch": ("N", "The most decisions in one step of the optimiser."),
+    "learning_rate": ("X", "At the start; it falls to nothing."),
+    "warm_up": ("X", "The share of training over which the learning rate first rises."),
+    "clip": ("X", "PPO's limit on the change in an action's probability."),
+    "value_weight": ("X", "The weight of the critic's loss."),
+    "max_gradient": ("X", "The length to which a longer gradient is cut."),
+    "entropy": ("X", "The reward for exploring, at the start."),
+    "entropy_decay": ("X", "The share of that which is left at the end."),
+    "average": ("X", "The share of training over which the saved weights are averaged."),
+    "magnet": ("X", "The pull towards that average."),
+    "odd_bets": ("X", "The share of raises that are given a random size."),
+    "scripted_hands": ("X", "The share of hands in which some seats limp, call or raise blindly."),
 }
+KEYWORDS = {**{key: text_option(*words) for key, words in _HYPERPARAMETERS.items()}, **LIMITS}

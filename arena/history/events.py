@@ -56,8 +56,8 @@ class PlayedHand:
 class HandLog:
     """Gathers events into hands. Tables come mixed together, and a hand may span buffers."""
 
-    def __init__(self) -> None:
-        self._open: dict[tuple[int, int], PlayedHand] = {}
+    def __init__(self, in_play: Iterable[PlayedHand] = ()) -> None:
+        self._open = {(hand.tournament, hand.table): hand for hand in in_play}
 
     def in_play(self) -> list[PlayedHand]:
         return list(self._open.values())

@@ -266,3 +266,16 @@ def checkpoint_table(result: TrainResult) -> Table:
     ]
     drawing = intervals_drawing(unit.label, unit, names, scores)
     return Table("The last checkpoint", columns, drawing=drawing)
+
+
+def attack_table(result: TrainResult) -> Table:
+    """Return what each simple attack won at a table of the bot that `exploit` was set on."""
+    unit, attacks = UNITS[result.unit], result.attacks
+    names, scores = [each.name for each in attacks], [(a.value, a.low, a.high) for a in attacks]
+    columns = [
+        text_column("Attack", names),
+        *interval_columns(unit.label, scores, unit.form()),
+        number_column("Tournaments", (each.tournaments for each in attacks), ","),
+    ]
+    drawing = intervals_drawing(unit.label, unit, names, scores)
+    return Table(f"Simple attacks on {result.target}", columns, drawing=drawing)

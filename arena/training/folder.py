@@ -1,6 +1,7 @@
 """A training run's folder. docs/training.md gives its format."""
 
 import json
+import re
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -10,10 +11,14 @@ from arena.jobs.results.reader import TRAINING, read_summary, reading
 from arena.jobs.results.store import FORMAT_VERSION
 from arena.training.result import TrainResult
 
-POLICY, CHECKPOINTS = "policy.npz", "checkpoints"
+CHECKPOINTS, TENSORBOARD = "checkpoints", "tensorboard"
 
 
-def checkpoint_file(folder: Path, steps: int, suffix: str = ".npz") -> Path:
+def policy_file(folder: Path, suffix: str) -> Path:
+    return folder / f"policy{suffix}"
+
+
+def checkpoint_file(folder: Path, steps: int, suffix: str) -> Path:
     return folder / CHECKPOINTS / f"{steps:012d}{suffix}"
 
 
@@ -30,6 +35,14 @@ def keep_only_state(folder: Path, steps: int) -> None:
 
 
 def read_training(folder: Path) -> TrainResult:
-    fields = read_summary(folder / TRAINING) | {"out": str(folder), "policy": str(folder / POLICY)}
+    fields = read_summary(folder / TRAINING)
     with reading(folder / TRAINING):
+        policy = policy_file(folder, ".onnx" if fields["policy"].endswith(".onnx") else ".npz")
+        fields |= {"out": str(folder), "policy": str(policy)}
         return TypeAdapter(TrainResult).validate_python(fields)
+
+
+def workers_of(result: TrainResult) -> int | None:
+    """Return the threads that a run was trained with. Release 0.1.0 has them in its command."""
+    found = re.search(r"--workers (\d+)(;|$)", result.command)
+    return result.workers or (int(found[1]) if found else None)

@@ -1,6 +1,9 @@
-"""The network that is trained, and its passage to and from a policy's plain layers."""
+"""The networks that are trained, and saving them as policies."""
 
-from collections.abc import Sequence
+import copy
+import json
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 from itertools import pairwise
 from typing import Any
 
@@ -10,21 +13,35 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from arena.encoding.layout import Layout
-from arena.seats.lineup.policies.file_format import Layer
+from arena.errors import InputError, brief
+from arena.seats.lineup.policies.file_format import Layer, Training, policy_bytes
 
 LEAST_SPREAD = 0.1
 CARD_SLICES = ("hole", "board", "up_cards")
-MASKED = -1e9
 
 
-class ActorCritic(nn.Module):
-    """Logits, and a value for each kind of table: the critic knows who the opponents are.
+class Trainable(nn.Module):
+    """Maps observations to a logit for each action, and a value for each kind of table."""
+
+    suffix: str  # of its policy's file
+
+    def standardise(self, observations: Tensor) -> None:
+        """Learn the scale of the inputs from a sample of them."""
+
+    def policy_bytes(self, training: Training) -> bytes:
+        """Return the file that plays as this network does."""
+        raise NotImplementedError
+
+
+class ActorCritic(Trainable):
+    """Dense layers with ReLU between them, which the policy and the value share.
 
     Two aids to learning are linear, and so fold into plain layers. Inputs are standardised. And a
     discard's logit includes a term for each card thrown, so that what is learnt of one discard
     carries over to the others.
     """
 
+    suffix = ".npz"
     mean: Tensor
     scale: Tensor
     spell: Tensor
@@ -44,7 +61,7 @@ class ActorCritic(nn.Module):
         self.register_buffer("spell", _spelling(layout))
 
     def standardise(self, observations: Tensor) -> None:
-        """Scale the inputs. Single cards are left small: they are many, and each says little."""
+        """Single cards are left small: they are many, and each says little."""
         self.mean.copy_(observations.mean(0))
         self.scale.copy_(1 / observations.std(0, correction=0).clamp(min=LEAST_SPREAD))
         for name in CARD_SLICES:
@@ -56,25 +73,30 @@ class ActorCritic(nn.Module):
         layers[0] = weights, layers[0][1] - weights @ self.mean
         return [*layers, (self.spell @ self.actor.weight, self.spell @ self.actor.bias)]
 
-    def forward(self, observations: Tensor, masks: Tensor, kinds: Tensor) -> tuple[Tensor, Tensor]:
-        """Return the log of each action's probability, and the value."""
-        *trunk, actor = self._plain_layers()
+    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
+        *trunk, (weights, biases) = self._plain_layers()
         features = observations
         for layer in trunk:
             features = functional.linear(features, *layer).relu_()
-        logits = functional.linear(features, *actor).masked_fill(~masks, MASKED)
-        return logits.log_softmax(1), self.critic(features).gather(1, kinds[:, None])[:, 0]
+        # One product serves both heads, so that the features are read only once.
+        heads = torch.cat([weights, self.critic.weight]), torch.cat([biases, self.critic.bias])
+        outputs = functional.linear(features, *heads)
+        return outputs[:, : len(biases)], outputs[:, len(biases) :]
 
     @torch.no_grad()
     def export(self) -> list[Layer]:
+        """Return the policy's plain layers."""
         return [
             (np.array(weights.T.cpu().numpy(), order="C"), biases.cpu().numpy().copy())
             for weights, biases in self._plain_layers()
         ]
 
+    def policy_bytes(self, training: Training) -> bytes:
+        return policy_bytes(training, self.export())
+
     @torch.no_grad()
     def adopt(self, layers: list[Layer]) -> None:
-        """Play as these layers do."""
+        """Take on a policy's layers, so as to play as it does."""
         own: list[Any] = [*self.trunk, self.actor]
         for layer, (weights, biases) in zip(own, layers, strict=True):
             layer.weight[: len(biases)] = torch.tensor(weights.T)
@@ -84,9 +106,52 @@ class ActorCritic(nn.Module):
 
 
 def _spelling(layout: Layout) -> Tensor:
-    """Map each action to its own output, and to those of the cards that it discards."""
+    """For each action: its own output, and those of the cards that it throws."""
     cards = torch.zeros(layout.actions, layout.draw_cards)
     if layout.draw_cards:
         discards = torch.arange(1 << layout.draw_cards)
         cards[-len(discards) :] = discards[:, None] >> torch.arange(layout.draw_cards) & 1
     return torch.cat([torch.eye(layout.actions), cards], 1)
+
+
+class _LogitsOnly(nn.Module):
+    def __init__(self, module: nn.Module) -> None:
+        super().__init__()
+        self.module = module
+
+    def forward(self, observations: Tensor) -> Any:
+        return self.module(observations)[0]
+
+
+class UserNetwork(Trainable):
+    """A user's own module, which returns logits and one value. It is saved as ONNX."""
+
+    suffix = ".onnx"
+
+    def __init__(self, make: Callable[[Layout], Any], layout: Layout, kinds_of_table: int) -> None:
+        super().__init__()
+        if not all(map(find_spec, ("onnx", "onnxruntime", "onnxscript"))):
+            raise InputError('network is saved as ONNX: in a clone, pip install ".[train,onnx]"')
+        if isinstance(make, nn.Module) or not isinstance(module := make(layout), nn.Module):
+            raise InputError(f"network = {brief(make)}: must make a PyTorch module from a Layout")
+        self.module, self.kinds_of_table = module, kinds_of_table
+        found = module(torch.zeros(2, layout.size))
+        shapes = [tuple(part.shape) for part in found] if isinstance(found, tuple) else []
+        if shapes not in ([(2, layout.actions), (2,)], [(2, layout.actions), (2, 1)]):
+            raise InputError(
+                f"network: for observations of shape (n, {layout.size}), the module must return "
+                f"logits of shape (n, {layout.actions}) and values of shape (n,)"
+            )
+
+    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
+        logits, values = self.module(observations)
+        return logits, values.reshape(-1, 1).expand(-1, self.kinds_of_table)
+
+    def policy_bytes(self, training: Training) -> bytes:
+        import onnx
+
+        actor, layout = _LogitsOnly(copy.deepcopy(self.module)).cpu().eval(), training.layout
+        exported: Any = torch.onnx.export(actor, (torch.zeros(1, layout.size),), verbose=False)
+        model = exported.model_proto
+        onnx.helper.set_model_props(model, {"poker_arena_layout": json.dumps(layout.to_dict())})
+        return bytes(model.SerializeToString())

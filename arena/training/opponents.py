@@ -7,17 +7,14 @@ from typing import Any
 import numpy as np
 
 from arena.config.structure import Structure
-from arena.jobs.job import Job
-from arena.jobs.runner import RunOptions, run_job
+from arena.jobs.runner import RunOptions
 from arena.seats.isolation.handshake import probe_bots
 from arena.seats.isolation.limits import Limits
 from arena.seats.isolation.sandbox import warn_once, why_missing
 from arena.seats.lineup.player import LineUp, Player
 from arena.seats.lineup.policies.npz import load_policy
-from arena.statistics.units import unit_of
-from arena.training.result import Evaluation
+from arena.seats.lineup.policies.onnx import load_onnx
 
-BEGINNING, INTERVAL, TEST, FINAL_TEST = range(4)  # what a random stream is for
 SELF, PAST = "self", "past"
 DEFAULT_OPPONENTS = (
     *("tag", "nash") * 3,
@@ -48,31 +45,18 @@ def specs_of(rivals: LineUp) -> list[str]:
     return [rivals.players[i].spec or rivals.players[i].name for i in rivals.order]
 
 
-def with_checkpoints(
-    rivals: LineUp, files: Sequence[Path], rng: np.random.Generator
-) -> list[Player]:
+def with_checkpoints(rivals: LineUp, files: Sequence[Path], rng: np.random.Generator) -> LineUp:
     """Fill in `self`, and `past` from the later half of the checkpoints, which teach more."""
     past = int(rng.integers((len(files) - 1) // 2, len(files)))
     chosen = {SELF: files[-1], PAST: files[past]}
-    return [
-        player if player.bot else Player(player.name, load_policy(chosen[player.name]), {}, 0, None)
-        for player in rivals.players
+    players = [
+        each if each.bot else policy_player(chosen[each.name], each.name) for each in rivals.players
     ]
+    return LineUp(players, rivals.order)
 
 
-def evaluate(
-    policy: Path,
-    rival: Player,
-    structure: Structure,
-    tournaments: int,
-    seed: int,
-    workers: int,
-    limits: Limits,
-) -> Evaluation:
-    """Measure a policy in one seat, with the rival in all the others."""
-    learner = Player(f"not {rival.name}", load_policy(policy), {}, 0, None)
-    line_up = LineUp([learner, rival], [0, *[1] * (structure.entrants - 1)])
-    job = Job(structure, line_up, seed, stop_on_fault=True, keep_below=0, limits=limits)
-    found = run_job(job, {"first": 0, "planned": tournaments}, RunOptions(workers)).agents[0]
-    figures: Any = unit_of(structure.settings.format).score(found)
-    return Evaluation(rival.name, tournaments, *figures)
+def policy_player(file: Path, name: str) -> Player:
+    """Load a checkpoint as a bot. Its path is no spec, since a folder's name may hold a comma."""
+    return Player(
+        name, load_onnx(file) if file.suffix == ".onnx" else load_policy(file), {}, 0, None
+    )

@@ -1,32 +1,34 @@
-"""Proximal policy optimisation (https://arxiv.org/abs/1707.06347), with masked actions."""
+"""Proximal policy optimisation (https://arxiv.org/abs/1707.06347), with masked actions.
 
-import io
-from collections.abc import Iterator, Sequence
+For self-play it adds the regulariser of magnetic mirror descent (https://arxiv.org/abs/2206.05825):
+a pull towards a slowly moving average of the policy, without which it goes round in circles.
+"""
+
+import copy
+from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from arena.encoding.layout import Layout
 from arena.errors import InputError, brief
-from arena.seats.lineup.policies.file_format import Layer
-from arena.training.hyperparameters import HORIZON, Hyperparameters
-from arena.training.network import ActorCritic
-from arena.training.rollouts import RolloutBuffer
+from arena.training.hyperparameters import Hyperparameters
+from arena.training.network import Trainable
+from arena.training.rollouts import Batch, Floats
 
-CLIP, VALUE_WEIGHT, LARGEST_GRADIENT = 0.2, 1.0, 1.0
-MINIBATCHES, LARGEST_MINIBATCH = 4, 4096
-LAST_ENTROPY = 0.1  # of the first
-# How much of the next decision's advantage counts for this one. Rewards already hold the change in
-# ICM equity, so little is left for later hands to tell, and their luck would drown it.
-WITHIN_HAND, ACROSS_HANDS = 0.9, 0.3
+MIN_MINIBATCHES = 4
+MAGNET_STRIDE = 4  # the pull is measured on one decision in this many, which saves time
+MASKED = -1e9
+HUBER_DELTA = 2.0  # a spin has jackpots
 
 
 class Losses(NamedTuple):
+    """Means over a batch. `kl` is from the policy that played it."""
+
     entropy: float
     value_loss: float
     kl: float
@@ -51,118 +53,104 @@ def threads(count: int) -> Iterator[None]:
         torch.set_num_threads(before)
 
 
-def advantages(tables: RolloutBuffer, values: Any, hands_are_linked: bool) -> Any:
-    """Return generalised advantage estimates, undiscounted. `values` has one step more."""
-    goes_on = ~tables.over & (hands_are_linked | ~tables.new_hand)
-    found = tables.rewards + goes_on * values[1:] - values[:-1]
-    carried = goes_on * np.where(tables.new_hand, ACROSS_HANDS, WITHIN_HAND)
-    for step in reversed(range(HORIZON - 1)):
-        found[step] += carried[step] * found[step + 1]
-    return found
+def _log_chances(logits: Tensor, masks: Tensor) -> Tensor:
+    """Return log probabilities with a row for each action, which is much the faster way round."""
+    return logits.T.contiguous().masked_fill(~masks, MASKED).log_softmax(0)
 
 
 class PpoLearner:
-    def __init__(
-        self,
-        hyperparameters: Hyperparameters,
-        layout: Layout,
-        hidden: Sequence[int],
-        kinds_of_table: int,
-        seed: int,
-        device: torch.device,
-    ) -> None:
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(seed % 2**63)
-            self.network = ActorCritic(layout, hidden, kinds_of_table).to(device)
-        self.hyperparameters, self.device = hyperparameters, device
-        self.optimiser = torch.optim.Adam(self.network.parameters(), eps=1e-6, fused=True)
+    """A network, its optimiser, and the average of its weights, which is the policy to save."""
 
-    def _tensor(self, array: Any) -> Tensor:
+    def __init__(
+        self, network: Trainable, hyperparameters: Hyperparameters, device: torch.device
+    ) -> None:
+        self.network, self.hyperparameters, self.device = (
+            network.to(device),
+            hyperparameters,
+            device,
+        )
+        self.optimiser = torch.optim.Adam(network.parameters(), eps=1e-6, fused=True)
+        self.restart_average()
+
+    def restart_average(self) -> None:
+        """Set the average to the network as it is now."""
+        self.average = copy.deepcopy(self.network) if self.hyperparameters.average else self.network
+
+    def tensor(self, array: NDArray[Any]) -> Tensor:
         return torch.from_numpy(array).to(self.device)
 
-    def begin(
-        self, tables: RolloutBuffer, rng: np.random.Generator, start: list[Layer] | None
-    ) -> None:
-        """Watch some play, to learn the scale of the inputs."""
-        if start:
-            self.network.adopt(start)
-        self._play(tables, rng)
-        self.network.standardise(self._tensor(tables.observations).flatten(0, 1))
-        if start:
-            self.network.adopt(start)
-
     @torch.no_grad()
-    def _play(self, tables: RolloutBuffer, rng: np.random.Generator) -> tuple[Any, Any]:
-        """Fill the buffer, and return each action's log probability and each state's value."""
-        kinds, rows = self._tensor(tables.kinds), np.arange(len(tables.kinds))
-        taken = np.zeros_like(tables.rewards)
-        values = np.zeros(tables.masks.shape[:2], np.float32)
-        tables.rewind()
-        for step in range(HORIZON + 1):
-            seen = self._tensor(tables.observations[step]), self._tensor(tables.masks[step])
-            logs, values[step] = (found.cpu().numpy() for found in self.network(*seen, kinds))
-            if not np.isfinite(logs).all():
-                raise InputError("the network has blown up; train with a lower --learning-rate")
-            if step < HORIZON:
-                sums = np.exp(logs).cumsum(1, dtype=np.float64)
-                actions = (sums > (rng.random(len(rows)) * sums[:, -1])[:, None]).argmax(1)
-                taken[step] = logs[rows, actions]
-                tables.step(step, actions)
-        return taken, values
+    def predict(self, observations: Floats) -> tuple[Floats, Floats]:
+        """Return the network's logits and values."""
+        logits, values = self.network(self.tensor(observations))
+        return logits.float().contiguous().cpu().numpy(), values.float().cpu().numpy()
 
-    def improve(
-        self, tables: RolloutBuffer, rng: np.random.Generator, done: float, hands_are_linked: bool
-    ) -> Losses:
-        """Play a batch, and learn from it. `done` is how far training has got, from 0 to 1."""
-        taken, values = self._play(tables, rng)
-        gains = advantages(tables, values, hands_are_linked)
-        columns = (
-            tables.observations[:-1],
-            tables.masks[:-1],
-            np.tile(tables.kinds, (HORIZON, 1)),
-            tables.actions,
-            taken,
-            (gains - gains.mean()) / (gains.std() + 1e-8),
-            gains + values[:-1],
-        )
-        batch = [self._tensor(column).flatten(0, 1) for column in columns]
-        self.optimiser.param_groups[0]["lr"] = self.hyperparameters.learning_rate * (1 - done)
-        bonus = self.hyperparameters.entropy * LAST_ENTROPY**done
+    def improve(self, batch: Batch, rng: np.random.Generator, done: float) -> Losses | None:
+        """Learn from a batch. `done` is how far training has got, from 0 to 1."""
+        chosen, rows = self.hyperparameters, batch.complete
+        if not len(rows):
+            return None
+        decisions = batch.decisions
+        gains = decisions["advantage"].copy()
+        returns = gains + decisions["value"]
+        if chosen.credit != "hand":  # or else they have been scaled already
+            gains = (gains - gains[rows].mean()) / (gains[rows].std() + 1e-8)
+        fields = [decisions[name].copy() for name in ("kind", "action", "log_chance")]
+        columns = [*map(self.tensor, (batch.observations, batch.masks, *fields, gains, returns))]
+        warmed_up = min(done / chosen.warm_up + 0.01, 1) if chosen.warm_up else 1
+        self.optimiser.param_groups[0]["lr"] = chosen.learning_rate * warmed_up * (1 - done)
+        bonus = chosen.entropy * chosen.entropy_decay**done
         # A minibatch is a run of steps at every table: they differ enough without a shuffle.
-        size = min(max(gains.size // MINIBATCHES, 1), LARGEST_MINIBATCH)
+        count = min(max(-(-len(rows) // chosen.minibatch), MIN_MINIBATCHES), len(rows))
+        minibatches = self.tensor(rows).tensor_split(count)
         losses = [
-            self._descend(bonus, *(column[first : first + size] for column in batch))
-            for _ in range(self.hyperparameters.epochs)
-            for first in rng.permutation(range(0, gains.size - size + 1, size))
+            self._descend(bonus, *(column.index_select(0, minibatches[i]) for column in columns))
+            for _ in range(chosen.epochs)
+            for i in rng.permutation(count)
         ]
+        self._update_average()
         return Losses(*torch.stack(losses).mean(0).tolist())
 
-    def _descend(self, bonus: float, *minibatch: Tensor) -> Tensor:
-        observations, masks, kinds, actions, taken, gains, returns = minibatch
-        logs, values = self.network(observations, masks, kinds)
-        change = logs.gather(1, actions[:, None])[:, 0] - taken
+    def _descend(self, bonus: float, observations: Tensor, *minibatch: Tensor) -> Tensor:
+        masks, kinds, actions, taken, gains, returns = minibatch
+        chosen, masks = self.hyperparameters, masks.T.contiguous()
+        logits, values = self.network(observations)
+        logs = _log_chances(logits, masks)
+        chances, change = logs.exp(), logs.gather(0, actions[None])[0] - taken
         ratio = change.exp()
-        profit = torch.minimum(ratio * gains, ratio.clamp(1 - CLIP, 1 + CLIP) * gains).mean()
-        entropy = -(logs.exp() * logs).sum(1).mean()
-        value_loss = functional.huber_loss(values, returns, delta=2.0)  # a spin has jackpots
+        clipped = ratio.clamp(1 - chosen.clip, 1 + chosen.clip)
+        profit = torch.minimum(ratio * gains, clipped * gains).mean()
+        entropy = -(chances * logs).sum() / len(gains)
+        values = values.gather(1, kinds[:, None])[:, 0]
+        value_loss = functional.huber_loss(values, returns, delta=HUBER_DELTA)
+        loss = chosen.value_weight * value_loss - profit - bonus * entropy
+        if chosen.magnet:
+            some = slice(None, None, MAGNET_STRIDE)
+            with torch.no_grad():
+                magnet = _log_chances(self.average(observations[some])[0], masks[:, some])
+            distances = (chances[:, some] * (logs[:, some] - magnet)).sum(0)
+            loss = loss + chosen.magnet * distances.mean()
         self.optimiser.zero_grad()
-        torch.autograd.backward(VALUE_WEIGHT * value_loss - profit - bonus * entropy)
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), LARGEST_GRADIENT)
+        torch.autograd.backward(loss)
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), chosen.max_gradient)
         self.optimiser.step()
         return torch.stack([entropy, value_loss, (ratio - 1 - change).mean()]).detach()
 
-    def state(self) -> bytes:
-        file = io.BytesIO()
-        torch.save([self.network.state_dict(), self.optimiser.state_dict()], file)
-        return file.getvalue()
+    @torch.no_grad()
+    def _update_average(self) -> None:
+        chosen = self.hyperparameters
+        if chosen.average:
+            weight = min(chosen.batch / (chosen.average * chosen.steps), 1.0)
+            states = self.average.state_dict().values(), self.network.state_dict().values()
+            for mean, latest in zip(*states, strict=True):
+                mean.lerp_(latest, weight) if mean.is_floating_point() else mean.copy_(latest)
 
-    def restore(self, path: Path) -> None:
-        try:
-            network, optimiser = torch.load(path, map_location=self.device, weights_only=True)
-            self.network.load_state_dict(network)
-            self.optimiser.load_state_dict(optimiser)
-        except Exception as error:  # PyTorch has no one type for a bad file
-            raise InputError(
-                f"cannot resume: {path} is missing or damaged ({brief(str(error))}); "
-                f"go on from the policy with --start {path.parent.parent / 'policy.npz'}"
-            ) from None
+    def state(self) -> list[Any]:
+        """Return all that `restore` needs."""
+        return [part.state_dict() for part in (self.network, self.optimiser, self.average)]
+
+    def restore(self, state: list[Any]) -> None:
+        """Go on from a state. One from release 0.1.0 has no average."""
+        parts: list[Any] = [self.network, self.optimiser, self.average]
+        for part, saved in zip(parts, state, strict=False):
+            part.load_state_dict(saved)

@@ -1,6 +1,6 @@
 """What training gives back, which is also its folder's `training.json`."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from arena.statistics.units import UNITS
@@ -30,6 +30,17 @@ class Checkpoint:
 
 
 @dataclass(frozen=True)
+class Attack:
+    """What one simple strategy won at a table of the bot: ROI, or in a cash game bb/100."""
+
+    name: str
+    tournaments: int
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
 class TrainResult:
     kind: str  # train or exploit
     status: str  # finished, interrupted or stopped; and in its folder, running
@@ -48,7 +59,13 @@ class TrainResult:
     unit: str  # of the evaluations: roi or bb_per_100
     curve: list[Checkpoint]
     target: str | None = None  # the bot that `exploit` was set on
-    result: Evaluation | None = None  # and what was won from it, on fresh deals
+    result: Evaluation | None = None  # and what the best checkpoint won from it, on fresh deals
+    best_steps: int | None = None  # which checkpoint that was
+    trend: str | None = None  # of the response's curve: rising, level or unclear
+    attacks: list[Attack] = field(default_factory=list)  # best first
+    self_play: bool = False
+    mix: list[dict[str, Any]] | None = None  # the games and spots that it was trained in
+    workers: int | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"seed": str(self.seed)}

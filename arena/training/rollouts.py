@@ -1,31 +1,58 @@
-"""The tournaments that the learner practises in."""
+"""The tournaments that a policy practises in, and the latest batch of its decisions there."""
 
 from collections import Counter
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from arena.config.structure import Structure
+from arena.bot.records import dtype_of
 from arena.encoding.layout import Layout
 from arena.envs.episodes import Episodes
-from arena.envs.opponents import Opponents
+from arena.envs.kernel.state import NEVER, SAME_STEP
+from arena.envs.opponents import NO_OPPONENTS, Opponents
 from arena.envs.options import read_options
+from arena.envs.snapshots import Snapshot, restore_snapshot, take_snapshot
+from arena.errors import InputError
+from arena.jit.decorator import unchecked
 from arena.seats.isolation.limits import Limits
-from arena.seats.lineup.player import Player
-from arena.training.hyperparameters import HORIZON
+from arena.seats.lineup.player import LineUp
+from arena.training.decisions import (
+    PENDING,
+    Acting,
+    Decision,
+    choose_actions,
+    credit_rewards,
+    estimate_advantages,
+)
+from arena.training.hyperparameters import Hyperparameters
+from arena.training.mix import MixPart, share_out
 
 MIXED_SHARE = 0.4
+
+Floats = NDArray[np.float32]
+Predict = Callable[[Floats], tuple[Floats, Floats]]  # logits, and a value for each kind of table
+
+
+class Batch(NamedTuple):
+    """Decisions in the order in which they were made, and which of them can be learnt from."""
+
+    observations: Floats
+    masks: NDArray[np.bool_]
+    decisions: NDArray[np.void]  # `Decision` records
+    complete: NDArray[np.intp]
 
 
 def kinds_of_table(order: list[int], envs: int) -> list[tuple[list[int], int]]:
     """Return each kind of table's pool of opponents, and how many tournaments it gets.
 
     Some draw every seat from all the opponents, and the others are full of just one. A bot that is
-    listed twice is met twice as often.
+    listed twice is met twice as often. Self-play has one kind, with no opponents.
     """
     listed = Counter(order)
-    if len(listed) == 1:
+    if len(listed) <= 1:
         return [(order, envs)]
     alike = [
         ([bot], int(envs * (1 - MIXED_SHARE) * times / len(order))) for bot, times in listed.items()
@@ -33,61 +60,121 @@ def kinds_of_table(order: list[int], envs: int) -> list[tuple[list[int], int]]:
     return [(order, envs - sum(count for _, count in alike)), *alike]
 
 
-class RolloutBuffer:
-    """Holds the latest `HORIZON` steps of every tournament, by step and then by tournament.
+@dataclass
+class Group:
+    """Environments that share a config and a pool of opponents."""
 
-    `order` lists the opponents, as numbers of `players`.
-    """
+    episodes: Episodes
+    first: int  # its first environment's place among all of them
+    acting: NDArray[np.void]  # one `Acting` record
+    latest: NDArray[np.int64]  # by environment and player: its last row, or PENDING
+
+    def rows(self, step_start: int) -> slice:
+        """Return its rows in the step that starts at this row."""
+        return slice(step_start + self.first, step_start + self.first + self.episodes.count)
+
+
+class RolloutBuffer:
+    """Plays batches of decisions. One whose outcome is not yet known waits for the next batch."""
 
     def __init__(
         self,
-        structure: Structure,
+        mix: list[MixPart],
         layout: Layout,
-        players: list[Player],
-        order: list[int],
-        envs: int,
+        rivals: LineUp,
+        hyperparameters: Hyperparameters,
         limits: Limits,
     ) -> None:
-        options = read_options(structure.settings, {"layout": layout}, one_learner=True)
-        options = replace(options, structure=structure, limits=limits)
-        self.tables: list[tuple[Episodes, slice]] = []
-        self.kinds, first = np.zeros(envs, np.int64), 0
-        for kind, (pool, count) in enumerate(kinds_of_table(order, envs)):
-            if count:
-                present = sorted(set(pool))
-                numbers = [1 + present.index(bot) for bot in pool]
-                opponents = Opponents([players[bot] for bot in present], [], numbers)
-                self.tables.append(
-                    (Episodes(options, count, opponents), slice(first, first + count))
+        self.mix, self.layout, self.hyperparameters = mix, layout, hyperparameters
+        self.groups = list(self._new_groups(rivals, limits))
+        self.envs = hyperparameters.envs
+        rows = hyperparameters.batch + self.envs + sum(len(group.latest) for group in self.groups)
+        self.observations = np.zeros((rows, layout.size), np.float32)
+        self.masks = np.zeros((rows, layout.actions), bool)
+        self.decisions = np.zeros(rows, dtype_of(Decision))
+        self.used = 0  # rows that have an action. The next step's observations follow them.
+
+    def _new_groups(self, rivals: LineUp, limits: Limits) -> Iterator[Group]:
+        chosen, first = self.hyperparameters, 0
+        shared = {"layout": self.layout, "reward": chosen.reward, "all_ins": chosen.all_ins}
+        for kind, (pool, envs) in enumerate(kinds_of_table(rivals.order, chosen.envs)):
+            present = sorted(set(pool))
+            numbers = [1 + present.index(bot) for bot in pool]
+            bots = Opponents([rivals.players[bot] for bot in present], [], numbers)
+            counts = share_out(envs, [part.share for part in self.mix])
+            for part, count in zip(self.mix, counts, strict=True):
+                if not count:
+                    continue
+                options = read_options(part.structure.settings, part.options | shared, bool(pool))
+                options = replace(options, limits=limits)
+                episodes = Episodes(options, count, bots if pool else NO_OPPONENTS)
+                # Python bots must be made afresh before their first turn, which the kernel cannot.
+                episodes.env_states["restart"] = NEVER if episodes.driver.has_python else SAME_STEP
+                acting = np.zeros(1, dtype_of(Acting))
+                acting["kind"], acting["by_hand"] = kind, chosen.credit == "hand"
+                acting["odd_bets"], acting["scripted_hands"] = (
+                    chosen.odd_bets,
+                    chosen.scripted_hands,
                 )
-                self.kinds[first : first + count] = kind
+                yield Group(episodes, first, acting, np.full(episodes.rewards.size, PENDING))
                 first += count
-        self.observations = np.zeros((HORIZON + 1, envs, layout.size), np.float32)
-        self.masks = np.zeros((HORIZON + 1, envs, layout.actions), bool)
-        self.actions = np.zeros((HORIZON, envs), np.int64)
-        self.rewards = np.zeros((HORIZON, envs), np.float32)
-        self.new_hand, self.over = np.zeros((2, HORIZON, envs), bool)
 
-    def reset(self, rng: np.random.Generator) -> None:
-        for episodes, rows in self.tables:
-            self.observations[-1, rows] = episodes.reset(int(rng.integers(2**63)), None)
-            self.masks[-1, rows] = episodes.masks
+    def begin(self, rng: np.random.Generator, snapshots: list[Snapshot]) -> None:
+        """Go on with the tournaments in the snapshots. Without any, start new ones."""
+        for i, group in enumerate(self.groups):
+            rows, episodes = group.rows(0), group.episodes
+            self.observations[rows] = episodes.reset(int(rng.integers(2**63)), None)
+            if len(snapshots) == len(self.groups):
+                restore_snapshot(episodes, snapshots[i], self.observations[rows])
+            self.masks[rows], group.acting["rng"]["state"] = episodes.masks, rng.integers(2**63)
 
-    def rewind(self) -> None:
-        """Start the buffer again, from the states in which the last steps ended."""
-        self.observations[0], self.masks[0] = self.observations[-1], self.masks[-1]
+    def snapshots(self) -> list[Snapshot]:
+        """Return the state of every tournament, from which `begin` can go on."""
+        return [take_snapshot(group.episodes) for group in self.groups]
 
-    def step(self, step: int, actions: Any) -> None:
-        """Take one action in every tournament, and replace those that end for the learner."""
-        self.actions[step] = actions
-        for episodes, rows in self.tables:
-            observations = self.observations[step + 1, rows]
-            episodes.play(self.actions[step, rows], observations)
-            self.rewards[step, rows] = episodes.rewards[:, 0]
-            self.new_hand[step, rows], self.over[step, rows] = episodes.reported, episodes.over()
-            episodes.restart(np.flatnonzero(self.over[step, rows]), observations)
-            self.masks[step + 1, rows] = episodes.masks
+    def play(self, predict: Predict) -> Batch:
+        """Play `horizon` steps of every tournament. The batch holds until the next call."""
+        chosen = self.hyperparameters
+        self._keep_pending()
+        for _ in range(chosen.horizon):
+            logits, values = predict(self.observations[self.used : self.used + self.envs])
+            if not (np.isfinite(logits).all() and np.isfinite(values).all()):
+                raise InputError("the network has blown up; train with a lower --learning-rate")
+            for group in self.groups:
+                self._step(group, logits[group.rows(0)], values[group.rows(0)])
+            self.used += self.envs
+        decisions = self.decisions[: self.used]
+        estimate_advantages(decisions, chosen.trace, chosen.trace_across_hands)
+        complete = np.flatnonzero(decisions["own_choice"] & (decisions["following"] != PENDING))
+        return Batch(self.observations[: self.used], self.masks[: self.used], decisions, complete)
+
+    def _step(self, group: Group, logits: Floats, values: Floats) -> None:
+        episodes, acting, latest = group.episodes, group.acting, group.latest
+        rows, next_rows = group.rows(self.used), group.rows(self.used + self.envs)
+        actions, observations = np.empty(episodes.count, np.int64), self.observations[next_rows]
+        state = episodes.driver.setups, episodes.env_states, episodes.slots, acting
+        unchecked(choose_actions)(
+            *state, logits.ravel(), self.decisions, rows.start, latest, actions
+        )
+        self.decisions["value"][rows] = values[:, acting["kind"][0]]
+        episodes.play(actions, observations)
+        outcome = episodes.rewards.ravel(), episodes.places.ravel()
+        unchecked(credit_rewards)(episodes.env_states, acting, *outcome, self.decisions, latest)
+        if episodes.driver.has_python:
+            episodes.restart(np.flatnonzero(episodes.over()), observations)
+        self.masks[next_rows] = episodes.masks
+
+    def _keep_pending(self) -> None:
+        """Move the pending rows to the front, followed by the observations that await an action."""
+        pending = np.flatnonzero(self.decisions["following"][: self.used] == PENDING)
+        kept = np.concatenate([pending, np.arange(self.used, self.used + self.envs)])
+        for column in (self.observations, self.masks, self.decisions):
+            column[: len(kept)] = column[kept]
+        for group in self.groups:
+            waiting = group.latest != PENDING
+            group.latest[waiting] = pending.searchsorted(group.latest[waiting])
+        self.used = len(pending)
 
     def close(self) -> None:
-        for episodes, _ in self.tables:
-            episodes.driver.python.close()
+        for group in self.groups:
+            group.episodes.driver.python.close()

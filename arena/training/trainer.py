@@ -1,108 +1,110 @@
 """Training: intervals of PPO, each ending in a checkpoint and an evaluation.
 
-Each interval starts new tournaments, and draws all its random numbers from the seed and the step
-that it starts at. So a run that was stopped and resumed is the same as one that was not.
+An interval depends only on the seed and on what its checkpoint holds: the networks, the optimiser
+and the tournaments in play. So a run that was stopped and resumed is the same as one that was not.
 """
 
+import io
 import sys
 import time
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 from tqdm import tqdm
 
-from arena.config.structure import Structure
-from arena.encoding.layout import layout_for
+from arena.envs.snapshots import Snapshot
+from arena.errors import InputError, brief
 from arena.jobs.interrupts import uninterrupted
 from arena.jobs.lifecycle import Work, progress_bar
 from arena.jobs.results.output_files import write_atomically
-from arena.jobs.runner import RunOptions
-from arena.seats.isolation.limits import Limits
-from arena.seats.lineup.player import LineUp, Player
-from arena.seats.lineup.policies.file_format import Training, games_of, policy_bytes
-from arena.seats.lineup.policies.npz import Policy
 from arena.training import folder as folders
-from arena.training.hyperparameters import Hyperparameters
-from arena.training.opponents import (
-    BEGINNING,
-    FINAL_TEST,
-    INTERVAL,
-    TEST,
-    evaluate,
-    with_checkpoints,
-)
+from arena.training.evaluation import BEGINNING, INTERVAL, TEST, random_stream
+from arena.training.network import ActorCritic, Trainable, UserNetwork
+from arena.training.opponents import with_checkpoints
+from arena.training.plan import TrainingPlan
 from arena.training.ppo import Losses, PpoLearner, read_device, threads
-from arena.training.result import Checkpoint, Evaluation, TrainResult, latest_news
+from arena.training.result import Checkpoint, TrainResult, latest_news
 from arena.training.rollouts import RolloutBuffer, kinds_of_table
+from arena.training.starting_policy import layers_for
 
 CHECKPOINTS = 40
-MIN_UPDATES = 16  # in a checkpoint interval: enough for several tournaments at each table
+MIN_UPDATES = 16  # in a checkpoint interval
 STEPS_PER_HAND_TESTED = 4  # which holds evaluation to a small part of the time
 HANDS_PER_ENTRY, MIN_TESTS, MAX_TESTS = 50, 20, 10_000
-HISTORY = 12
+STATE_VERSION = 2  # of a checkpoint's .pt file. Version 1 was a list: the learner's state alone.
+
+Listener = Callable[[TrainResult], object]
 
 
 class Trainer(Work[TrainResult]):
-    """Trains a policy. Its `result` is always that of the last checkpoint."""
+    """Trains a policy. Its `result` is always that of the last checkpoint.
+
+    network: makes a user's own module from the layout.
+    listeners: are called with the result after each checkpoint.
+    """
 
     subfolder = folders.CHECKPOINTS
 
     def __init__(
-        self,
-        result: TrainResult,
-        structure: Structure,
-        hyperparameters: Hyperparameters,
-        rivals: LineUp,
-        evaluation_opponents: LineUp,
-        start: Policy | None,
-        run_options: RunOptions,
-        limits: Limits,
+        self, plan: TrainingPlan, network: Any = None, listeners: tuple[Listener, ...] = ()
     ) -> None:
-        self.result, self.structure, self.hyperparameters = result, structure, hyperparameters
-        self.rivals, self.evaluation_opponents, self.start = rivals, evaluation_opponents, start
-        self.workers, self.progress, self.limits = run_options.workers, run_options.progress, limits
-        self.final_tournaments = 0  # for `exploit`, which ends by measuring what the policy wins
-        fresh = replace(
-            layout_for(structure),
-            hand_strength=True,
-            history=HISTORY,
-            bet_sizes=hyperparameters.bet_sizes,
-        )
-        self.layout = start.training.layout if start else fresh
-        hidden = (
-            [len(biases) for _, biases in start.layers[:-1]] if start else hyperparameters.hidden
-        )
-        kinds = len(kinds_of_table(rivals.order, hyperparameters.envs))
-        device = read_device(result.device)
-        self.learner = PpoLearner(hyperparameters, self.layout, hidden, kinds, result.seed, device)
-        self.result = replace(result, device=str(device))
-        self.checkpoint_interval = hyperparameters.batch * max(
-            MIN_UPDATES, hyperparameters.steps // hyperparameters.batch // CHECKPOINTS
-        )
+        self.plan, self.listeners, device = plan, listeners, read_device(plan.result.device)
+        self.result = replace(plan.result, device=str(device))
+        self.learner = PpoLearner(self._new_network(network), plan.hyperparameters, device)
+        self.suffix = self.learner.network.suffix
+        if self.result.curve and not self.result.policy.endswith(self.suffix):
+            raise InputError(
+                "to resume, give the same network as before, or none if none was given"
+            )
+        steps, batch = plan.hyperparameters.steps, plan.hyperparameters.batch
+        self.checkpoint_interval = batch * max(MIN_UPDATES, steps // batch // CHECKPOINTS)
+        self.snapshots: list[Snapshot] = []  # of the tournaments, at the last checkpoint
+
+    def _new_network(self, make: Any) -> Trainable:
+        plan, start = self.plan, self.plan.start
+        kinds = len(kinds_of_table(plan.rivals.order, plan.hyperparameters.envs))
+        if make is not None and start:
+            raise InputError("network cannot go with start, whose policy has its own layers")
+        hidden = [len(b) for _, b in start.layers[:-1]] if start else plan.hyperparameters.hidden
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(plan.result.seed % 2**63)
+            if make is None:
+                return ActorCritic(plan.layout, hidden, kinds)
+            return UserNetwork(make, plan.layout, kinds)
 
     @property
     def folder(self) -> Path:
         return Path(self.result.out)
 
-    def stream(self, purpose: int, steps: int = 0) -> np.random.Generator:
-        return np.random.default_rng([purpose, steps, self.result.seed])
+    def checkpoint_file(self, steps: int) -> Path:
+        """Return the file of the policy as it was after these steps."""
+        return folders.checkpoint_file(self.folder, steps, self.suffix)
 
     def open(self, folder: Path | None, resume: bool) -> None:
         assert folder is not None
-        self.result = replace(self.result, out=str(folder), policy=str(folder / folders.POLICY))
+        policy = folders.policy_file(folder, self.suffix)
+        self.result = replace(self.result, out=str(folder), policy=str(policy))
         folders.write_summary(self.result)
 
     def perform(self) -> None:
-        with threads(self.workers):
-            self._train()
-            if self.final_tournaments:
-                policy, target = Path(self.result.policy), self.rivals.players[0]
-                seed = int(self.stream(FINAL_TEST).integers(2**63))
-                found = self._evaluate(policy, target, self.final_tournaments, seed)
-                self.result = replace(self.result, result=found)
+        self.started = time.perf_counter() - self.result.seconds
+        total, progress = self.plan.hyperparameters.steps, self.plan.progress
+        shown = progress and sys.stderr.isatty()  # in a log, each checkpoint's line is enough
+        bar = progress_bar(shown, "steps", total=total, initial=self.result.steps, unit_scale=True)
+        with threads(self.plan.evaluator.workers), torch.random.fork_rng(devices=[]), bar:
+            if self.result.curve:
+                self._restore()
+            else:
+                self._begin()
+            while self.result.steps < total:
+                self._checkpoint(*self._train_interval(bar))
+                if progress:
+                    bar.write(latest_news(self.result), sys.stderr)
 
     def save(self, status: str) -> TrainResult:
         self.result = replace(self.result, status=status)
@@ -112,86 +114,86 @@ class Trainer(Work[TrainResult]):
     def kept(self) -> str:
         return f"{self.result.steps:,} steps of training"
 
-    def _evaluate(self, policy: Path, rival: Player, count: int, seed: int) -> Evaluation:
-        return evaluate(policy, rival, self.structure, count, seed, self.workers, self.limits)
-
-    def _train(self) -> None:
-        """Train until the steps are spent."""
-        self.started = time.perf_counter() - self.result.seconds
-        if self.result.curve:
-            self.learner.restore(folders.checkpoint_file(self.folder, self.result.steps, ".pt"))
-        else:
-            self._begin()
-        shown = self.progress and sys.stderr.isatty()  # in a log, each checkpoint's line is enough
-        total, done = self.hyperparameters.steps, self.result.steps
-        bar = progress_bar(shown, "steps", total=total, initial=done, unit_scale=True)
-        with bar:
-            while self.result.steps < self.hyperparameters.steps:
-                self._checkpoint(*self._train_interval(bar))
-                if self.progress:
-                    bar.write(latest_news(self.result), sys.stderr)
-
     def _begin(self) -> None:
-        rng = self.stream(BEGINNING)
-        self._write_policy(0)
-        with closing(self._new_tables([0], rng)) as tables:
-            self.learner.begin(tables, rng, self.start.layers if self.start else None)
+        """Look at some play to learn the scale of the inputs, and write the first checkpoint."""
+        learner, start = self.learner, self.plan.start
+        network: Any = learner.network
+        layers = start and layers_for(start, self.plan.layout)
+        if layers:
+            network.adopt(layers)
+        write_atomically(self.checkpoint_file(0), network.policy_bytes(self.plan.training))
+        with closing(self._rollouts([0], random_stream(self.result.seed, BEGINNING))) as rollouts:
+            network.standardise(learner.tensor(rollouts.play(learner.predict).observations))
+        if layers:
+            network.adopt(layers)
+        learner.restart_average()
         self._checkpoint(0, None)
 
-    def _new_tables(self, checkpoints: list[int], rng: np.random.Generator) -> RolloutBuffer:
-        files = [folders.checkpoint_file(self.folder, steps) for steps in checkpoints]
-        players = with_checkpoints(self.rivals, files, rng)
-        tables = RolloutBuffer(
-            self.structure,
-            self.layout,
-            players,
-            self.rivals.order,
-            self.hyperparameters.envs,
-            self.limits,
-        )
-        tables.reset(rng)
-        return tables
+    def _rollouts(self, checkpoints: list[int], rng: np.random.Generator) -> RolloutBuffer:
+        """Seat this interval's opponents in the tournaments that the last one left."""
+        plan = self.plan
+        rivals = with_checkpoints(plan.rivals, [*map(self.checkpoint_file, checkpoints)], rng)
+        limits = plan.evaluator.limits
+        rollouts = RolloutBuffer(plan.mix, plan.layout, rivals, plan.hyperparameters, limits)
+        rollouts.begin(rng, self.snapshots)
+        torch.default_generator.manual_seed(int(rng.integers(2**63)))  # for a module with dropout
+        return rollouts
 
-    def _train_interval(self, bar: "tqdm[Any]") -> tuple[int, Losses]:
-        steps, hyperparameters, losses = self.result.steps, self.hyperparameters, []
-        rng, end = self.stream(INTERVAL, steps), steps + self.checkpoint_interval
-        end = (
-            hyperparameters.steps
-            if end + self.checkpoint_interval // 2 > hyperparameters.steps
-            else end
+    def _train_interval(self, bar: "tqdm[Any]") -> tuple[int, Losses | None]:
+        steps, total = self.result.steps, self.plan.hyperparameters.steps
+        rng, end = (
+            random_stream(self.result.seed, INTERVAL, steps),
+            steps + self.checkpoint_interval,
         )
-        linked = not self.structure.settings.is_cash
-        with closing(self._new_tables([p.steps for p in self.result.curve], rng)) as tables:
+        end = total if end + self.checkpoint_interval // 2 > total else end
+        learner, batch, losses = self.learner, self.plan.hyperparameters.batch, []
+        with closing(self._rollouts([point.steps for point in self.result.curve], rng)) as rollouts:
             while steps < end:
-                losses.append(
-                    self.learner.improve(tables, rng, steps / hyperparameters.steps, linked)
-                )
-                bar.update(min(hyperparameters.batch, hyperparameters.steps - steps))
-                steps += hyperparameters.batch
-        return steps, Losses(*np.mean(losses, axis=0).tolist())
-
-    def _write_policy(self, steps: int) -> bytes:
-        training = Training(self.layout, games_of(self.structure), self.result.command)
-        data = policy_bytes(training, self.learner.network.export())
-        write_atomically(folders.checkpoint_file(self.folder, steps), data)
-        return data
+                if found := learner.improve(rollouts.play(learner.predict), rng, steps / total):
+                    losses.append(found)
+                bar.update(min(batch, total - steps))
+                steps += batch
+            self.snapshots = rollouts.snapshots()
+        return steps, Losses(*np.mean(losses, axis=0).tolist()) if losses else None
 
     def _checkpoint(self, steps: int, losses: Losses | None) -> None:
         """Save and evaluate the policy. The summary comes last, so it names only whole files."""
-        policy, file = self._write_policy(steps), folders.checkpoint_file(self.folder, steps)
-        settings, seed = self.structure.settings, int(self.stream(TEST, steps).integers(2**63))
-        hands = settings.hands if settings.is_cash else HANDS_PER_ENTRY
-        count = self.checkpoint_interval // (STEPS_PER_HAND_TESTED * hands * self.structure.tables)
+        plan, file = self.plan, self.checkpoint_file(steps)
+        policy = self.learner.average.policy_bytes(plan.training)
+        write_atomically(file, policy)
+        structure = plan.evaluator.structure
+        hands = structure.settings.hands if structure.settings.is_cash else HANDS_PER_ENTRY
+        count = self.checkpoint_interval // (STEPS_PER_HAND_TESTED * hands * structure.tables)
         count = min(max(count, MIN_TESTS), MAX_TESTS)
         found = [
-            self._evaluate(file, rival, count, seed) for rival in self.evaluation_opponents.players
+            plan.evaluator.measure(file, rival, count, TEST, steps)
+            for rival in plan.evaluation_opponents.players
         ]
         seconds = time.perf_counter() - self.started
         entropy, value_loss, kl = losses or (None, None, None)
         curve = [*self.result.curve, Checkpoint(steps, seconds, entropy, value_loss, kl, found)]
+        state = io.BytesIO()
+        parts = {"learner": self.learner.state(), "tournaments": self.snapshots}
+        torch.save({"version": STATE_VERSION, **parts}, state)
         with uninterrupted():
-            write_atomically(file.with_suffix(".pt"), self.learner.state())
-            write_atomically(self.folder / folders.POLICY, policy)
+            write_atomically(file.with_suffix(".pt"), state.getvalue())
+            write_atomically(Path(self.result.policy), policy)
             self.result = replace(self.result, steps=steps, seconds=seconds, curve=curve)
             folders.write_summary(self.result)
             folders.keep_only_state(self.folder, steps)
+        for listener in self.listeners:
+            listener(self.result)
+
+    def _restore(self) -> None:
+        path = self.checkpoint_file(self.result.steps).with_suffix(".pt")
+        try:
+            state = torch.load(path, map_location=self.learner.device, weights_only=True)
+            if isinstance(state, list):
+                state = {"learner": state, "tournaments": []}
+            self.learner.restore(state["learner"])
+            self.snapshots = state["tournaments"]
+        except Exception as error:  # PyTorch has no one type for a bad file
+            raise InputError(
+                f"cannot resume: {path} is missing or damaged ({brief(str(error))}); "
+                f"go on from the policy with --start {self.result.policy}"
+            ) from None

@@ -160,3 +160,15 @@ def test_the_betting_is_summed_up_by_street():
     preflop, flop, *later = numbers(layout, env.view(), "betting").reshape(4, -1)
     assert preflop == pytest.approx([0, 0.5, 0, 0, 0, 1 / 3, 0.5])
     assert flop == pytest.approx([0, 0.5, 0, 1, 0, 0, 0.5]) and not np.any(later)
+
+
+def test_rivals_statistics_count_their_earlier_hands():
+    layout = Layout(version=2, rival_stats=True)
+    env = arena.envs.env("heads-up", layout=layout)
+    env.reset(seed=0)
+    while env.view().hand_number < 9 or env.agent_selection != "player_1":
+        view = env.view()
+        shoves = env.agent_selection == "player_0"
+        env.step(Action.all_in() if shoves else Action.fold() if view.to_call else Action.call())
+    hands, played, raised = env.last()[0]["observation"][layout.slices["rival_stats"]][:3]
+    assert (hands, played, raised) == pytest.approx((4 / 14, 5 / 6, 5 / 6))

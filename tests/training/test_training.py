@@ -12,6 +12,7 @@ import pytest
 from entrants import bot
 
 import arena
+import arena_agents
 from arena.envs import Layout
 
 pytestmark = pytest.mark.slow
@@ -47,22 +48,24 @@ def test_the_saved_layers_are_the_network_that_was_trained(config):
     network, seen = ActorCritic(layout, [16, 8], 1), torch.rand(50, layout.size)
     torch.nn.init.normal_(network.actor.weight)
     network.standardise(seen)
-    masks, kinds = torch.ones(50, layout.actions, dtype=bool), torch.zeros(50, dtype=int)
-    expected = network(seen, masks, kinds)[0].detach()
+    expected = network(seen)[0].detach()
     *hidden, last = layers = network.export()
     values = seen.numpy()
     for matrix, biases in hidden:
         values = np.maximum(values @ matrix + biases, 0)
-    found = torch.tensor(values @ last[0] + last[1]).log_softmax(1)
+    found = torch.tensor(values @ last[0] + last[1])
     torch.testing.assert_close(found, expected, atol=1e-4, rtol=0)
     heir = ActorCritic(layout, [16, 8], 1)
     heir.standardise(seen / 2)
     heir.adopt(layers)
-    torch.testing.assert_close(heir(seen, masks, kinds)[0], expected, atol=1e-4, rtol=0)
+    torch.testing.assert_close(heir(seen)[0], expected, atol=1e-4, rtol=0)
 
 
-def test_a_run_that_is_stopped_and_resumed_equals_one_that_is_not(command):
-    words = "train self past random --set stack=200 --steps 40000 --envs 16 --hidden 8 --seed 1"
+@pytest.mark.parametrize(
+    "how", ["self past random", "--self-play --mix heads-up,cash6 --spot level=0 --entropy 0.02"]
+)
+def test_a_run_that_is_stopped_and_resumed_equals_one_that_is_not(command, how):
+    words = f"train {how} --set stack=200 --steps 40000 --envs 16 --hidden 8 --seed 1"
     line = [sys.executable, "-m", "arena", *words.split(), "--workers", "1", "--out", "cut"]
     with subprocess.Popen(line, stderr=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:
         next(news for news in child.stderr if " steps, " in news)
@@ -72,7 +75,8 @@ def test_a_run_that_is_stopped_and_resumed_equals_one_that_is_not(command):
     assert json.loads(Path("cut/training.json").read_text())["steps"] < 40000
     with pytest.raises(arena.InputError, match=r"entropy was 0.02 and is now 0.5"):
         arena.train(out="cut", resume=True, entropy=0.5)
-    resumed = arena.train(out="cut", resume=True, workers=1, progress=False)
+    resumed = arena.train(out="cut", resume=True, progress=False)
+    assert resumed.workers == 1
     command(*shlex.split(resumed.command)[1:], "--out", "whole")
     np.testing.assert_equal(weights(resumed), weights("whole/policy.npz"))
     assert resumed.status == "finished" and resumed.to_arrow().num_rows == len(resumed.curve)
@@ -119,6 +123,16 @@ def test_any_kind_of_bot_can_be_exploited():
         ({"start": "ppo", "config": "stud"}, "does not fit"),
         ({"evaluate": "self"}, "must be bots"),
         ({"opponents": "tagg"}, "did you mean"),
+        ({"self_play": True, "opponents": "tag"}, "no opponents"),
+        ({"self_play": True, "average": 0}, "average must be above 0"),
+        ({"self_play": True, "reward": "prize"}, "needs credit"),
+        ({"mix": "sng6,sgn9"}, "part 2 of the mix.*did you mean"),
+        ({"mix": [{"config": "sng6", "shares": 2}]}, "did you mean 'share'"),
+        ({"mix": "missing.toml"}, "cannot read"),
+        ({"spots": {"players": 7}}, "players"),
+        ({"start": "ppo", "layout": 2}, "cannot go with start"),
+        ({"layout": Layout(seats=2)}, "does not fit"),
+        ({"network": lambda layout: torch.nn.Linear(layout.size, 3)}, "must return logits"),
         ({"resume": True}, "training.json"),
     ],
 )
@@ -126,3 +140,75 @@ def test_bad_input_leaves_no_folder(arguments, says):
     with pytest.raises(arena.InputError, match=says):
         arena.train(out="out", **arguments)
     assert not Path("out").exists()
+
+
+def test_tournaments_go_on_across_checkpoints():
+    """In a slow structure the late game comes after more than one checkpoint's steps."""
+
+    class Watcher(arena.Agent):
+        def act(self, view):
+            return arena.helpers.check_or_fold(view)
+
+        def on_hand_end(self, hand):
+            hands.append(hand.hand_number)
+
+    hands, slow = [], {"stack": 10**7, "betting": "fixed-limit", "hands_per_level": 10_000}
+    options = TINY | {"steps": 3 * 16 * 32, "envs": 1, "settings": slow | {"hand_limit": 2000}}
+    result = arena.train(Watcher, "heads-up", evaluate="call", **options)
+    assert len(result.curve) == 4 and hands == list(range(1, len(hands) + 1)) and len(hands) > 500
+
+
+def test_self_play_makes_kuhn_less_exploitable():
+    result = arena.train(config="kuhn", self_play=True, steps=300_000, hidden=[32], **QUIET)
+    files = sorted(Path(result.out, "checkpoints").glob("*.npz"))
+    first, early, last = (
+        arena.exploitability(file, "kuhn").exploitability for file in (*files[:2], files[-1])
+    )
+    assert first == pytest.approx(11 / 24) and first > early > last and last < 0.1
+
+
+def test_a_mix_trains_one_policy_for_all_its_games():
+    Path("mix.toml").write_text(
+        '[[part]]\nconfig = "draw"\nshare = 2\n'
+        '[[part]]\nconfig = "sng9"\nepisode = "hand"\nplayers = [2, 9]\ndepth = [1, 200]\n'
+    )
+    noise = {"odd_bets": 0.5, "scripted_hands": 0.5, "settings": None}
+    result = arena.train(self_play=True, mix="mix.toml", evaluate="call", **TINY | noise)
+    assert result.settings["game"] == "draw" and "--mix mix.toml" in result.command
+    for config in ("draw", "sng9"):
+        assert arena.run([result.policy, "call"], config, tournaments=2, **QUIET).tournaments == 2
+
+
+def test_a_users_module_is_trained_logged_and_saved_as_onnx():
+    pytest.importorskip("onnxscript", reason="the extra onnx is not installed")
+    events = pytest.importorskip("tensorboard.backend.event_processing.event_accumulator")
+
+    class Linear(torch.nn.Module):
+        def __init__(self, layout):
+            super().__init__()
+            self.layer = torch.nn.Linear(layout.size, layout.actions + 1)
+
+        def forward(self, observations):
+            outputs = self.layer(observations)
+            return outputs[:, 1:], outputs[:, 0]
+
+    seen, options = [], TINY | {"network": Linear, "tensorboard": True, "out": "a,b"}
+    result = arena.train("call", "heads-up", layout=2, callback=seen.append, **options)
+    assert [each.steps for each in seen] == [0, 1024] and result.policy.endswith("policy.onnx")
+    logs = events.EventAccumulator("a,b/tensorboard").Reload()
+    assert [event.step for event in logs.Scalars("roi/call")] == [0, 1024]
+    with pytest.raises(arena.InputError, match="the same network"):
+        arena.train(out="a,b", resume=True, steps=2000)
+    resumed = arena.train(out="a,b", resume=True, steps=1500, network=Linear, progress=False)
+    assert resumed.steps == 1536
+
+
+def test_a_response_starts_from_the_champion_with_more_bet_sizes():
+    result = arena.exploit("call", "heads-up", steps=500, tournaments=20, **QUIET)
+    ours, theirs = (arena.load_policy(result.policy).training.layout, arena_agents.champion)
+    assert result.options["start"] == "champion" and result.trend == "unclear"
+    assert set(ours.bet_sizes) > set(theirs.training.layout.bet_sizes)
+    assert result.best_steps in [point.steps for point in result.curve] and len(result.attacks) == 8
+    first = arena.load_policy(min(Path(result.out, "checkpoints").glob("*.npz")))
+    kept = [ours.action_names.index(name) for name in theirs.training.layout.action_names]
+    np.testing.assert_allclose(first.layers[-1][0][:, kept], theirs.layers[-1][0], atol=1e-5)

@@ -34,7 +34,7 @@ COMPACT_SLICES = (
         3,
         "The share of a rival's possible hands that you beat now; in hold'em the share of those "
         "that improve on the board, and elsewhere your equity at a showdown; the first on a "
-        "logarithmic scale. Exact in hold'em after the flop, and elsewhere from 32 fixed samples.",
+        "logarithmic scale. Exact in hold'em after the flop, and elsewhere from a fixed sample.",
     ),
     Slice(
         "made_hand",

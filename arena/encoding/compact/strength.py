@@ -102,11 +102,12 @@ def sampled_shares(view: ViewRecord, rival: int) -> tuple[float, float]:
     rules, cards, stub = view.rules, own_cards(view), unseen_cards(view)
     mine, points, equity = rank_hand(rules, rules.ranking, cards, view.board), 0, 0.0
     view.seat_rng.state = np.uint64(0)
-    for _ in range(SAMPLES):
+    samples = max(min(SAMPLES, count_bits(stub)), 1)  # a tiny deck needs few
+    for _ in range(samples):
         theirs = fill_up(view.seat_rng, view.up_cards[rival], count_bits(cards), stub)
         value = rank_hand(rules, rules.ranking, theirs, view.board)
         points += (mine > value) + int(mine >= value)
         if not rules.last_draw:
             equity += share_of_one_deal(view, 1 << rival, stub)
-    share = points / (2 * SAMPLES)
-    return share, share if rules.last_draw else equity / SAMPLES
+    share = points / (2 * samples)
+    return share, share if rules.last_draw else equity / samples

@@ -14,8 +14,9 @@ from arena.reporting.html.page import (
 from arena.reporting.html.reproduce import settings_block
 from arena.reporting.html.run import ENDINGS
 from arena.reporting.narration import format_name
-from arena.reporting.result_tables import checkpoint_table
+from arena.reporting.result_tables import attack_table, checkpoint_table
 from arena.reporting.table import Spec, axis_style, figure
+from arena.reporting.training_text import ONE_SEED, attack_verdict, response_verdict
 from arena.statistics.units import UNITS, Unit
 from arena.training.result import TrainResult, break_even
 
@@ -26,13 +27,13 @@ def _answer(result: TrainResult, unit: Unit) -> tuple[str, str]:
     """Return the page's headline, and the sentence under it."""
     if found := result.result:
         claim = score_text((found.value, found.low, found.high), unit)
-        shown = "So the bot is at least that exploitable: a better response may exist."
-        if found.low <= break_even(result):
-            shown = "No weakness was shown, but more training may find one."
         return (
             f"A response trained against {found.opponent} makes {claim} at its table.",
-            f"That is over {counted(found.tournaments, 'fresh tournament')}. {shown}",
+            f"That is over {counted(found.tournaments, 'fresh tournament')}. "
+            + response_verdict(result),
         )
+    if result.attacks and not result.curve:
+        return attack_verdict(result), "No response was trained."
     if not result.curve or not result.curve[-1].evaluations:
         return "The policy has not been measured yet.", ""
     first, last = result.curve[0], result.curve[-1]
@@ -58,7 +59,7 @@ def _curves(result: TrainResult, unit: Unit) -> list[Block]:
     ]
     labels = {"yLabel": unit.label, "style": axis_style(unit), "baseline": break_even(result)}
     curve: Spec = axis | labels | {"series": series, "dots": True}
-    note = "Each checkpoint in one seat, and a bot in all the others, with 95% intervals."
+    note = f"Each checkpoint in one seat, and a bot in the others, with 95% intervals. {ONE_SEED}"
     views: dict[str, Spec] = {}
     for key, label in DIAGNOSTICS.items():
         values = [getattr(point, key) for point in result.curve]
@@ -73,13 +74,15 @@ def training_page(result: TrainResult) -> Page:
     structure, unit = load_structure(result.settings), UNITS[result.unit]
     progress = f"It got through {result.steps:,} of {counted(result.total_steps, 'step')}."
     record = {"seed": result.seed, "device": result.device, **result.options}
-    record["opponents"] = " ".join(result.opponents)
+    record["opponents"] = "self-play" if result.self_play else " ".join(result.opponents)
     reproduce: list[Block] = [
         Code("The command", result.command),
         Code("The record", "\n".join(f"{key:14} {value}" for key, value in record.items())),
         settings_block(structure.settings),
     ]
     learning = [*_curves(result, unit), checkpoint_table(result)] if result.curve else []
+    attacks: list[Block] = [attack_table(result)] if result.attacks else []
+    sections = {"Simple attacks": attacks, "Learning": learning, "Reproduce": reproduce}
     return Page(
         f"{'Best response' if result.kind == 'exploit' else 'Training'}: {format_name(structure)}",
         *_answer(result, unit),
@@ -89,5 +92,5 @@ def training_page(result: TrainResult) -> Page:
             "Seconds": f"{result.seconds:,.0f}",
             "Checkpoints": f"{len(result.curve):,}",
         },
-        sections=[Section("Learning", learning), Section("Reproduce", reproduce)],
+        sections=[Section(title, blocks) for title, blocks in sections.items() if blocks],
     )

@@ -3,21 +3,31 @@
 import shlex
 from itertools import pairwise
 
-from arena.reporting.result_tables import checkpoint_table
+from arena.reporting.result_tables import attack_table, checkpoint_table
 from arena.reporting.terminal.output import render_table, say
+from arena.reporting.training_text import ONE_SEED, attack_verdict, response_verdict
 from arena.statistics.units import UNITS
-from arena.training.result import Evaluation, TrainResult, break_even
+from arena.training.result import Evaluation, TrainResult
 
 
 def print_training(result: TrainResult) -> None:
     """Print how the policy did, and the commands to try next."""
     folder = shlex.quote(result.out)
+    if result.attacks:
+        render_table(attack_table(result))
+        say(attack_verdict(result), style="bold")
+        say()
+    if result.attacks and not result.curve and result.status == "finished":
+        say('No response was trained. That needs PyTorch (pip install ".[train]"), and no --quick.')
+        return
     say(f"Trained for {result.steps:,} steps in {result.seconds:,.0f} s on {result.device}")
     if result.result:
         say(_verdict(result, result.result), style="bold")
     elif result.curve:
         say()
         render_table(checkpoint_table(result), title="")
+    if result.curve:
+        say(ONE_SEED)
     say()
     if result.status == "interrupted":
         say(f"Interrupted. To go on: arena {result.kind} --resume --out {folder}")
@@ -41,6 +51,4 @@ def _verdict(result: TrainResult, found: Evaluation) -> str:
         f"{found.value:{form}} ({found.low:{form}} to {found.high:{form}}) over "
         f"{found.tournaments:,} fresh tournaments."
     )
-    if found.low > break_even(result):
-        return f"{figure}\nThe bot is at least that exploitable: a better response may exist."
-    return f"{figure}\nNo weakness was shown, but there may be one: try more --steps."
+    return f"{figure}\n{response_verdict(result)}"
