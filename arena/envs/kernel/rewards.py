@@ -46,7 +46,8 @@ def book_round(
             account.worth = (equities_of(tournament)[player] - spent) / env_state.buy_in
         elif entry.place:
             account.worth = (entry.prize - spent) / env_state.buy_in
-    episode.reward_pending, episode.round_ended = True, not opening
+    # An opening has nothing to report, and the trainer takes any report for the end of a hand.
+    episode.reward_pending = episode.round_ended = not opening
 
 
 @kernel
