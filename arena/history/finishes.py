@@ -10,6 +10,7 @@ from arena.config.settings import Settings
 from arena.config.values import cents
 from arena.history.record import HandRecord
 from arena.history.steps import HandSteps
+from arena.tournament.buy_ins import bounty_share
 
 
 class Finish(NamedTuple):
@@ -42,8 +43,7 @@ class HandFinishes(NamedTuple):
 class FinishTracker:
     """Follows a tournament's hands in order. `entries` are its results, by player's id.
 
-    A result has only each player's total of bounties, so they are shared out again here, as
-    `tournament.buy_ins.pay_bounties` did in play.
+    A result has only each player's total of bounties, so each knockout is paid again here.
     """
 
     def __init__(
@@ -76,12 +76,11 @@ class FinishTracker:
 
     def _knockout(self, hand: HandSteps, victim: int) -> Knockout:
         winners, shares = hand._knocked_out_by[victim], []
-        each, odd = divmod(self.bounties[hand.players[victim]], len(winners))
+        bounty = self.bounties[hand.players[victim]]
         self.bounties[hand.players[victim]] = cents(self.settings.bounty)  # if it buys in again
-        for index, winner in enumerate(winners):
-            share = each + (index < odd)
-            added = share // 2 if self.settings.progressive else 0
+        for order, winner in enumerate(winners):
+            paid, added = bounty_share(bounty, len(winners), order, self.settings.progressive)
             self.bounties[hand.players[winner]] += added
             own_bounty = self.bounties[hand.players[winner]]
-            shares.append(BountyShare(winner, share - added, added, own_bounty))
+            shares.append(BountyShare(winner, paid, added, own_bounty))
         return Knockout(victim, shares)

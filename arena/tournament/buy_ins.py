@@ -9,30 +9,38 @@ from arena.tournament.state import Setup, Table, Tournament, entries_of
 WORTH_BUYING = 10  # big blinds
 
 
+@kernel
+def bounty_share(bounty: int, winners: int, order: int, progressive: bool) -> tuple[int, int]:
+    """Return what one of a bounty's winners is paid, and what is added to its own bounty.
+
+    Tied winners share it. Spare cents go to the first in `order`, from the left of the button.
+    """
+    share = bounty // winners + (order < bounty % winners)
+    added = share // 2 if progressive else 0
+    return share - added, added
+
+
 @kernel(separate=True)
 def pay_bounties(setup: Setup, tournament: Tournament, table: Table, broke: int) -> None:
     """Pay the bounties on the players who went broke in this hand.
 
     A bounty goes to whoever won the pot with the victim's last chips, or its high half.
-
-    Tied winners share it, with spare cents from the left of the button.
     """
     hand, entries = table.hand, entries_of(tournament)
     for seat in range(hand.seats):
         if has(broke, seat):
             victim = entries[hand.players[seat]]
             winners = hand.pot_winners[seat] & ~broke
-            each, odd = divmod(victim.bounty, count_bits(winners))
+            bounty, count = victim.bounty, count_bits(winners)
             victim.bounty = 0
-            while winners:
+            for order in range(count):
                 winner = next_seat(winners, hand.button)
                 winners &= ~(1 << winner)
-                share, odd = each + (odd > 0), odd - 1
-                kept = share // 2 if setup.progressive else 0
+                paid, added = bounty_share(bounty, count, order, bool(setup.progressive))
                 entry = entries[hand.players[winner]]
-                entry.bounty += kept
-                entry.prize += share - kept
-                entry.bounties += share - kept
+                entry.bounty += added
+                entry.prize += paid
+                entry.bounties += paid
                 entry.knockouts += 1
 
 
