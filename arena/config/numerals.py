@@ -9,6 +9,7 @@ from typing import Any, cast
 MAX_NUMBER = 10**40
 CURRENCY = re.compile(r"(?:\b(?:US|[ACR]))?\$|[€£¥₹₽]|\b(?:USD|EUR|GBP|CAD|AUD|CHF)\b", re.I)
 SCALES = {"": 1, "k": 10**3, "m": 10**6}
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 
 _NUMBER = re.compile(
     r"""(?P<sign>[-+]?) (?=[.,]?\d)
@@ -86,6 +87,21 @@ def percentage(value: Any) -> Fraction | None:
         return Fraction(int(found[1]), int(found[2]))
     text = value.strip().removesuffix("%").replace(",", ".")
     return None if CURRENCY.search(text) else exact_number(text)
+
+
+def is_date(text: str) -> bool:
+    """Return whether text is a date, which is what a spreadsheet makes of blinds such as 5/10.
+
+    `5/10/25` counts as one, since an ante is seldom above the big blind, but `5/10/10` does not.
+    """
+    if re.fullmatch(rf"\d\d?[-/. ]{MONTH}.*|{MONTH}[-/. ]\d.*|\d{{4}}-\d\d-\d\d.*", text, re.I):
+        return True
+    found = re.fullmatch(r"(\d\d?)([-/.])(\d\d?)(?:\2(\d\d|(?:19|20)\d\d)(?: \d+:.*)?)?", text)
+    if not found:
+        return False
+    first, second, year = int(found[1]), int(found[3]), int(found[4] or 0)
+    padded = found[2] != "." and "0" in (found[1][0], found[3][0])
+    return 1 <= min(first, second) <= 12 and max(first, second) <= 31 and (padded or year > second)
 
 
 def split_numbers(text: str, min_items: int = 1) -> list[str]:

@@ -10,7 +10,7 @@ from arena.bot.card import FULL_DECK, RANKS, cards_in, mask_of, spell
 from arena.bot.view_record import BETTING, MAX_BOARD, MAX_SEATS, MAX_STREETS, OPENERS
 from arena.config.game_names import BETTING_ALIASES, GAME_ALIASES
 from arena.config.games import DECKS, PLANS
-from arena.config.numerals import exact_number
+from arena.config.numerals import exact_number, is_date
 from arena.config.values import (
     MAX_BUY_IN,
     MAX_CHIPS,
@@ -32,6 +32,8 @@ CONFIG_VERSION = 1
 MAX_LEVELS = 200
 MAX_MIX = 16
 MAX_REBUYS = 100
+
+LOOKS_LIKE_A_DATE = "looks like a date; if the third number is an ante, write a list: [5, 10, 25]"
 
 RANKING_NAMES = ("high", "ace-to-five", "deuce-to-seven", "badugi")
 LOW_NAMES = ("none", "eight-or-better", "ace-to-five", "deuce-to-seven", "badugi")
@@ -115,6 +117,9 @@ class Level(TomlTable):
     @classmethod
     def as_mapping(cls, data: Any) -> Any:
         if isinstance(data, str):
+            # Nothing turns typed blinds into a date, so 5/10/25 and 10/20/2000 keep their antes.
+            if is_date(data.strip()) and re.search(r"/20(?!00)\d\d\b", data):
+                raise ValueError(LOOKS_LIKE_A_DATE)
             data = split_level(data)
         if isinstance(data, list | tuple) and len(data) in (2, 3):
             return dict(zip(("small_blind", "big_blind", "ante"), data, strict=False))

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from arena.config.json_tables import read_items, rows_of
-from arena.config.numerals import CURRENCY, exact_number, percentage, unclear_mark
-from arena.config.settings import split_level
+from arena.config.numerals import CURRENCY, exact_number, is_date, percentage, unclear_mark
+from arena.config.settings import LOOKS_LIKE_A_DATE, split_level
 from arena.config.values import MAX_CHIPS, MAX_ENTRANTS, plain, read_whole
 from arena.errors import InputError, brief
 from arena.text_files import read_rows
@@ -51,7 +51,6 @@ NO_ANTE = re.compile(r"[\s,(/]{0,3}(?:\b(?:no|without)[\s-]?antes?|^no)\)?$", re
 ANTE_WORD = re.compile(r"^ante:?\s*(?=\d)|(?<=\d)\s?ante$", re.IGNORECASE)
 IN_HANDS = re.compile(r"(?<=\d)[\s-]?hands?$", re.IGNORECASE)
 TICKED = re.compile(r"true|yes|y|x|1(\.0+)?|[\u2713\u2714]", re.IGNORECASE)
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 STAKES = ("small_blind", "big_blind", "blinds", "bring_in", "small_bet", "big_bet", "max_bet")
 ASIDE = re.compile(r"\b(break|pause|dinner|colou?r.?up|chip.?race|total|sum)\b", re.IGNORECASE)
 PLACES = re.compile(r"#?(\d{1,5})(?:st|nd|rd|th|\.0*)?(?: place)?", re.IGNORECASE)
@@ -71,6 +70,9 @@ def read_sheet(key: str, path: Path) -> dict[str, Any]:
     if path.suffix.lower() == ".json":
         items = read_items(path, MAX_SHEET_BYTES, key)
         if not all(isinstance(item, dict) for item in items):
+            for number, item in enumerate(items, 1):
+                if key == "levels" and isinstance(item, str) and is_date(item):
+                    raise InputError(f"{path}, item {number}: {brief(item)} {LOOKS_LIKE_A_DATE}")
             return {key: items}  # a list such as a config would have
         unit, lines = "item", rows_of(items)
     else:
@@ -193,21 +195,6 @@ def _guess_level_headings(first: list[str]) -> list[str]:
     return ["sb", "bb", "ante"] if first[0] not in ("", "1") and any(first[1:]) else []
 
 
-def _is_date(text: str) -> bool:
-    """Return whether a cell is a date, which is what a spreadsheet makes of blinds such as 5/10.
-
-    `5/10/25` counts as one, since an ante is seldom above the big blind, but `5/10/10` does not.
-    """
-    if re.fullmatch(rf"\d\d?[-/. ]{MONTH}.*|{MONTH}[-/. ]\d.*|\d{{4}}-\d\d-\d\d.*", text, re.I):
-        return True
-    found = re.fullmatch(r"(\d\d?)([-/.])(\d\d?)(?:\2(\d\d|(?:19|20)\d\d)(?: \d+:.*)?)?", text)
-    if not found:
-        return False
-    first, second, year = int(found[1]), int(found[3]), int(found[4] or 0)
-    padded = found[2] != "." and "0" in (found[1][0], found[3][0])
-    return 1 <= min(first, second) <= 12 and max(first, second) <= 31 and (padded or year > second)
-
-
 def _without_breaks(sheet: Sheet) -> dict[int, Row]:
     """Return the rows that are levels, leaving out those that a column marks as breaks."""
     rows: dict[int, Row] = {}
@@ -268,7 +255,7 @@ def _without_words(row: Row, in_hands: str) -> Row:
 
 def _stakes(sheet: Sheet, line: int, row: Row) -> Row:
     for column, cell in row.items():
-        if _is_date(cell):
+        if is_date(cell):
             raise sheet.refuse(
                 line,
                 f"{column} = {brief(cell)}: looks like a date, which a spreadsheet makes of "

@@ -76,6 +76,17 @@ def test_minutes_are_left_out_with_a_note(caplog):
 def test_a_date_is_not_blinds(date):
     with pytest.raises(arena.InputError, match=r"line 2: .*looks like a date"):
         read(f"Level,Blinds\n1,{date}\n2,25/50")
+    with pytest.raises(arena.InputError, match=r"item 1: .*looks like a date"):
+        read(json.dumps([date, "25/50"]))
+
+
+def test_typed_levels_keep_their_antes_unless_they_have_a_full_year():
+    for typed in ("5/10/2025", ["5/10/2025", "25/50"], "2/4, 10/20/2026"):
+        with pytest.raises(arena.InputError, match="looks like a date"):
+            load_settings("sng6", {"levels": typed})
+    typed = ["5/10/25", "10/20/2000", [5, 10, 2025], "1000/2000/2025"]
+    levels = load_settings("sng6", {"levels": typed}).levels
+    assert [level.ante for level in levels] == [25, 2000, 2025, 2025]
 
 
 @pytest.mark.parametrize(
