@@ -1,7 +1,6 @@
 """`arena.league`: a round-robin competition that survives its bots."""
 
 import hashlib
-import os
 import secrets
 import sys
 from collections.abc import Iterable, Mapping
@@ -24,6 +23,7 @@ from arena.jobs.runner import FixedRun, prepare_job, read_run_options
 from arena.jobs.workers.cluster import Cluster
 from arena.seats.isolation.limits import read_limits
 from arena.seats.isolation.load import load_entrants
+from arena.seats.lineup.bot_files import relative_path
 from arena.seats.lineup.player import BotLike, LineUp, bots_or_default
 
 MAX_BOTS = 500
@@ -64,7 +64,7 @@ def _plan(schedule: RoundRobin, line_up: LineUp) -> LeaguePlan:
         deals=schedule.sets,
         tournaments=schedule.tournaments,
         entries_each=schedule.tournaments * schedule.seats / schedule.bots,
-        files={bot.name: list(map(os.path.relpath, bot.bot_files.paths)) for bot in isolated},
+        files={bot.name: list(map(relative_path, bot.bot_files.paths)) for bot in isolated},
     )
 
 

@@ -18,6 +18,7 @@ from arena.jobs.runner import prepare_job, read_run_options
 from arena.seats.fault_log import FaultLog
 from arena.seats.isolation.limits import read_limits
 from arena.seats.isolation.load import load_entrants
+from arena.seats.lineup.bot_files import still_has_digest
 from arena.seats.lineup.spec import COMMAND_PREFIXES, parse_spec
 
 
@@ -120,7 +121,11 @@ def _changes(folder: ResultFolder, job: Job) -> dict[int, list[str]]:
     changes = {}
     for index, player in enumerate(job.line_up.players):
         then, now = folder.summary["bot_files"][player.name], player.bot_files.digests()
-        files = [file for file, digest in then.items() if digest not in now.values()]
+        files = [
+            file
+            for file, digest in then.items()
+            if digest not in now.values() and not still_has_digest(file, digest)
+        ]
         changes[index] = [f"{file} of the bot {player.name!r} has changed" for file in files]
     return changes
 

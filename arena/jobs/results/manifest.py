@@ -16,6 +16,7 @@ from arena.errors import InputError, brief
 from arena.jobs.job import Job
 from arena.jobs.results.reader import RUN, read_summary, reading
 from arena.seats.isolation.sandbox import why_missing
+from arena.seats.lineup.bot_files import still_has_digest
 
 Out = str | os.PathLike[str] | Literal[False] | None
 
@@ -86,8 +87,9 @@ def _changes(stored: dict[str, Any], wanted: dict[str, Any]) -> Iterator[str]:
             yield _bots_changed(old, new)
         elif key == "bot_files":
             for bot, then, now in _keys_changed(old, new) if same_bots else ():
-                for file, digest, _ in _keys_changed(then, now or {}):
-                    if digest:  # a file that has only appeared may be the bot's own output
+                for file, digest, found in _keys_changed(then, now or {}):
+                    # A file that has only appeared may be the bot's own output.
+                    if digest and (found or not still_has_digest(file, digest)):
                         yield f"{file} of the bot {bot!r} changed"
         elif key == "seed":  # a league's is still a secret
             yield "seed is not the one that it began with"

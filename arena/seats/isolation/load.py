@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 
 from arena.errors import InputError, brief, did_you_mean, unknown
 from arena.seats.isolation import sandbox as sandboxes
-from arena.seats.lineup.bot_files import BotFiles, find_bot_files, read_bot_file
+from arena.seats.lineup.bot_files import BotFiles, find_bot_files, path_under, read_bot_file
 from arena.seats.lineup.kinds import is_compiled, is_data
 from arena.seats.lineup.player import (
     BotLike,
@@ -263,6 +263,6 @@ def unpacked(packed_bot: Player | PackedBot, root: str) -> Player:
         )
     _forget_other_jobs(root)
     if program.import_folder:
-        sys.path.append(root + program.import_folder)
+        sys.path.append(path_under(root, program.import_folder))
     bot = find(program.source_under(root))[0]
     return Player(packed_bot.name, bot, packed_bot.params, packed_bot.stream, None)

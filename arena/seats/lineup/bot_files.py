@@ -11,7 +11,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from textwrap import dedent
 
 from arena.errors import InputError, brief, did_you_mean
@@ -24,6 +24,27 @@ FOREIGN_FOLDER_MARKS = ("run.json", "pyvenv.cfg")  # mark a result folder and a 
 
 _QUOTED = re.compile(r"""(?=["'`]([^"'`\n\0]{1,200})["'`])""")
 _WORD = re.compile(r"[\w./-]{1,200}")
+
+
+def relative_path(path: str, folder: str = os.curdir) -> str:
+    """Return a path relative to a folder, or as it is if Windows has it on another drive."""
+    try:
+        return os.path.relpath(path, folder)
+    except ValueError:
+        return path
+
+
+def path_under(root: str, path: str) -> str:
+    """Return where an absolute path is unpacked under `root`. Other text is returned as it is.
+
+    The path may be from another system, in which case a Windows drive becomes a folder.
+    """
+    windows = PureWindowsPath(path)
+    if path.startswith("/"):
+        return root + path
+    if root and windows.is_absolute():
+        return "/".join([root, re.sub(r"\W", "_", windows.drive), *windows.parts[1:]])
+    return path
 
 
 @dataclass(frozen=True)
@@ -43,7 +64,7 @@ class BotFiles:
         try:
             if len(self.paths) > MAX_FILES or sum(map(os.path.getsize, self.paths)) > MAX_BYTES:
                 raise InputError(
-                    f"{os.path.relpath(self.paths[0])} and the files that it names are too large; "
+                    f"{relative_path(self.paths[0])} and the files that it names are too large; "
                     f"the limit is {MAX_FILES:,} files and {MAX_BYTES // 2**20} MB"
                 )
             contents = {path: Path(path).read_bytes() for path in self.paths}
@@ -54,9 +75,9 @@ class BotFiles:
 
     def unpack(self, root: str) -> None:
         """Write each file to `root` plus its original path, so that relative paths still work."""
-        os.makedirs(root + self.working_folder, exist_ok=True)
+        os.makedirs(path_under(root, self.working_folder) or root, exist_ok=True)
         for path, data in self.contents.items():
-            copy = Path(root + path)
+            copy = Path(path_under(root, path))
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(data)
             copy.chmod(0o755 if path in self.runnable else 0o644)
@@ -85,7 +106,7 @@ class BotFiles:
                     digest = _digest(Path(path).read_bytes())
             except OSError:
                 continue
-            digests[os.path.relpath(path, self.working_folder)] = digest
+            digests[relative_path(path, self.working_folder)] = digest
         return digests
 
 
@@ -107,6 +128,15 @@ def read_bot_file(path: Path, max_bytes: int = MAX_BYTES) -> bytes:
 
 def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def still_has_digest(name: str, digest: str) -> bool:
+    """Return whether a file that a result folder lists is still there, unchanged.
+
+    Release 0.1.0 also listed files that a Python bot named only in a comment.
+    """
+    files = BotFiles((os.path.abspath(name),), working_folder=os.getcwd())
+    return os.path.isfile(name) and digest in files.digests().values()
 
 
 def _names_in_python(source: bytes) -> Iterator[str]:

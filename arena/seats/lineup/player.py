@@ -199,7 +199,7 @@ def _longer_names(namesakes: list[Player]) -> list[str]:
     specs = [parse_spec(str(player.spec)) for player in namesakes]
     files = [_main_file(p, spec.source) for p, spec in zip(namesakes, specs, strict=True)]
     paths = [Path(file) for file in files if file]
-    if len(paths) == len(files):
+    if len(paths) == len(files) and len({path.drive.lower() for path in paths}) == 1:
         shared = os.path.commonpath([path.parent for path in paths])
         names = [
             f"{path.parent.relative_to(shared).as_posix()}/{p.name}"

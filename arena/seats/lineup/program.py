@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from arena.seats.lineup.bot_files import BotFiles
+from arena.seats.lineup.bot_files import BotFiles, path_under
 
 PYTHON, JSON_LINES, ACPC = "python", "cmd", "acpc"
 
@@ -26,7 +26,7 @@ class Program:
 
     def source_under(self, root: str) -> str:
         """Return a Python bot's spec, for files that have been unpacked under `root`."""
-        return "".join(root + word if word.startswith("/") else word for word in self.words)
+        return "".join(path_under(root, word) for word in self.words)
 
 
 class BotFailure(Exception):
