@@ -58,12 +58,17 @@ class Ratio:
         self.top_bottom += exact_dot(tops, bottoms)
         self.bottom_bottom += exact_dot(bottoms, bottoms)
 
-    def estimate(self, bounds: tuple[float, float] | None = None) -> Estimate:
+    def estimate(
+        self, bounds: tuple[float, float] | None = None, all_or_nothing: bool = False
+    ) -> Estimate:
         """Return the ratio, with Student's interval by the delta method.
 
         `bounds` are the least and the most of one sample, for a ratio that cannot be negative. A
         few samples can all miss a rare outcome, and look far steadier than they are. So with
         bounds, the interval always reaches as far as one that went unseen could move the mean.
+
+        Where samples are `all_or_nothing`, too few wins also show too little spread. The interval
+        then takes in Wilson's, which uses the spread that the samples would have at each end.
         """
         value, n = self.top / self.bottom, self.count
         if bounds is not None:
@@ -76,11 +81,17 @@ class Ratio:
             + self.bottom_bottom * self.top**2
         ) / self.bottom**4
         tail = (1 - CONFIDENCE) / 2
-        error = student_quantile(n - 1, 1 - tail) * math.sqrt(spread * n / (n - 1))
+        quantile = student_quantile(n - 1, 1 - tail)
+        error = quantile * math.sqrt(spread * n / (n - 1))
         if bounds is None:
             return Estimate(value, value - error, value + error)
         least, most = min(bounds[0], value), max(bounds[1], value)
         unseen = 1 - tail ** (1 / n)
         low = value - max(error, unseen * (value - least))
         high = value + max(error, unseen * (most - value))
+        if all_or_nothing:
+            pull = quantile**2 / (n + quantile**2)
+            shift = pull * ((least + most) / 2 - value)
+            reach = math.sqrt(shift**2 + (1 - pull) * error**2)
+            low, high = min(low, value + shift - reach), max(high, value + shift + reach)
         return Estimate(value, max(low, least), high)

@@ -13,9 +13,12 @@ from pathlib import Path
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
+from scipy.stats import binom
 
 import arena
+from arena.config.structure import load_structure
 from arena.jobs.results.finishes import Finishes
+from arena.jobs.results.tally import BotTally, Tally
 from arena.statistics.intervals import Ratio
 
 REFERENCE = Path(__file__).parents[2] / "results" / "reference.json"
@@ -115,6 +118,24 @@ def test_intervals_cover_the_truth(count):
         _, low, high = ratio.estimate((0, 3.9))
         covered += low <= 0.3 <= high
     assert covered >= 925
+
+
+@pytest.mark.parametrize("count", [10, 30, 100, 300])
+def test_intervals_cover_the_truth_when_the_winner_takes_all(count):
+    """The wins are binomial, so the coverage is exact. Student's interval alone falls to 91%."""
+    tally, ends = Tally(load_structure("freezeout", {"entrants": 18, "payouts": [100]}), ["a"]), []
+    cost = tally.structure.cost
+    prize = tally.structure.pools[0].cents
+    for wins in range(count + 1):
+        bot = BotTally()
+        bot.returns.add(prize * (np.arange(count) < wins), np.full(count, cost))
+        bot.sums["entries"], bot.fewest_seats, bot.most_seats = count, 1, 1
+        ends.append(tally._roi(bot, bot.returns)[1:])
+    low, high = np.array(ends).T
+    for chance in np.linspace(0.005, 0.5, 100):
+        truth = chance * prize / cost - 1
+        covering = np.flatnonzero((low <= truth) & (truth <= high))
+        assert binom.pmf(covering, count, chance).sum() >= 0.94
 
 
 def test_one_tournament_has_no_interval_and_one_bot_no_doubt():

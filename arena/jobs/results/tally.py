@@ -170,6 +170,11 @@ class Tally:
         with_a_win = mean + (usual[0] + bounties / 2) / seats
         return float(least), float(min(with_a_win, usual[:seats].mean() + bounties / seats))
 
+    def _roi(self, bot: BotTally, returns: Ratio) -> list[float | None]:
+        structure = self.structure
+        one_prize = not structure.settings.is_cash and len(structure.pools[0].shares) == 1
+        return _shifted(returns.estimate(self._return_bounds(bot), one_prize), 1, -1)
+
     def _win_rate(self, winnings: Ratio) -> list[float | None]:
         return _shifted(winnings.estimate(), 1 / BB_PER_100.stake_cents(self.structure), 0)
 
@@ -179,7 +184,7 @@ class Tally:
         if not folds:
             return {}
         returns, winnings = adjusted(folds, self.structure.cost)
-        roi = _shifted(returns.estimate(self._return_bounds(bot)), 1, -1)
+        roi = self._roi(bot, returns)
         figures = dict(zip(ROI.adjusted_fields, roi, strict=True))
         if not (self.structure.settings.is_cash and winnings.bottom):
             return figures | {"variance_cut": variance_cut(bot.returns, returns)}
@@ -190,11 +195,7 @@ class Tally:
         structure, settings, bot = self.structure, self.structure.settings, self.bots[index]
         entries, places = bot.sums["entries"], bot.finishes.shares(structure.entrants).tolist()
         ranked = entries > 0 and not settings.is_cash
-        roi = (
-            _shifted(bot.returns.estimate(self._return_bounds(bot)), 1, -1)
-            if entries
-            else NO_ESTIMATE
-        )
+        roi = self._roi(bot, bot.returns) if entries else NO_ESTIMATE
         at_mean: Any = NO_ESTIMATE
         if entries and settings.multipliers:
             mean_pool = sum(pool.cents * pool.chance for pool in structure.pools)
