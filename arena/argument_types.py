@@ -35,6 +35,13 @@ def _is_flag(value: Any) -> bool:
     return type(value).__name__ == "bool"
 
 
+def _number(value: Any) -> Any:
+    """Return the number in a NumPy or PyTorch array of one item, or else the value itself."""
+    shape = getattr(value, "shape", None)
+    is_single = isinstance(shape, tuple) and set(shape) <= {1} and hasattr(value, "item")
+    return value.item() if is_single else value
+
+
 def _members(protocol: type) -> list[str]:
     return [name for name in vars(protocol) if not name.startswith("_")]
 
@@ -49,17 +56,19 @@ def _fits(value: Any, hint: Any) -> bool:
     if kind is Literal:
         return any(type(value) is type(choice) and value == choice for choice in inner)
     if kind is bool:  # programs also say 0, 1 and None, but the text "no" would count as true
-        return (
-            value is None or _is_flag(value) or (isinstance(value, Real) and float(value) in (0, 1))
-        )
+        return value is None or _is_flag(value) or (_fits(value, int) and value in (0, 1))
     if kind in (int, float):
+        value = _number(value)
         if not isinstance(value, Real | Decimal) or isinstance(value, bool):
             return False
         return kind is float or hasattr(value, "__index__") or float(value).is_integer()
     if kind is type:
         return isinstance(value, type) and issubclass(value, inner or object)
     if kind is Mapping:
-        return isinstance(value, Mapping) and all(_fits(key, inner[0]) for key in value)
+        return isinstance(value, Mapping) and all(
+            _fits(key, inner[0]) and (inner[1] is Any or _fits(value[key], inner[1]))
+            for key in value
+        )
     if inner and isinstance(kind, type) and issubclass(kind, Iterable):
         several = Iterable if kind is Iterable else Collection
         if isinstance(value, str | bytes | Mapping) or not isinstance(value, several):

@@ -27,6 +27,7 @@ from arena.cards.showdowns import (
 )
 from arena.cards.streams import key_for
 from arena.config.load import load_settings
+from arena.config.seeds import read_seed
 from arena.config.variants import variants_of
 from arena.errors import InputError, brief
 
@@ -68,7 +69,7 @@ def equity(
     settings: Mapping[str, Any] | None = None,
     exact: bool | None = None,
     samples: int | None = None,
-    seed: int = 0,
+    seed: int | str | None = 0,
 ) -> Equity:
     """The equity of two or more hands or ranges, such as `["AsKs", "TT+,AQs:0.5"]`.
 
@@ -94,6 +95,7 @@ def equity(
             return _enumerate(rules, hands, *plan, shared, stub)
         if exact:
             raise InputError("there are too many deals to count them all; sample them instead")
+    seed = read_seed(seed) if isinstance(seed, str) else seed or 0
     return _sample(rules, hands, ranges, shared, stub, samples or DEFAULT_SAMPLES, seed)
 
 

@@ -34,7 +34,7 @@ def run(
     adjust: bool = False,
     stats: bool = False,
     on_fault: str = "stop",
-    first: int | str = 0,
+    first: int | str | None = 0,
     isolate: bool = False,
     sandbox: bool = True,
     resume: bool = False,

@@ -59,8 +59,9 @@ def helper(
             bound.apply_defaults()
             arguments = bound.args[1:]
         for (name, kind), value in zip(parameters, arguments, strict=False):
-            if type(value) is not kind and kind in (int, float):
-                check_type(name, value, kind)
+            # Any number will do, and is converted as it is in a compiled bot.
+            if type(value) not in (int, float, bool) and kind in (int, float):
+                check_type(name, value, float)
         if isinstance(view, View):
             # Bare bytes, past the dispatcher: NumPy takes microseconds to describe a record.
             result = compiled.unchecked(_padded(view, np.uint8), *arguments)

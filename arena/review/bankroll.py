@@ -46,7 +46,7 @@ class Bankroll:
         return arrow_table(self.agents)
 
 
-def bankroll(result: Source, buy_ins: int | str = 100) -> Bankroll:
+def bankroll(result: Source, buy_ins: int | str | None = 100) -> Bankroll:
     """Return each bot's downswings, and its risk of ruin if it starts with `buy_ins`."""
     buy_ins = read_int("buy_ins", buy_ins, 1, 10**9, 100)
     folder = ResultFolder(result)

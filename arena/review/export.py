@@ -6,7 +6,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow.csv
@@ -60,7 +60,9 @@ def export(
     layout: for "decisions", a `Layout`, a layout's version, or a dict of changes to the default.
     """
     folder, kind = ResultFolder(result), _read_format(format, out)
-    given = [tournaments] if isinstance(tournaments, int | str) else tournaments or ()
+    given: Any = () if tournaments is None else tournaments
+    if isinstance(given, str) or not np.iterable(given):
+        given = [given]
     numbers = [number for each in given for number in _read_numbers(each, folder)]
     if player is not None and kind not in ("pokerstars", "decisions"):
         raise InputError(

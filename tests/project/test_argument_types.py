@@ -23,6 +23,7 @@ NEEDED = {
     "result": "folder",
     "path": "policy.npz",
     "paths": "hands.phh",
+    "view": object.__new__(arena.View),  # never read, since another argument is refused first
 }
 WRONG = [object(), b"bytes", 2j, [object()], {3: 4}]
 NUMBERS = {"total": 50, "fraction": 0.5, "seat": 0, "width": 0.2, "rank": 1, "suit": 1}
@@ -108,7 +109,7 @@ def test_helpers_refuse_wrong_types():
         (lambda: arena.run(out=True), "out = True: must be text, a path, False or None$"),
         (lambda: arena.run(tournaments=[5]), "must be a whole number, text or None$"),
         (lambda: arena.equity(["AA", 5]), "must be a list in which each item is text$"),
-        (lambda: arena.equity(["AA", "KK"], seed=1.5), "seed = 1.5: must be a whole number$"),
+        (lambda: arena.equity(["AA", "KK"], seed=1.5), "seed = 1.5: must be a whole number,"),
         (lambda: arena.verify(5), "must be text, a path or a list of those$"),
     ],
 )
@@ -127,6 +128,26 @@ def test_what_programs_pass_for_numbers_lists_and_flags_is_still_taken():
     assert arena.equity(("AA", "KK"), flop) == arena.equity(["AA", "KK"], "2c7dJh")
     assert callable(arena.compiled(bluffs=True, nerve=1, hands="TT+"))
     assert pickle.loads(pickle.dumps(arena.icm)) is arena.icm
+
+
+def test_none_digits_and_arrays_of_one_number_are_still_taken():
+    def sampled(seed):
+        return arena.equity(["AA", "KK"], samples=50, seed=seed)
+
+    assert sampled(None) == sampled(0) != sampled(7) == sampled("7") == sampled(np.array(7))
+    options = {"tournaments": 40, "workers": 1, "progress": False}
+    result = arena.run("call", "hyper6", seed=np.array(3), first=None, **options)
+    assert result.seed == 3 and arena.bankroll(result, None).buy_ins == 100
+
+
+def test_a_helper_takes_any_number_as_it_does_in_a_compiled_bot():
+    view = arena.HandState("sng6")
+    while view.to_act == arena.CHANCE:
+        view.apply(view.actions()[0])
+    view = view.view(view.to_act)
+    assert helpers.bet_pot(view, np.array(0.5)) == helpers.bet_pot(view, 0.5)
+    assert helpers.bet_pot(view, True) == helpers.bet_pot(view, 1.0)
+    assert helpers.sampled_equity(view, 100 / 3) == helpers.sampled_equity(view, 33)
 
 
 @pytest.mark.parametrize(

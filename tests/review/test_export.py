@@ -7,6 +7,7 @@ import warnings
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pyarrow.parquet as pq
 import pytest
 from pokerkit import HandHistory
@@ -108,6 +109,8 @@ def test_csv_has_every_entry_and_no_formula():
         {key: value for key, value in row.items() if key != "agent"} for row in stored
     ]
     assert len(arena.export(result, tournaments=[3, 7]).read_text().splitlines()) == 13
+    for given, lines in ((np.array([3, 7]), 13), (np.array([0]), 7), (np.int64(3), 7), (3.0, 7)):
+        assert len(arena.export(result, tournaments=given).read_text().splitlines()) == lines
 
 
 def test_phh_is_one_file_even_of_hands_that_were_not_kept():
