@@ -6,14 +6,15 @@ import numpy as np
 
 from arena.bot.records import Array, Record, offset_of
 from arena.bot.view_record import ILLEGAL, Rng, ViewRecord
-from arena.cards.streams import mix, random_word
+from arena.cards.streams import mix, random_cards, random_word
 from arena.encoding.actions import list_actions
 from arena.encoding.information import information_hash
 from arena.encoding.network import MAX_ACTIONS
 from arena.encoding.plan import Plan
 from arena.engine.dealer import give_cards, muck_discards, refill_stub, turn_over
 from arena.engine.hand import act, end_round, finish_dealing
-from arena.engine.rebuild import rebuild_hand
+from arena.engine.rebuild import rebuild_hand, unknown_cards
+from arena.engine.redeal import MASK_BITS, card_numbers, swap_cards
 from arena.engine.showdown import settle
 from arena.engine.state import (
     BETTING,
@@ -28,7 +29,7 @@ from arena.engine.state import (
 )
 from arena.engine.view import copy_view, view_for
 from arena.jit.decorator import kernel
-from arena.jit.intrinsics import count_bits, part, scratch
+from arena.jit.intrinsics import count_bits, lowest_bit, part, scratch
 
 CHANCE, FINISHED, REFUSED = -1, -2, -3  # in place of a seat to act
 
@@ -43,6 +44,9 @@ class Node(Record):
     # The view that the hand was rebuilt from keeps its own random numbers.
     source_hash: int
     source_rng: np.uint64
+    source_seat: int
+    # Cards that this view left open and that nobody holds: the stub, and a guess at the discards.
+    unplaced: int
     hand: Hand
 
 
@@ -131,12 +135,27 @@ def advance(node: Node) -> int:
     return FINISHED if hand.phase == OVER else hand.seat
 
 
+@kernel(separate=True)
+def take_back_discard(node: Node, card: int) -> None:
+    """Put a card that was only guessed to be a discard into the stub, in place of a random one."""
+    hand, rng, becomes = node.hand, spare_rng()[0], card_numbers()
+    rng.state = node.stream + np.uint64(node.unplaced)
+    other = lowest_bit(random_cards(rng, node.stub & node.unplaced, 1))
+    for each in range(MASK_BITS):
+        becomes[each] = each
+    becomes[card], becomes[other] = other, card
+    swap_cards(hand, becomes, hand.players[node.source_seat])
+
+
 @kernel
 def deal_card(node: Node, card: int) -> int:
     """Deal a card, given as its place in a mask. Returns who is next, or REFUSED."""
     hand, seat = node.hand, node.dealing_to
     if not node.stub >> card & 1:
-        return REFUSED
+        if not (node.unplaced >> card & 1 and node.stub & node.unplaced):
+            return REFUSED
+        take_back_discard(node, card)
+    node.unplaced &= ~(1 << card)
     take_card(hand, card, seat == NOBODY)
     if seat == NOBODY:
         turn_over(hand, card)
@@ -184,3 +203,6 @@ def rebuild_node(node: Node, view: ViewRecord, holes: Array[int], seed: int) -> 
     rebuild_hand(node.hand, view, holes, rng)
     node.stream = random_word(rng)
     node.source_hash, node.source_rng = information_hash(view), view.seat_rng.state
+    node.source_seat, node.unplaced = view.seat, unknown_cards(view)
+    for seat in range(view.seats):
+        node.unplaced &= ~node.hand.hole[seat]

@@ -66,8 +66,21 @@ def true_ranges(table):
     return {seat: spell(table.hole(seat)) for seat in others if table.hole(seat)}
 
 
-@pytest.mark.parametrize("preset", EVERY_PRESET)
-def test_a_rebuilt_state_shows_the_view_and_plays_on_as_the_table_does(preset):
+def stay_and_draw_many(view, rng):
+    """Keep everybody in and drawing, so that the stub runs dry."""
+    if not view.drawing:
+        return CALL
+    return Action.discard(rng.sample(view.hole, rng.randint(3, len(view.hole))))
+
+
+@pytest.mark.parametrize(
+    ("preset", "play"),
+    [
+        *(pytest.param(*each.values, any_legal_action, marks=each.marks) for each in EVERY_PRESET),
+        ("triple-draw", stay_and_draw_many),
+    ],
+)
+def test_a_rebuilt_state_shows_the_view_and_plays_on_as_the_table_does(preset, play):
     finished = 0
     for seed in range(8):
         table, rng = uneven_table(preset, seed)
@@ -79,12 +92,8 @@ def test_a_rebuilt_state_shows_the_view_and_plays_on_as_the_table_does(preset):
             if states:
                 assert without_random_numbers(states[0].view()) == without_random_numbers(view)
                 assert states[0].key() == rebuilt.key()
-            # Once there are discards, a guess at them may be a card that is still to be drawn.
-            if not any(hand.discarded) or (
-                view.street == hand.rules.last_draw and not view.drawing
-            ):
-                states.append(HandState.from_view(view, true_ranges(table)))
-            action = any_legal_action(view, rng)
+            states.append(HandState.from_view(view, true_ranges(table)))
+            action = play(view, rng)
             cards = play_and_list_cards(hand, action)
             states = [played(state, action, *cards) for state in states]
         for state in states:
@@ -112,6 +121,22 @@ def test_random_hands_keep_their_chips_and_hide_the_others_cards(preset):
             dealt(state, rng)
         carried = preset.startswith("draw-") and max(state.payoffs()) <= 0
         assert sum(state.payoffs()) == 0 or carried
+
+
+def test_a_guessed_discard_can_be_dealt_but_a_known_card_cannot():
+    state = HandState("triple-draw", settings={"seats": 2, "payouts": [100]}, seed=1)
+    played(state, *"2c 3c 4c 5c 7d 2d 3d 4d 5d Kh".split(), CALL, CALL, Action.discard("2c3c"))
+    state = played(HandState.from_view(state.view(), {0: "4c5c7d"}), Action.discard("Kh"))
+    guess = state.view(0).discarded
+    assert len(guess) == 2 and not set(guess) & set(state.actions())
+    for known in ("Kh", "2d", "4c"):
+        with pytest.raises(InputError, match="already been dealt"):
+            state.apply(known)
+    view = played(state, guess[0]).view(0)
+    assert guess[0] in view.hole and guess[0] not in view.discarded and len(view.discarded) == 2
+    assert not {*view.hole, *view.discarded} & set(state.actions())
+    with pytest.raises(InputError, match="already been dealt"):
+        state.apply(guess[0])
 
 
 def test_a_hand_of_leduc():
