@@ -1,8 +1,9 @@
 """`arena.action_values`: what each action is worth, by playing the rest of the hand many times."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from arena.bot.view_record import Rng, ViewRecord
 from arena.cards.range_sampler import (
     CLASH,
     SeatRanges,
+    WeightedHands,
     hands_by_seat,
     join_ranges,
     list_hands,
@@ -52,6 +54,7 @@ from arena.seats.lineup.player import BotLike
 from arena.statistics.intervals import CONFIDENCE, student_quantile
 
 MAX_SAMPLES = 10**7
+MOST_GROUPS, LEAST_HANDS_IN_GROUP = 20, 10  # see `_group_starts`
 DEALS_AT_A_TIME = 5000  # Ctrl-C is noticed between two calls of the kernel
 RECORD = new(ViewRecord).dtype  # type: ignore[attr-defined]
 
@@ -65,22 +68,33 @@ class ActionValue:
     high: float
 
     @staticmethod
-    def of(results: NDArray[np.float64]) -> "ActionValue":
-        """Summarise two or more rollouts of an action, or their differences from another's."""
+    def of(results: NDArray[np.float64], starts: Sequence[int] = (0,)) -> "ActionValue":
+        """Summarise two or more rollouts of an action, or their differences from another's.
+
+        If several groups of them begin at `starts`, only the groups are taken to be independent.
+        """
         count, mean = len(results), float(results.mean())
         if results.min() == results.max():
             return ActionValue(*[float(results[0])] * 3)
-        quantile = student_quantile(count - 1, (1 + CONFIDENCE) / 2)
-        margin = quantile * float(results.std(ddof=1)) / count**0.5
+        errors = np.add.reduceat(results - mean, starts) if len(starts) > 1 else results - mean
+        quantile = student_quantile(len(errors) - 1, (1 + CONFIDENCE) / 2)
+        margin = quantile * float(errors.std(ddof=1)) * len(errors) ** 0.5 / count
         return ActionValue(mean, mean - margin, mean + margin)
 
 
 class ActionValues(dict[Action, ActionValue]):
     """Each action's value. `Action.all_in()` finds the raise or the call that it comes to."""
 
-    def __init__(self, view: View, actions: Sequence[Action], results: NDArray[np.float64]) -> None:
-        super().__init__(zip(actions, map(ActionValue.of, results.T), strict=True))
-        self._view, self._results = view, dict(zip(actions, results.T, strict=True))
+    def __init__(
+        self,
+        view: View,
+        actions: Sequence[Action],
+        results: NDArray[np.float64],
+        starts: Sequence[int] = (0,),
+    ) -> None:
+        self._view, self._starts = view, starts
+        self._results = dict(zip(actions, results.T, strict=True))
+        super().__init__({move: ActionValue.of(row, starts) for move, row in self._results.items()})
 
     def _key(self, wanted: Action) -> Action:
         same = (
@@ -100,7 +114,8 @@ class ActionValues(dict[Action, ActionValue]):
 
     def gain(self, action: Action, over: Action) -> ActionValue:
         """Return what one action wins over another. Common cards make its interval narrow."""
-        return ActionValue.of(self._results[self._key(action)] - self._results[self._key(over)])
+        gains = self._results[self._key(action)] - self._results[self._key(over)]
+        return ActionValue.of(gains, self._starts)
 
 
 def _in_effect(move: Action, view: View) -> Action:
@@ -161,16 +176,17 @@ class Rollouts:
         rng.state = np.uint64(key_for(seed, "rollouts")[0])
         bots = bots_by_seat(view, self.hero, self.opponents)
         seated = seat_bots(bots, view.seats)
-        hands = _hands(record, ranges, bots if narrow else {}, seated, samples, rng)
+        hands, sampled = _hands(record, ranges, bots if narrow else {}, seated, samples, rng)
+        starts = _group_starts(hands, sampled, samples)
         in_chips = in_chips or record.paid_places == 0
 
-        def play(moves: Sequence[Action], results: Any) -> int:
+        def play(moves: Sequence[Action], joined: SeatRanges, results: Any) -> int:
             codes: Any = np.array([move._code for move in moves], np.int64)
-            return unchecked(roll_out)(record, codes, *seated, *hands, in_chips, rng, results)
+            return unchecked(roll_out)(record, codes, *seated, *joined, in_chips, rng, results)
 
         results = np.empty((samples, len(actions)))
-        for first in range(0, samples, DEALS_AT_A_TIME):
-            status = play(actions, results[first : first + DEALS_AT_A_TIME].ravel())
+        for joined, rows in _batches(hands, sampled, starts, samples):
+            status = play(actions, joined, results[rows].ravel())
             if status == RANGES_CLASH and narrow:  # the seats cannot all have played as their bots
                 return self.values(
                     view, actions, ranges, samples, seed, in_chips=in_chips, narrow=False
@@ -178,11 +194,11 @@ class Rollouts:
             if status == RANGES_CLASH:
                 raise InputError(f"ranges = {brief(ranges)}: {CLASH}")
             if status == ILLEGAL_ACTION:
-                wrong = next(move for move in actions if play([move], np.empty(1)) == status)
+                wrong = next(a for a in actions if play([a], joined, np.empty(1)) == status)
                 raise InputError(f"{wrong} is not legal here")
             if status != FINISHED:
                 raise BotError(f"the bot {bots[status].player.name!r} acted illegally in a rollout")
-        return ActionValues(view, actions, results)
+        return ActionValues(view, actions, results, starts)
 
 
 def _hands(
@@ -192,16 +208,46 @@ def _hands(
     seated: tuple[Any, Any],
     samples: int,
     rng: Rng,
-) -> SeatRanges:
-    """List each seat's hands: from its range if one is given, or else narrowed by its bot."""
+) -> tuple[list[WeightedHands], list[int]]:
+    """List each seat's hands: from its range if one is given, or else narrowed by its bot.
+
+    Also lists the seats whose hands are only a sample.
+    """
     stub, size_of = unchecked(unknown_cards)(view), unchecked(hole_size)
     counts = [size_of(view, seat) * (seat != view.seat) for seat in range(view.seats)]
     showing: Any = view.up_cards
     hands = hands_by_seat(view.rules, ranges, stub, counts, showing)
     unread = {seat: counts[seat] for seat in bots if counts[seat] and seat not in (ranges or {})}
-    for seat, narrowed in narrowed_ranges(view, bots, seated, stub, unread, samples, rng).items():
-        hands[seat] = narrowed
-    return join_ranges(hands)
+    narrowed = narrowed_ranges(view, bots, seated, stub, unread, samples, rng)
+    for seat in narrowed:
+        hands[seat] = narrowed[seat].hands
+    return hands, [seat for seat in narrowed if narrowed[seat].sampled]
+
+
+def _group_starts(hands: list[WeightedHands], sampled: list[int], deals: int) -> list[int]:
+    """Split the deals into groups, if any seat's hands are a sample. Returns each one's first deal.
+
+    Deals from one sample share its error. So each group gets a part of the sample to itself, and
+    the intervals come from how the groups differ.
+    """
+    if not sampled:
+        return [0]
+    fewest = min(len(hands[seat].masks) for seat in sampled)
+    groups = min(max(fewest // LEAST_HANDS_IN_GROUP, 2), MOST_GROUPS, deals)
+    return [group * deals // groups for group in range(groups)]
+
+
+def _batches(
+    hands: list[WeightedHands], sampled: list[int], starts: list[int], deals: int
+) -> Iterator[tuple[SeatRanges, slice]]:
+    """Yield the ranges and the deals for each call of the kernel."""
+    for group, (start, stop) in enumerate(pairwise([*starts, deals])):
+        own, part = list(hands), slice(group, None, len(starts))
+        for seat in sampled:
+            own[seat] = WeightedHands(hands[seat].masks[part], hands[seat].weights[part])
+        joined = join_ranges(own)
+        for first in range(start, stop, DEALS_AT_A_TIME):
+            yield joined, slice(first, min(first + DEALS_AT_A_TIME, stop))
 
 
 def action_values(
@@ -225,7 +271,8 @@ def action_values(
     is off, they are those with which its bot would have played as the seat has so far.
 
     `actions` names the actions to try, in place of those that `bet_sizes` gives. `unit="chips"`
-    counts chips in a tournament too. Without a `seed`, the deals are drawn from `view.rng`.
+    counts chips in a tournament too. Bounties are not valued. Without a `seed`, the deals are drawn
+    from `view.rng`.
     """
     samples = whole_number("samples", samples, 2, MAX_SAMPLES)
     in_chips, narrow = choice("unit", unit, ("icm", "chips")) == "chips", flag("narrow", narrow)

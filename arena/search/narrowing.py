@@ -1,16 +1,23 @@
-"""Narrowing a seat's range by Bayes' rule, from how its bot would have played each hand."""
+"""Narrowing a seat's range by Bayes' rule, from how its bot would have played each hand.
+
+Where a seat's hands can be listed and the bot's chances are known, the weights are exact. Otherwise
+hands are drawn at random and the bot plays each one once. Those with which it plays as the seat did
+are independent draws from the narrowed range.
+"""
 
 import math
 from collections.abc import Mapping
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.bot import action
 from arena.bot.records import Array
 from arena.bot.view_record import BET, DREW, RAISED, MoveRecord, Rng, ViewRecord
 from arena.cards.range_sampler import WeightedHands, list_hands
-from arena.cards.streams import random_cards, random_word
+from arena.cards.streams import mix, random_cards, random_word
 from arena.encoding.actions import list_actions
 from arena.encoding.network import Network, forward, spare_codes, spare_layer, spare_weights
 from arena.encoding.numbers import UNKNOWN
@@ -31,9 +38,11 @@ from arena.seats.lineup.policies.table import (
     rows_for,
 )
 
-REPEATS = 8  # how often a bot that draws random numbers is asked about each hand
-# Where a seat has too many hands to list, as in Omaha, a sample of them stands in.
-HANDS_PER_DEAL, LEAST_HANDS, MOST_HANDS = 20, 20_000, 300_000
+MOST_LISTED = 20_000  # of a seat's hands; Omaha and the draw games have more
+# A sample starts small, and grows until enough of its hands fit the seat's moves.
+HANDS_PER_DEAL, LEAST_HANDS, MOST_HANDS, GROWTH = 4, 1000, 300_000, 5
+LEAST_FITTING = 40
+THOROUGH = 20_000  # hands to try before concluding that the bot never makes a move
 # The chances that are worked out for each hand: of the very move, and of any move of its kind.
 SAME_MOVE, SAME_KIND, CHANCES = range(3)
 
@@ -41,10 +50,10 @@ spare_view, spare_rng = scratch(ViewRecord, 1), scratch(Rng, 1)
 
 
 @kernel
-def give_hole(hand: Hand, view: ViewRecord, cards: int) -> None:
-    """Give the seat to act these cards, or as many of them as it held on that street."""
-    seat, rng = hand.seat, spare_rng()[0]
-    rng.state = np.uint64(cards)  # so that each of its decisions lacks the same later cards
+def give_hole(hand: Hand, view: ViewRecord, masks: Array[int], i: int) -> None:
+    """Give the seat to act the cards of `masks[i]`, or as many as it held on that street."""
+    seat, cards, rng = hand.seat, masks[i], spare_rng()[0]
+    rng.state = mix(np.uint64(i))  # so that each of its decisions lacks the same later cards
     later = max(count_bits(cards) - count_bits(hand.hole[seat]), 0)
     hand.hole[seat] = cards ^ random_cards(rng, cards, later)
     hand.discarded[seat] &= ~cards
@@ -77,21 +86,23 @@ def chances_of_bot(
     masks: Array[int],
     rng: Rng,
     chances: Array[float],
-) -> None:
-    """Work out how often a compiled bot makes the next move of the history, with each hand."""
+) -> bool:
+    """Ask a compiled bot for the next move of the history, with each hand whose mask is not 0.
+
+    Returns whether the chances are exact, as they are if it drew no random number.
+    """
     bot, move, spare = bots[hand.seat], view.history[hand.history_length], spare_view()[0]
+    exact = True
     for i in range(len(masks)):
-        give_hole(hand, view, masks[i])
-        sums = part(chances, CHANCES * i, CHANCES)
-        for repeat in range(REPEATS):
-            clear_memory(bot, words)
-            shown = shown_to(bot, hand, random_word(rng), spare)
-            stream = shown.seat_rng.state
-            code = ask_bot(bot, words, shown)
-            if repeat == 0 and shown.seat_rng.state == stream:  # it drew no random number
-                add_chance(hand, move, code, 1.0, sums)
-                break
-            add_chance(hand, move, code, 1 / REPEATS, sums)
+        if masks[i] == 0:
+            continue
+        give_hole(hand, view, masks, i)
+        clear_memory(bot, words)
+        shown = shown_to(bot, hand, random_word(rng), spare)
+        stream = shown.seat_rng.state
+        add_chance(hand, move, ask_bot(bot, words, shown), 1.0, part(chances, CHANCES * i, CHANCES))
+        exact &= shown.seat_rng.state == stream
+    return exact
 
 
 @kernel(separate=True)
@@ -102,14 +113,18 @@ def chances_of_policy(
     masks: Array[int],
     rng: Rng,
     chances: Array[float],
-) -> None:
-    """Work out a policy's exact chance of the next move of the history, with each hand."""
-    move, plan = view.history[hand.history_length], network.plan
+) -> bool:
+    """Do as `chances_of_bot` does, for a policy. Its observation may hold a sampled strength."""
+    move, plan, exact = view.history[hand.history_length], network.plan, True
     logits, codes, weights = spare_layer(), part(spare_codes(), 0, plan.actions), spare_weights()
     for i in range(len(masks)):
-        give_hole(hand, view, masks[i])
+        if masks[i] == 0:
+            continue
+        give_hole(hand, view, masks, i)
         shown = view_for(hand, hand.seat, random_word(rng))
+        stream = shown.seat_rng.state
         observe(plan, shown, UNKNOWN, logits)
+        exact &= shown.seat_rng.state == stream
         list_actions(plan, shown, codes)
         forward(network, logits, spare_layer())
         best, total = -math.inf, 0.0
@@ -123,16 +138,19 @@ def chances_of_policy(
             add_chance(
                 hand, move, codes[j], weights[j] / total, part(chances, CHANCES * i, CHANCES)
             )
+    return exact
 
 
 @kernel(separate=True)
 def chances_of_table(
     hand: Hand, view: ViewRecord, lookup: Lookup, masks: Array[int], chances: Array[float]
 ) -> None:
-    """Look up an equilibrium's exact chance of the next move of the history, with each hand."""
+    """Do as `chances_of_bot` does, for an equilibrium, whose chances are always exact."""
     move = view.history[hand.history_length]
     for i in range(len(masks)):
-        give_hole(hand, view, masks[i])
+        if masks[i] == 0:
+            continue
+        give_hole(hand, view, masks, i)
         start, stop = rows_for(view_for(hand, hand.seat, np.uint64(0)), lookup)
         for row in range(start, stop):
             code, chance = codes_of(lookup)[row], probabilities_of(lookup)[row]
@@ -143,18 +161,6 @@ def chances_of_table(
 def sample_hands(stub: int, count: int, rng: Rng, masks: Array[int]) -> None:
     for i in range(len(masks)):
         masks[i] = random_cards(rng, stub, count)
-
-
-def _every_hand(stub: int, count: int, deals: int, rng: Rng) -> WeightedHands:
-    """List a seat's possible hands, or a sample of them if there are many more than are needed."""
-    total = math.comb(stub.bit_count(), count)
-    enough = min(max(HANDS_PER_DEAL * deals, LEAST_HANDS), MOST_HANDS)
-    masks: Any = np.empty(min(total, enough), np.int64)
-    if total <= enough:
-        list_hands(stub, count, masks)
-    else:
-        unchecked(sample_hands)(stub, count, rng, masks)
-    return WeightedHands(masks, np.ones(len(masks)))
 
 
 def _telling_moves(view: ViewRecord, seat: int) -> list[int]:
@@ -169,6 +175,105 @@ def _telling_moves(view: ViewRecord, seat: int) -> list[int]:
     return places
 
 
+class Narrowed(NamedTuple):
+    """A seat's narrowed range. If it is `sampled`, its hands are independent and equally likely."""
+
+    hands: WeightedHands
+    sampled: bool
+
+
+class _SeatReader:
+    """Narrows the range of one seat that holds `count` cards from `stub`."""
+
+    def __init__(
+        self,
+        rewinder: Rewinder,
+        bot: RolloutBot,
+        seated: tuple[Any, Any],
+        stub: int,
+        count: int,
+        rng: Rng,
+    ) -> None:
+        self.rewinder, self.bot, self.seated = rewinder, bot, seated
+        self.stub, self.count, self.rng = stub, count, rng
+
+    @cached_property
+    def random(self) -> np.random.Generator:
+        """A NumPy stream, seeded from the state that the kernels' stream has reached."""
+        return np.random.default_rng(int(self.rng.state))
+
+    def chances(self, place: int, masks: Any) -> tuple[NDArray[np.float64], bool]:
+        """Return each hand's chances of a move in the history, and whether they are exact."""
+        hand, view, bot = self.rewinder.before_move(place), self.rewinder.view, self.bot
+        chances: Any = np.zeros(CHANCES * len(masks))
+        exact = True
+        if is_policy(bot.player.bot):
+            exact = unchecked(chances_of_policy)(hand, view, bot.params, masks, self.rng, chances)
+        elif isinstance(bot.player.bot, StrategyTable):
+            unchecked(chances_of_table)(hand, view, bot.params, masks, chances)
+        else:
+            exact = unchecked(chances_of_bot)(hand, view, *self.seated, masks, self.rng, chances)
+        # If it has had a hidden card since, which card that was is a random choice.
+        exact &= int(hand.hole[hand.seat]).bit_count() == self.count
+        chances[np.isnan(chances)] = 0  # a policy that overflows is reported by its rollouts
+        return chances.reshape(-1, CHANCES).T, exact
+
+    def narrow(self, places: list[int], deals: int) -> Narrowed | None:
+        """Weigh the listed hands while the chances are exact, and go on with a sample from them."""
+        total = math.comb(self.stub.bit_count(), self.count)
+        if total > MOST_LISTED:
+            return self.sample(None, places, deals)
+        masks: Any = np.empty(total, np.int64)
+        list_hands(self.stub, self.count, masks)
+        weights = np.ones(total)
+        for number, place in enumerate(places):
+            chances, exact = self.chances(place, masks)
+            if not exact:
+                return self.sample(WeightedHands(masks, weights), places[number:], deals)
+            for after in weights * chances:
+                if after.any():
+                    masks, weights = masks[after > 0], after[after > 0] / after.max()
+                    break
+        if len(masks) == total and weights.min() == 1:
+            return None
+        return Narrowed(WeightedHands(masks, weights), sampled=False)
+
+    def sample(self, prior: WeightedHands | None, places: list[int], deals: int) -> Narrowed | None:
+        """Draw hands that fit the moves, from `prior` or else from all hands."""
+        size = min(max(HANDS_PER_DEAL * deals, LEAST_HANDS), MOST_HANDS)
+        while True:
+            masks, all_moves_fit = self.fitting_hands(prior, places, size)
+            enough = len(masks) >= max(deals // 2, LEAST_FITTING)
+            if size == MOST_HANDS or (enough and (all_moves_fit or size >= THOROUGH)):
+                break
+            size = min(GROWTH * size, MOST_HANDS)
+        if len(masks) == size:  # every hand fits
+            return None if prior is None else Narrowed(prior, sampled=False)
+        return Narrowed(WeightedHands(masks, np.ones(len(masks))), sampled=True)
+
+    def fitting_hands(
+        self, prior: WeightedHands | None, places: list[int], size: int
+    ) -> tuple[NDArray[np.int64], bool]:
+        """Draw `size` hands, and keep each by its chance of the moves. At least two are kept.
+
+        Also says whether the bot made each of the very moves with some of them.
+        """
+        random, all_moves_fit = self.random, True
+        masks: Any = np.empty(size, np.int64)
+        if prior is None:
+            unchecked(sample_hands)(self.stub, self.count, self.rng, masks)
+        else:
+            masks = random.choice(prior.masks, size, p=prior.weights / prior.weights.sum())
+        for place in places:
+            for chances in self.chances(place, masks)[0]:
+                kept = random.random(size) * chances.max() < chances
+                if np.count_nonzero(kept) >= 2:
+                    masks[~kept] = 0
+                    break
+                all_moves_fit = False
+        return masks[masks != 0], all_moves_fit
+
+
 def narrowed_ranges(
     view: ViewRecord,
     bots: Mapping[int, RolloutBot],
@@ -177,7 +282,7 @@ def narrowed_ranges(
     counts: Mapping[int, int],
     deals: int,
     rng: Rng,
-) -> dict[int, WeightedHands]:
+) -> dict[int, Narrowed]:
     """Weigh the hands of each seat in `counts` by its bot's chance of playing as the seat has.
 
     If the bot would raise to that size with no hand, any raise counts. A move that it would never
@@ -188,21 +293,7 @@ def narrowed_ranges(
         return {}
     ranges = {}
     for seat, places in moves.items():
-        masks, weights = _every_hand(stub, counts[seat], deals, rng)
-        for place in places:
-            hand = rewinder.before_move(place)
-            chances: Any = np.zeros(CHANCES * len(masks))
-            listed: Any = masks
-            if is_policy(bots[seat].player.bot):
-                unchecked(chances_of_policy)(hand, view, bots[seat].params, listed, rng, chances)
-            elif isinstance(bots[seat].player.bot, StrategyTable):
-                unchecked(chances_of_table)(hand, view, bots[seat].params, listed, chances)
-            else:
-                unchecked(chances_of_bot)(hand, view, *seated, listed, rng, chances)
-            for column in (SAME_MOVE, SAME_KIND):
-                after = weights * chances[column::CHANCES]
-                if after.any():
-                    masks, weights = masks[after > 0], after[after > 0] / after.max()
-                    ranges[seat] = WeightedHands(masks, weights)
-                    break
+        reader = _SeatReader(rewinder, bots[seat], seated, stub, counts[seat], rng)
+        if narrowed := reader.narrow(places, deals):
+            ranges[seat] = narrowed
     return ranges

@@ -20,7 +20,7 @@ from arena.seats.lineup.kinds import is_policy
 from arena.seats.lineup.player import BotLike, Player, load_player
 from arena.seats.lineup.registry import installed
 
-Opponents = BotLike | Mapping[int, BotLike] | Sequence[BotLike]
+Opponents = BotLike | Mapping[int, BotLike] | Sequence[BotLike | None]
 
 
 class SeatBot(Record):
@@ -57,8 +57,9 @@ def _installed_bot(spec: str) -> RolloutBot:
 def _rollout_bot(player: Player) -> RolloutBot:
     if not player.is_compiled:
         raise InputError(
-            f"the bot {player.name!r} cannot play rollouts, which run in compiled code; give a "
-            "house bot, an @arena.compiled bot or a .npz policy, or search with arena.HandState"
+            f"the bot {player.name!r} cannot play rollouts, which never leave compiled code and so "
+            "cannot call Python, ONNX Runtime or a program; give a house bot, an @arena.compiled "
+            "bot or a .npz policy, or search with arena.HandState"
         )
     return RolloutBot(
         player, player.bot.addresses[0], np.frombuffer(player.bot.pack(player.params))

@@ -12,11 +12,13 @@ from arena import Action, InputError, helpers
 from arena.bot.card import mask_of
 from arena.bot.view import Context, Stream, View
 from arena.engine.view import view_for, view_size
+from arena.search import narrowing
 from arena.search.action_values import _record_of_decision
 from arena.search.rewind import Rewinder
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "rollout_bot.py"
 FOLD, CALL, ALL_IN = Action.fold(), Action.call(), Action.all_in()
+JACK, KING = mask_of("Js"), mask_of("Ks")
 
 
 def spot(hole, script="", stacks=(200, 200, 200), config="sng6", **settings):
@@ -109,6 +111,47 @@ def test_a_range_is_narrowed_by_how_the_bot_has_acted():
     assert holds(call("call"), truth("random"), slack=1)  # it never raises, so nothing is learnt
 
 
+@arena.compiled(bluff=0.0)
+def bluffer(view, params, memory):
+    """In Kuhn poker, bets a king and sometimes a jack."""
+    jack, king = view.hole == JACK, view.hole == KING
+    return (
+        Action.all_in() if king or (jack and helpers.roll(view) < params.bluff) else Action.call()
+    )
+
+
+@pytest.mark.parametrize("bluff", [0.02, 1 / 3])
+def test_intervals_cover_the_error_of_narrowing_a_bot_that_mixes(bluff):
+    state = arena.HandState("kuhn")
+    for move in ("Ks", "Qs", ALL_IN):
+        state.apply(move)
+    bot = arena.load_agent({"bot": bluffer, "bluff": bluff})
+    truth = (2 * bluff - 2) / (1 + bluff)
+    estimates = [arena.action_values(state.view(), bot, seed=seed)[CALL] for seed in range(200)]
+    assert 180 <= sum(holds(estimate, truth) for estimate in estimates) <= 198
+    assert np.mean([estimate.value for estimate in estimates]) == pytest.approx(truth, abs=0.015)
+
+
+@pytest.mark.slow
+def test_intervals_cover_the_error_of_narrowing_a_sample_of_omaha_hands(monkeypatch):
+    monkeypatch.setattr(narrowing, "MOST_HANDS", 4000)  # about a hundred fit, for 1,000 deals
+    state = arena.HandState("omaha", stacks=[60, 60])
+    for move in (*"2c 7d 8h 3s Ac Ad 4h 9s".split(), ALL_IN):
+        state.apply(move)
+    view, bot = state.view(), arena.load_agent({"bot": shover, "hands": "KKxx"})
+    options = {"actions": [CALL], "unit": "chips"}
+    exact = arena.action_values(view, bot, ranges={1: "KKxx"}, samples=100_000, **options)[CALL]
+    estimates = [arena.action_values(view, bot, seed=seed, **options)[CALL] for seed in range(100)]
+    assert sum(holds(estimate, exact.value) for estimate in estimates) >= 88
+
+
+def test_the_champion_can_be_asked_and_rolled_out():
+    view, champion = spot("AsAd", "1:200", (200, 200)), arena.load_agent("champion", "sng6")
+    strategy = champion.strategy(view)
+    assert champion.act(view) in strategy and sum(strategy.values()) == pytest.approx(1)
+    assert arena.action_values(view, "champion", champion, samples=50, seed=1).best == CALL
+
+
 def test_narrowed_ranges_that_exclude_each_other_are_dropped():
     view, bot = spot("AsAd", "2:200 0:call"), {"bot": shover, "hands": "AA"}
     narrowed, plain = (arena.action_values(view, bot, narrow=n, seed=1) for n in (True, False))
@@ -169,7 +212,7 @@ def test_seeds_seats_and_named_actions():
     values = arena.action_values(view, samples=50, seed=1)
     assert list(values) == [FOLD, CALL, *map(Action.raise_to, (40, 45, 70, 120, 1500))]
     assert values == arena.action_values(view, {0: "tag", 1: "tag"}, samples=50, seed=1)
-    assert values != arena.action_values(view, ["tag", "call"], samples=50, seed=1)
+    assert values != arena.action_values(view, ["tag", "call", None], samples=50, seed=1)
     named = arena.action_values(view, actions=["3.5bb", ALL_IN], samples=50, seed=1)
     assert list(named.values()) == [values[Action.raise_to(70)], values[ALL_IN]]
 
