@@ -20,8 +20,12 @@ CHECKED_BY = {
     operator.mul: "smul_with_overflow",
 }
 # The low bits of their results depend only on the low bits of their operands.
-KEEP_LOW_BITS = (*CHECKED_BY, operator.xor, operator.or_)
-TOO_BIG = "a compiled bot's integers have 64 bits: use a float, or np.uint64 to wrap around"
+KEEP_LOW_BITS = (*CHECKED_BY, operator.xor, operator.or_, operator.and_)
+WRAP_AROUND = "to wrap around, write every operand as np.uint64(...), constants too"
+TOO_BIG = (
+    "a compiled bot's integers are signed and have 64 bits: use a float, or keep the low bits in "
+    f"the same expression, as in (a * b + c) % 2**32; {WRAP_AROUND}"
+)
 NEGATIVE_POWER = "in a compiled bot, a negative power needs a float: write 2.0 ** n"
 
 
@@ -67,11 +71,23 @@ def _never_true(operation: Any, left: Any, right: Any) -> str:
     return ""
 
 
+def _difference(target: Any, value: Any, typemap: Any) -> str:
+    """Return why an assignment would not mean what it means in Python, or ""."""
+    if isinstance(value, ir.Expr) and value.op == "binop":
+        return _never_true(value.fn, typemap[value.lhs.name], typemap[value.rhs.name])
+    is_unsigned = isinstance(value, ir.Var) and typemap[value.name] == types.uint64
+    if is_unsigned and isinstance(typemap[target.name], types.Float):
+        return (
+            f"a variable holds an np.uint64 and other numbers, so would be a float: {WRAP_AROUND}"
+        )
+    return ""
+
+
 @register_rewrite("after-inference")
-class RefuseFalseComparisons(Rewrite):  # type: ignore[misc]
+class RefuseDifferences(Rewrite):  # type: ignore[misc]
     def match(self, function: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
-        for each in block.find_exprs("binop") if function.func_id.code in bot_code else ():
-            if reason := _never_true(each.fn, typemap[each.lhs.name], typemap[each.rhs.name]):
+        for each in block.find_insts(ir.Assign) if function.func_id.code in bot_code else ():
+            if reason := _difference(each.target, each.value, typemap):
                 raise InputError(f"{reason} ({each.loc.filename}, line {each.loc.line})")
         return False
 
@@ -81,10 +97,13 @@ class BotLower(lowering.Lower):  # type: ignore[misc]
         left, right = self.typeof(expr.lhs.name), self.typeof(expr.rhs.name)
         if op is operator.contains and isinstance(right, Word) and _is_constant_words(left):
             return self._is_one_of(expr.rhs, [right.number(each.literal_value) for each in left])
-        integers = all(isinstance(k, types.Integer) and k != types.uint64 for k in (left, right))
+        integers = all(isinstance(kind, types.Integer) for kind in (left, right))
         if not integers or self.fndesc.calltypes[expr].return_type != types.int64:
+            if any(map(self._is_huge_constant, (expr.lhs, expr.rhs))):
+                self._raise_if(cgutils.true_bit, OverflowError, TOO_BIG)
             return super().lower_binop(result_type, expr, op)
         a, b = (self._cast_var(side, types.int64) for side in (expr.lhs, expr.rhs))
+        self._check_unsigned(expr, a, b)
         result = self._checked(expr, a, b)
         if result is None:
             return super().lower_binop(result_type, expr, op)
@@ -97,6 +116,31 @@ class BotLower(lowering.Lower):  # type: ignore[misc]
             is_it = self.builder.icmp_signed("==", value, value.type(number))
             found = self.builder.or_(found, is_it)
         return found
+
+    def _constant(self, variable: Any) -> int | None:
+        """Return a variable's value, if it is a whole number that is known before the bot runs."""
+        source = guard(get_definition, self.func_ir, variable)
+        is_constant = isinstance(source, ir.Const | ir.Global | ir.FreeVar)
+        return source.value if is_constant and isinstance(source.value, int) else None
+
+    def _is_huge_constant(self, variable: Any) -> bool:
+        return (self._constant(variable) or 0) >= 2**63
+
+    def _check_unsigned(self, expr: Any, a: Any, b: Any) -> None:
+        """Emit a fault for an operand of 2**63 or more, which Numba takes to be negative."""
+        operation = _operation(expr)
+        unsigned = [
+            value
+            for side, value in ((expr.lhs, a), (expr.rhs, b))
+            if self.typeof(side.name) == types.uint64 or self._is_huge_constant(side)
+        ]
+        if not unsigned or self._is_mask(expr):
+            return
+        if operation in KEEP_LOW_BITS and self._is_masked(expr):
+            return
+        for value in [self.builder.and_(a, b)] if operation is operator.and_ else unsigned:
+            is_negative = self.builder.icmp_signed("<", value, value.type(0))
+            self._raise_if(is_negative, OverflowError, TOO_BIG)
 
     def _checked(self, expr: Any, a: Any, b: Any) -> Any:
         """Emit an integer operation's checks. Returns its result, or None to leave it to Numba."""
@@ -139,12 +183,19 @@ class BotLower(lowering.Lower):  # type: ignore[misc]
             if len(uses) != 1 or not name.startswith("$"):
                 return False
             expr = getattr(uses[0], "value", None)
+            if self._is_mask(expr):
+                return True
             if _operation(expr) not in KEEP_LOW_BITS:
-                break
+                return False
+
+    def _is_mask(self, expr: Any) -> bool:
+        """Return whether an expression is like `x & 0xFFFF`, `x % 2**32` or `np.uint64(x)`."""
+        if isinstance(expr, ir.Expr) and expr.op == "call":
+            return bool(self.typeof(expr.func.name) == types.NumberClass(types.uint64))
         if _operation(expr) not in (operator.and_, operator.mod):
             return False
-        limit = getattr(guard(get_definition, self.func_ir, expr.rhs), "value", None)
-        if not isinstance(limit, int) or not 0 < limit < 2**63:
+        limit = self._constant(expr.rhs)
+        if limit is None or not 0 < limit < 2**63:
             return False
         return _operation(expr) is operator.and_ or limit.bit_count() == 1
 

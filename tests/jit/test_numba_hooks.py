@@ -57,7 +57,7 @@ def _with_an_empty_cache(monkeypatch, tmp_path):
         (compiler._Lower, "lower_getitem", run_a_kernel),
         (compiler._Lower, "lower_setitem", run_a_kernel),
         (bot_compiler.BotLower, "lower_binop", run_a_bot),
-        (bot_compiler.RefuseFalseComparisons, "match", run_a_bot),
+        (bot_compiler.RefuseDifferences, "match", run_a_bot),
         (compiled_view.ReadAsPythonDoes, "apply", run_a_bot),
         (compiled_action.ActionAttributes, "generic_resolve", run_a_bot),
     ],

@@ -92,6 +92,21 @@ def as_numbers(view):
     return kind + view.game * 10 + (view.history[0].kind in (1, 3))
 
 
+def wrapping_generator(view):
+    state = np.uint64(view.seats)
+    for _ in range(5):
+        state = state * np.uint64(0x9E3779B97F4A7C15) + np.uint64(1)
+        state = np.uint64(state * 6364136223846793005 + 1)
+    return state % np.uint64(1000) + (state >> 60) + (state & 0xFF) + state % 16
+
+
+def mixed_generator(view):
+    state = np.uint64(view.seats)
+    for _ in range(5):
+        state = state * 6364136223846793005 + 1
+    return state % 100
+
+
 @numba.njit
 def jitted(view):
     return (view.game == "razz") + len(view.history)
@@ -112,8 +127,12 @@ def jitted(view):
         lambda view: (view.folded[1] is True) + sum(view.folded) + -view.seats // 2,
         lambda view: (view.seats >> 64 + view.street) + (view.seats << 3) + view.seats**3,
         lambda view: (view.seats * 6364136223846793005 + 1) % 2**32,
+        lambda view: (view.seats * 0x9E3779B97F4A7C15) % 2**32 + (view.seats & 0xFFFFFFFFFFFFFFFF),
+        wrapping_generator,
+        lambda view: (view.seats + 2) % len(view.history) + (view.street + 4) % (view.seats - 1),
     ],
 )
+@pytest.mark.filterwarnings("ignore:overflow encountered")
 def test_it_gives_what_python_gives(function):
     assert answer(bot_of(function)) == getattr(function, "py_func", function)(PYTHON_VIEW)
 
@@ -128,6 +147,10 @@ def test_a_word_is_still_its_number():
         (lambda view: view.seats * 2**62, OverflowError),
         (lambda view: view.seats**50, OverflowError),
         (lambda view: view.seats << 62, OverflowError),
+        (lambda view: view.seats ^ 0xCBF29CE484222325, OverflowError),
+        (lambda view: -view.seats & 0xFFFFFFFFFFFFFFFF, OverflowError),
+        (lambda view: view.seats / 0xFFFFFFFFFFFFFFFF, OverflowError),
+        (lambda view: (np.uint64(view.seats) << np.uint64(62)) % 100, OverflowError),
         (lambda view: 2**-view.seats, ValueError),
         (lambda view: view.seats / view.street, ZeroDivisionError),
         (numba.njit(lambda view: view.bounties[3]), IndexError),
@@ -156,6 +179,7 @@ def counter():
         (lambda view: (None if view.street else view.game) == "razz", "string is compared"),
         (lambda view: Games.RAZZ == "razz", "enum"),
         (lambda view: view.seats is True, "use =="),
+        (mixed_generator, "would be a float.*every operand as np.uint64.*line"),
         (counter(), "assigns to count.*memory"),
     ],
 )
