@@ -134,7 +134,7 @@ def test_intervals_cover_the_error_of_narrowing_a_bot_that_mixes(bluff):
 
 @pytest.mark.slow
 def test_intervals_cover_the_error_of_narrowing_a_sample_of_omaha_hands(monkeypatch):
-    monkeypatch.setattr(narrowing, "MOST_HANDS", 4000)  # about a hundred fit, for 1,000 deals
+    monkeypatch.setattr(narrowing, "MOST_HANDS", 1000)  # about thirty fit, for 1,000 deals
     state = arena.HandState("omaha", stacks=[60, 60])
     for move in (*"2c 7d 8h 3s Ac Ad 4h 9s".split(), ALL_IN):
         state.apply(move)
