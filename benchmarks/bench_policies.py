@@ -1,4 +1,4 @@
-"""What the shipped policies win, on a seed that training never used."""
+"""What `ppo` and `ppo-draw` win, on a seed that training never used."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +10,7 @@ import arena
 
 OPTIONS: dict[str, Any] = {"seed": 2026, "out": False, "progress": False}
 TOURNAMENTS = 100_000
+TRAINED = ("champion", "champion-draw", "ppo", "ppo-draw")
 STRANGERS = [Path(__file__).parents[1] / "examples" / f"{n}.py" for n in ("trapper", "small_ball")]
 
 
@@ -24,7 +25,7 @@ def against_five(bot: str, rival: str | Path, config: str, tournaments: int) -> 
 
 
 def figures() -> Iterator[Figure]:
-    house = [row["name"] for row in arena.list_agents() if not row["name"].startswith("ppo")]
+    house = [row["name"] for row in arena.list_agents() if row["name"] not in TRAINED]
     for rival in [*house, *STRANGERS]:
         yield against_five("ppo", rival, "sng6", TOURNAMENTS)
     league = arena.league(["ppo", *house], tournaments=TOURNAMENTS, **OPTIONS)

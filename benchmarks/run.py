@@ -23,7 +23,11 @@ def main(groups: list[str]) -> int:
         for figure in importlib.import_module(f"bench_{group}").figures():
             target = ""
             if figure.at_least is not None or figure.at_most is not None:
-                bound = f">= {figure.at_least:g}" if figure.at_least else f"<= {figure.at_most:g}"
+                bound = (
+                    f">= {figure.at_least:g}"
+                    if figure.at_most is None
+                    else f"<= {figure.at_most:g}"
+                )
                 target = f"{'meets' if figure.met else 'MISSES'} {bound}"
             value = f"{figure.value:,.2f} {figure.unit}"
             print(f"  {figure.what:<52}{value:>13}  {target:<15}{figure.detail}", flush=True)

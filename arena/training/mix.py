@@ -33,7 +33,7 @@ class MixPart:
 
     def to_dict(self) -> dict[str, Any]:
         """Return plain values that `read_mix` reads back, and that name no file."""
-        settings = self.structure.settings.model_dump(mode="json", exclude_unset=True)
+        settings = self.structure.settings.model_dump(mode="json", exclude_none=True)
         return {"config": settings, "share": self.share, **self.options}
 
 

@@ -7,13 +7,14 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
-from arena.config.arguments import flag
+from arena.config.arguments import flag, read_int
 from arena.config.load import Config
 from arena.config.seeds import read_seed
 from arena.config.structure import Structure, load_structure
 from arena.encoding.layout import Layout, changed_layout, check_fit, smallest_layout
 from arena.errors import InputError, brief
 from arena.history.phh.write import toml
+from arena.jobs.arguments import MAX_TOURNAMENTS, read_count
 from arena.jobs.command import command_line, config_words, limit_words, option_words
 from arena.jobs.runner import RunOptions, read_run_options
 from arena.jobs.workers.batches import available_cores
@@ -31,10 +32,11 @@ from arena.training.hyperparameters import (
     Hyperparameters,
     read_hyperparameters,
 )
-from arena.training.mix import Mix, MixPart, read_mix
+from arena.training.mix import Mix, MixPart, read_mix, share_out
 from arena.training.opponents import DEFAULT_OPPONENTS, load_rivals, specs_of
 from arena.training.result import TrainResult
-from arena.training.starting_policy import response_options
+from arena.training.rollouts import environment_options, kinds_of_table
+from arena.training.starting_policy import NO_START, response_options
 
 Bots = BotLike | Iterable[BotLike] | None
 Folder = str | os.PathLike[str] | None
@@ -65,7 +67,8 @@ class Request:
     mix: Mix = None
     spots: Mapping[str, Any] | None = None
     seed: int | str | None = None
-    device: str | Device | None = None
+    device: str | int | Device | None = None
+    tournaments: int | str | None = None  # for the final measurements of `exploit`
 
 
 @dataclass(frozen=True)
@@ -106,6 +109,7 @@ def plan_training(request: Request, run_options: RunOptions, given: dict[str, An
     earlier = folders.read_training(Path(run_options.out or "")) if run_options.resume else None
     given = {key: value for key, value in given.items() if value is not None}
     if earlier:
+        given = {key: value for key, value in given.items() if (key, value) != ("start", NO_START)}
         request, given = _filled_in(request, earlier), earlier.options | given
     running = {key: given.pop(key) for key in RUNNING_OPTIONS if key in given}
     if running.pop("isolate", False):
@@ -133,9 +137,7 @@ def plan_training(request: Request, run_options: RunOptions, given: dict[str, An
     layout = _layout(hyperparameters, options, start, [structure, *(p.structure for p in mix)])
     hyperparameters = replace(hyperparameters, bet_sizes=tuple(layout.bet_sizes))
     evaluation_opponents = _evaluation_opponents(request.evaluate, rivals, load)
-    for player in rivals.players:
-        for part in mix:
-            player.check_fit(part.structure)
+    _check_tables(mix, layout, rivals, hyperparameters)
     result = TrainResult(
         kind=request.kind,
         status="running",
@@ -147,7 +149,7 @@ def plan_training(request: Request, run_options: RunOptions, given: dict[str, An
         options=_options_of(hyperparameters) | running,
         opponents=specs_of(rivals),
         evaluate=specs_of(evaluation_opponents),
-        device=str(request.device or "auto"),
+        device=_device_name(request.device),
         steps=0,
         total_steps=hyperparameters.steps,
         seconds=0.0,
@@ -157,6 +159,7 @@ def plan_training(request: Request, run_options: RunOptions, given: dict[str, An
         self_play=request.self_play,
         mix=_plain([p.to_dict() for p in mix]) if request.mix or request.spots else None,
         workers=run_options.workers,
+        final_tournaments=_final_tournaments(request, structure),
     )
     if earlier:
         result = _resumed(earlier, result, _options_of(_defaults(request, earlier)))
@@ -169,6 +172,11 @@ def plan_training(request: Request, run_options: RunOptions, given: dict[str, An
     )
 
 
+def _device_name(device: Any) -> str:
+    """Return PyTorch's name for a device. It takes a bare number for that of a GPU."""
+    return f"cuda:{device}" if isinstance(device, int) else str(device or "auto")
+
+
 def _filled_in(request: Request, earlier: TrainResult) -> Request:
     return replace(
         request,
@@ -177,8 +185,17 @@ def _filled_in(request: Request, earlier: TrainResult) -> Request:
         evaluate=earlier.evaluate if request.evaluate is None else request.evaluate,
         self_play=request.self_play or earlier.self_play,
         mix=request.mix or (None if request.spots else earlier.mix),
+        device="cpu" if request.device is None and earlier.device == "cpu" else request.device,
+        tournaments=request.tournaments or earlier.final_tournaments,
         seed=earlier.seed if request.seed is None else request.seed,
     )
+
+
+def _final_tournaments(request: Request, structure: Structure) -> int | None:
+    if request.kind != "exploit":
+        return None
+    usual = read_count(None, structure)
+    return read_int("tournaments", request.tournaments, 2, MAX_TOURNAMENTS, usual)
 
 
 def _defaults(request: Request, earlier: TrainResult | None) -> Hyperparameters:
@@ -252,6 +269,22 @@ def _layout(
     )
 
 
+def _check_tables(
+    mix: list[MixPart], layout: Layout, rivals: LineUp, hyperparameters: Hyperparameters
+) -> None:
+    """Refuse now whatever would stop the environments from being made, or leave a part out."""
+    for part in mix:
+        environment_options(part, layout, hyperparameters, one_learner=bool(rivals.order))
+        for player in rivals.players:
+            player.check_fit(part.structure)
+    envs = kinds_of_table(rivals.order, hyperparameters.envs)[0][1]
+    if 0 in share_out(envs, [part.share for part in mix]):
+        raise InputError(
+            f"envs = {hyperparameters.envs}: too few to give every part of the mix a tournament; "
+            "give more envs or steps, or larger shares"
+        )
+
+
 def _plain(value: Any) -> Any:
     """Return a value as it will be read back from JSON."""
     return json.loads(json.dumps(value, default=lambda array: array.tolist()))
@@ -287,6 +320,8 @@ def _command(
         spot=[f"{key}={toml(_plain(value))}" for key, value in (request.spots or {}).items()],
         evaluate=None if request.evaluate is None else result.evaluate,
         **{key: text(result.options.get(key, given[key])) for key in given},
+        device=None if request.device is None else result.device,
+        tournaments=request.tournaments,
         isolate=run_options.isolate,
         no_sandbox=not run_options.sandbox,
     )

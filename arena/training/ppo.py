@@ -74,7 +74,9 @@ class PpoLearner:
 
     def restart_average(self) -> None:
         """Set the average to the network as it is now."""
-        self.average = copy.deepcopy(self.network) if self.hyperparameters.average else self.network
+        self.average = (
+            copy.deepcopy(self.network).eval() if self.hyperparameters.average else self.network
+        )
 
     def tensor(self, array: NDArray[Any]) -> Tensor:
         return torch.from_numpy(array).to(self.device)
@@ -82,7 +84,7 @@ class PpoLearner:
     @torch.no_grad()
     def predict(self, observations: Floats) -> tuple[Floats, Floats]:
         """Return the network's logits and values."""
-        logits, values = self.network(self.tensor(observations))
+        logits, values = self.network.eval()(self.tensor(observations))
         return logits.float().contiguous().cpu().numpy(), values.float().cpu().numpy()
 
     def improve(self, batch: Batch, rng: np.random.Generator, done: float) -> Losses | None:
@@ -90,6 +92,7 @@ class PpoLearner:
         chosen, rows = self.hyperparameters, batch.complete
         if not len(rows):
             return None
+        self.network.train()
         decisions = batch.decisions
         gains = decisions["advantage"].copy()
         returns = gains + decisions["value"]

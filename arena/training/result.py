@@ -66,6 +66,7 @@ class TrainResult:
     self_play: bool = False
     mix: list[dict[str, Any]] | None = None  # the games and spots that it was trained in
     workers: int | None = None
+    final_tournaments: int | None = None  # for each of the last measurements of `exploit`
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"seed": str(self.seed)}

@@ -13,7 +13,7 @@ from arena.encoding.layout import Layout
 from arena.envs.episodes import Episodes
 from arena.envs.kernel.state import NEVER, SAME_STEP
 from arena.envs.opponents import NO_OPPONENTS, Opponents
-from arena.envs.options import read_options
+from arena.envs.options import Options, read_options
 from arena.envs.snapshots import Snapshot, restore_snapshot, take_snapshot
 from arena.errors import InputError
 from arena.jit.decorator import unchecked
@@ -60,6 +60,16 @@ def kinds_of_table(order: list[int], envs: int) -> list[tuple[list[int], int]]:
     return [(order, envs - sum(count for _, count in alike)), *alike]
 
 
+def environment_options(
+    part: MixPart, layout: Layout, hyperparameters: Hyperparameters, one_learner: bool
+) -> Options:
+    """Return the checked options of the environments for one part of the mix."""
+    paid = {"reward": hyperparameters.reward, "all_ins": hyperparameters.all_ins}
+    return read_options(
+        part.structure.settings, part.options | paid | {"layout": layout}, one_learner
+    )
+
+
 @dataclass
 class Group:
     """Environments that share a config and a pool of opponents."""
@@ -96,7 +106,6 @@ class RolloutBuffer:
 
     def _new_groups(self, rivals: LineUp, limits: Limits) -> Iterator[Group]:
         chosen, first = self.hyperparameters, 0
-        shared = {"layout": self.layout, "reward": chosen.reward, "all_ins": chosen.all_ins}
         for kind, (pool, envs) in enumerate(kinds_of_table(rivals.order, chosen.envs)):
             present = sorted(set(pool))
             numbers = [1 + present.index(bot) for bot in pool]
@@ -105,7 +114,7 @@ class RolloutBuffer:
             for part, count in zip(self.mix, counts, strict=True):
                 if not count:
                     continue
-                options = read_options(part.structure.settings, part.options | shared, bool(pool))
+                options = environment_options(part, self.layout, chosen, bool(pool))
                 options = replace(options, limits=limits)
                 episodes = Episodes(options, count, bots if pool else NO_OPPONENTS)
                 # Python bots must be made afresh before their first turn, which the kernel cannot.

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from arena.config.load import Config
 from arena.encoding.layout import Layout
 from arena.errors import InputError, brief
 from arena.jobs.lifecycle import run_work
+from arena.jobs.runner import RunOptions
+from arena.training.folder import TENSORBOARD
 from arena.training.mix import Mix
 from arena.training.plan import Bots, Device, Folder, Request, plan_training, read_training_options
 from arena.training.result import TrainResult
@@ -30,7 +33,7 @@ def train(
     tensorboard: bool = False,
     seed: int | str | None = None,
     workers: int | str | None = None,
-    device: str | Device | None = None,
+    device: str | int | Device | None = None,
     out: Folder = None,
     isolate: bool = False,
     sandbox: bool = True,
@@ -65,7 +68,7 @@ def train(
     )
     if not (network is None or callable(network)):
         raise InputError(f"network = {brief(network)}: must make a PyTorch module from a Layout")
-    listeners = listeners_for(callback, tensorboard)
+    listeners = listeners_for(callback, tensorboard, run_options)
     plan = plan_training(request, run_options, options)
 
     from arena.training.trainer import Trainer
@@ -73,8 +76,12 @@ def train(
     return run_work(Trainer(plan, network, listeners), out, resume)
 
 
-def listeners_for(callback: Callback | None, tensorboard: bool) -> tuple[Callback, ...]:
-    """Return what is to be called after each checkpoint."""
+def listeners_for(
+    callback: Callback | None, tensorboard: bool, run_options: RunOptions
+) -> tuple[Callback, ...]:
+    """Return what is to be called after each checkpoint. A resumed run goes on with its logs."""
+    if run_options.resume:
+        tensorboard |= Path(run_options.out or "", TENSORBOARD).is_dir()
     if not (callback is None or callable(callback)):
         raise InputError(f"callback = {brief(callback)}: must be a function of the result so far")
     if tensorboard and find_spec("tensorboard") is None:

@@ -17,6 +17,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = [
     "bots",
     "calculators",
+    "champion",
     "comparing",
     "datasets",
     "games",
@@ -34,7 +35,7 @@ PAGES = [
 
 @pytest.mark.parametrize("page", PAGES)
 def test_examples(page, command, monkeypatch):
-    if page == "training":
+    if page in ("champion", "training"):
         pytest.importorskip("torch", reason="the extra train is not installed")
     text = (ROOT / "docs" / f"{page}.md").read_text()
     blocks = re.findall(r"```(python|toml|sh)\n(.*?)```", text, re.DOTALL)

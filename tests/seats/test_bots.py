@@ -180,7 +180,7 @@ GAME_PRESETS = [
 
 @pytest.mark.parametrize("preset", [config["name"] for config in arena.list_configs()])
 def test_house_bots_play_legally_and_their_hands_verify(preset):
-    heuristics = [name for name in arena_agents.__all__ if not name.startswith("ppo")]
+    heuristics = [name for name in arena_agents.__all__ if not name.startswith(("ppo", "champion"))]
     bots = [name if name != "equity" else "equity,samples=10" for name in heuristics]
     small = {"entrants": 12} if preset in ("freezeout", "rebuy", "bounty", "pko", "zoom") else {}
     result = quiet(bots, preset, settings=small, tournaments=10, keep=1, out="r")

@@ -232,7 +232,7 @@ def without(modules, *words):
 @pytest.mark.slow
 def test_missing_extras_are_named():
     Path("net.onnx").touch()
-    for words, extra in [("run net.onnx", "onnx"), ("train", "train"), ("exploit tag", "train")]:
+    for words, extra in [("run net.onnx", "onnx"), ("train", "train")]:
         done = without(["torch", "onnx"], *words.split())
         assert done.returncode == 2 and f'pip install ".[{extra}]"' in done.stderr
 

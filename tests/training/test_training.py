@@ -133,6 +133,8 @@ def test_any_kind_of_bot_can_be_exploited():
         ({"start": "ppo", "layout": 2}, "cannot go with start"),
         ({"layout": Layout(seats=2)}, "does not fit"),
         ({"network": lambda layout: torch.nn.Linear(layout.size, 3)}, "must return logits"),
+        ({"mix": [{"share": 1000}, {}], "envs": 16}, "every part of the mix"),
+        ({"spots": {"stacks": [0, 500, 500]}}, "the learner's"),
         ({"resume": True}, "training.json"),
     ],
 )
@@ -200,7 +202,7 @@ def test_a_users_module_is_trained_logged_and_saved_as_onnx():
     with pytest.raises(arena.InputError, match="the same network"):
         arena.train(out="a,b", resume=True, steps=2000)
     resumed = arena.train(out="a,b", resume=True, steps=1500, network=Linear, progress=False)
-    assert resumed.steps == 1536
+    assert [event.step for event in logs.Reload().Scalars("roi/call")] == [0, 1024, resumed.steps]
 
 
 def test_a_response_starts_from_the_champion_with_more_bet_sizes():
@@ -210,5 +212,7 @@ def test_a_response_starts_from_the_champion_with_more_bet_sizes():
     assert set(ours.bet_sizes) > set(theirs.training.layout.bet_sizes)
     assert result.best_steps in [point.steps for point in result.curve] and len(result.attacks) == 8
     first = arena.load_policy(min(Path(result.out, "checkpoints").glob("*.npz")))
+    assert "--tournaments 20" in result.command
+    assert arena.exploit(out=result.out, resume=True, progress=False).result == result.result
     kept = [ours.action_names.index(name) for name in theirs.training.layout.action_names]
     np.testing.assert_allclose(first.layers[-1][0][:, kept], theirs.layers[-1][0], atol=1e-5)
