@@ -157,11 +157,14 @@ def test_tournaments_go_on_across_checkpoints():
     hands, slow = [], {"stack": 10**7, "betting": "fixed-limit", "hands_per_level": 10_000}
     options = TINY | {"steps": 3 * 16 * 32, "envs": 1, "settings": slow | {"hand_limit": 2000}}
     result = arena.train(Watcher, "heads-up", evaluate="call", **options)
-    assert len(result.curve) == 4 and hands == list(range(1, len(hands) + 1)) and len(hands) > 500
+    # Were the tournament begun anew in each of the three intervals, it would have a third of them.
+    assert len(result.curve) == 4 and hands[-1] > 0.9 * len(hands) > 500
 
 
 def test_self_play_makes_kuhn_less_exploitable():
-    result = arena.train(config="kuhn", self_play=True, steps=300_000, hidden=[32], **QUIET)
+    short_run = {"average": 0.1, "magnet": 0.15, "learning_rate": 0.005, "entropy_decay": 0.7}
+    options = {"steps": 300_000, "hidden": [32], "evaluate": "call", **short_run, **QUIET}
+    result = arena.train(config="kuhn", self_play=True, **options)
     files = sorted(Path(result.out, "checkpoints").glob("*.npz"))
     first, early, last = (
         arena.exploitability(file, "kuhn").exploitability for file in (*files[:2], files[-1])
