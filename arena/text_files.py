@@ -10,8 +10,6 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import charset_normalizer
-
 from arena.errors import InputError, brief
 
 # Only UTF-16 and UTF-32 text holds zero bytes. In the rest, the byte-order mark and validity must
@@ -79,6 +77,8 @@ def _not_text(path: Path) -> InputError:
 
 
 def _encoding_of(path: Path, data: bytes) -> str:
+    import charset_normalizer  # slow to import, and a run of presets needs none
+
     candidates = _WIDE if b"\0" in data else _NARROW
     match = charset_normalizer.from_bytes(
         data, threshold=math.inf, preemptive_behaviour=False, **candidates

@@ -6,10 +6,8 @@ A function that returns a list returns an empty one when the result has nothing 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from arena.experiments.compare import Comparison
-from arena.experiments.sweep import SweepResult
 from arena.jobs.results.league_result import Standing
 from arena.jobs.results.result import AgentResult
 from arena.reporting.table import (
@@ -23,8 +21,12 @@ from arena.reporting.table import (
 )
 from arena.statistics.tracker import ALL, RATES, StatsLine
 from arena.statistics.units import ROI, UNITS, Interval, Unit
-from arena.training.result import TrainResult
 from arena.wording import ordinal
+
+if TYPE_CHECKING:  # a plain run need not import the other jobs
+    from arena.experiments.compare import Comparison
+    from arena.experiments.sweep import SweepResult
+    from arena.training.result import TrainResult
 
 Bots = Sequence[AgentResult]
 
@@ -200,7 +202,7 @@ def fault_tables(bots: Bots) -> list[Table]:
     return [Table("Faults by kind", columns, note)]
 
 
-def verdict_text(pair: Comparison, margin: str) -> str:
+def verdict_text(pair: "Comparison", margin: str) -> str:
     """Return a comparison's verdict as a sentence."""
     if pair.identical:
         return f"{pair.a} and {pair.b} are equal: they played every deal the same."
@@ -217,7 +219,7 @@ def margin_text(margin: float, unit: Unit) -> str:
     return f"{margin:{unit.form(PAIRED_DECIMALS)}} {unit.label}".removeprefix("+")
 
 
-def difference_table(pair: Comparison, unit: Unit) -> Table:
+def difference_table(pair: "Comparison", unit: Unit) -> Table:
     """Return the kinds of hand in which the difference between two bots arises."""
     scores = [(part.difference, part.low, part.high) for part in pair.parts]
     columns = [
@@ -238,7 +240,7 @@ def params_text(params: dict[str, Any], but: str = "") -> str:
     return ", ".join(f"{key}={value}" for key, value in params.items() if key != but)
 
 
-def sweep_table(result: SweepResult, max_points: int | None = None) -> Table:
+def sweep_table(result: "SweepResult", max_points: int | None = None) -> Table:
     """Return how far each point of a sweep is behind the winner, best first."""
     unit = UNITS[result.unit]
     points = sorted(result.points, key=lambda point: (point.dropped, -point.gap))[:max_points]
@@ -254,7 +256,7 @@ def sweep_table(result: SweepResult, max_points: int | None = None) -> Table:
     return Table("Every point", columns, drawing=drawing)
 
 
-def checkpoint_table(result: TrainResult) -> Table:
+def checkpoint_table(result: "TrainResult") -> Table:
     """Return how the policy did against each opponent at the last checkpoint of training."""
     unit, evaluations = UNITS[result.unit], result.curve[-1].evaluations
     names = [each.opponent for each in evaluations]
@@ -268,7 +270,7 @@ def checkpoint_table(result: TrainResult) -> Table:
     return Table("The last checkpoint", columns, drawing=drawing)
 
 
-def attack_table(result: TrainResult) -> Table:
+def attack_table(result: "TrainResult") -> Table:
     """Return what each simple attack won at a table of the bot that `exploit` was set on."""
     unit, attacks = UNITS[result.unit], result.attacks
     names, scores = [each.name for each in attacks], [(a.value, a.low, a.high) for a in attacks]

@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import NamedTuple
 
 from arena.statistics.arrays import Integers
 
 CONFIDENCE = 0.95
+NEARLY_NORMAL = 1000  # degrees of freedom
 
 
 class Estimate(NamedTuple):
@@ -18,8 +20,20 @@ class Estimate(NamedTuple):
 
 
 def student_quantile(freedom: int, quantile: float) -> float:
-    """Return a quantile of Student's t distribution with so many degrees of freedom."""
-    from scipy.special import stdtrit  # slow to import, and many commands never need it
+    """Return a quantile of Student's t distribution with so many degrees of freedom.
+
+    Importing SciPy would add a tenth to a default run, so large samples use Fisher's expansion.
+    """
+    if freedom > NEARLY_NORMAL:
+        z = NormalDist().inv_cdf(quantile)
+        terms = (
+            (z**3 + z) / 4,
+            (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+            (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        )
+        return z + sum(term / float(freedom) ** power for power, term in enumerate(terms, 1))
+
+    from scipy.special import stdtrit
 
     return float(stdtrit(freedom, quantile))
 
