@@ -33,7 +33,8 @@ from arena.errors import BotError, InputError
 from arena.jobs.standard_streams import drop_unread_output
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
-OBJECTS_PER_COLLECTION = 100_000  # at the usual 700, looking for garbage is a tenth of a start
+# More than a start makes. At the usual 700, looking for garbage would be a tenth of a start.
+OBJECTS_PER_COLLECTION = 400_000
 
 app = typer.Typer(
     add_completion=False,
