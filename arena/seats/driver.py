@@ -151,7 +151,12 @@ class Driver:
     def read_events(self) -> None:
         """Pass the kernel's new events on to the Python bots and to `on_hand`."""
         count, entrants = self.batch["event_count"], self.structure.entrants
-        for item in self.log.read(self.block["events"][0, :count].tolist()) if count else ():
+        if not count:
+            return
+        events = self.block["events"][0, :count]
+        # NumPy converts whole columns several times faster than it does records.
+        rows = zip(*(events[name].tolist() for name in events.dtype.names), strict=True)
+        for item in self.log.read(rows):
             number = item.tournament if isinstance(item, PlayedHand) else item[1]
             first_entry = (number - self.first) * entrants
             if isinstance(item, PlayedHand):

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from arena.bot.view_record import MAX_SEATS
 from arena.history.phh.variant_codes import code_for
-from arena.history.record import CARD_NAMES, NOBODY, UNKNOWN_STACK, HandAction, HandRecord
+from arena.history.record import CARD_NAMES, UNKNOWN_STACK, HandAction, HandRecord
 
 _VERBS = {
     "deal": "d dh p{}",
@@ -21,11 +20,6 @@ _VERBS = {
     "muck": "p{} sm",
     "comment": "",
 }
-# Each action up to its cards or amount, by kind and player. Keeping hands writes a great many.
-_STARTS = {
-    kind: {player: verb.format(player + 1) for player in (NOBODY, *range(MAX_SEATS))}
-    for kind, verb in _VERBS.items()
-}
 
 
 def toml(value: object) -> str:
@@ -37,20 +31,15 @@ def toml(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _action_texts(actions: list[HandAction]) -> list[str]:
-    texts = []
-    for kind, player, total, cards in actions:
-        text = _STARTS[kind][player]
-        if cards:
-            text += " "
-            for card in cards:
-                text += CARD_NAMES[card]
-        elif kind == "raise":
-            text += f" {total}"
-        elif kind == "show":
-            text += " -"
-        texts.append(text)
-    return texts
+@lru_cache(maxsize=2**15)  # keeping hands writes a great many actions, and most of them recur
+def _action_text(action: HandAction) -> str:
+    kind, player, total, cards = action
+    text = _VERBS[kind].format(player + 1)
+    if cards:
+        return f"{text} {''.join([CARD_NAMES[card] for card in cards])}"
+    if kind == "raise":
+        return f"{text} {total}"
+    return f"{text} -" if kind == "show" else text
 
 
 @lru_cache(maxsize=2**12)
@@ -73,7 +62,7 @@ def phh_text(hand: HandRecord) -> str:
         blinds = [blind or -post for blind, post in zip(blinds, hand.posts, strict=True)]
     with_ids = map(_name_with_id, hand.names, hand.players)
     names = map(toml, hand.names) if hand.tournament is None else with_ids
-    actions = '", "'.join(_action_texts(hand.actions))
+    actions = '", "'.join(map(_action_text, hand.actions))
     lines: list[Any] = [  # a field that does not apply leaves a false value
         f'variant = "{code_for(hand.game)}"',
         f"ante_trimming_status = {'false' if hand.dead_antes else 'true'}",

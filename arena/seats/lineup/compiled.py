@@ -100,7 +100,7 @@ class CompiledBot(CompiledKind):
         return address_of(act), address_of(buy) if buy else 0
 
     def _compile(self, function: BotFunction) -> Any:
-        if uses_random(function):
+        if not self.trusted and uses_random(function):
             raise InputError(f"a compiled bot cannot use Python's or NumPy's random: {USE_ROLL}")
         try:
             return compile_bot(function, self.params_dtype)
