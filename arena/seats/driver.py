@@ -154,7 +154,7 @@ class Driver:
         if not count:
             return
         events = self.block["events"][0, :count]
-        # NumPy converts whole columns several times faster than it does records.
+        # NumPy converts whole columns nearly twice as fast as it does records.
         rows = zip(*(events[name].tolist() for name in events.dtype.names), strict=True)
         for item in self.log.read(rows):
             number = item.tournament if isinstance(item, PlayedHand) else item[1]
