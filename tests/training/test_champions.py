@@ -1,4 +1,4 @@
-"""The shipped self-play policies are sound, small, and keep their play."""
+"""The shipped self-play policies are small, call as the solver does, and beat a blind all-in."""
 
 from pathlib import Path
 
