@@ -21,6 +21,7 @@ from arena.seats.lineup.bot_files import still_has_digest
 Out = str | os.PathLike[str] | Literal[False] | None
 
 MAX_NAMED = 8  # changes in one message
+NOT_COMPARED = ("seed_hash", "digests", "cannot_play", "build_logs")  # they follow from other keys
 LABELS = {  # for the keys that are not named after an argument
     "planned": "tournaments",
     "compared": "the number of bots compared",
@@ -36,6 +37,9 @@ def describe(command: str, job: Job, numbers: range, **more: Any) -> dict[str, A
         "settings": job.structure.settings.model_dump(mode="json", exclude_none=True),
         "line_up": [{"name": player.name, "spec": player.spec} for player in players],
         "bot_files": {player.name: player.bot_files.digests() for player in job.line_up.players},
+        "digests": {player.name: player.digest() for player in job.line_up.players},
+        "cannot_play": job.line_up.cannot_play(),
+        "build_logs": {bot.name: bot.build_log for bot in job.line_up.players if bot.build_log},
         "seed": str(job.seed),
         "first": numbers.start,
         "planned": len(numbers),
@@ -83,6 +87,8 @@ def _bots_changed(old: Any, new: list[dict[str, Any]]) -> str:
 def _changes(stored: dict[str, Any], wanted: dict[str, Any]) -> Iterator[str]:
     same_bots = stored.get("line_up") == wanted["line_up"]
     for key, old, new in _keys_changed({key: stored.get(key) for key in wanted}, wanted):
+        if key in NOT_COMPARED:
+            continue
         if key == "line_up":
             yield _bots_changed(old, new)
         elif key == "bot_files":
@@ -97,7 +103,7 @@ def _changes(stored: dict[str, Any], wanted: dict[str, Any]) -> Iterator[str]:
             for name, then, now in _keys_changed(old, new):
                 if key != "versions" or name == "poker-arena":
                     yield f"{name} was {brief(then)} and is now {brief(now)}"
-        elif key != "seed_hash" and (key != "isolated" or same_bots):
+        elif key != "isolated" or same_bots:
             yield f"{LABELS.get(key, key)} was {brief(old)} and is now {brief(new)}"
 
 

@@ -108,6 +108,12 @@ class ResultFolder:
             self.names = list(self.specs)
             self.seed, self.first = int(summary["seed"]), int(summary["first"])
             self.planned = int(summary["planned"])
+            # These three are by name, and empty in a folder of release 0.1.0.
+            self.digests: dict[str, str | None] = dict(summary.get("digests", {}))
+            self.build_logs: dict[str, str] = dict(summary.get("build_logs", {}))
+            self.cannot_play = {
+                str(bot["name"]): str(bot["reason"]) for bot in summary.get("cannot_play", ())
+            }
             # Only a run that came to some end says how far it got.
             self.count = int(summary["tournaments"]) if "tournaments" in summary else None
 

@@ -56,6 +56,11 @@ class BotFiles:
     working_folder: str = ""
     contents: dict[str, bytes] = field(default_factory=dict, compare=False, repr=False)
     runnable: frozenset[str] = frozenset()
+    # A submission's files all lie in its working folder, and each of its processes starts in a
+    # fresh copy of that, which it may write to. The folder need not exist on any disk.
+    is_submission: bool = False
+    # A submission's digests, taken before it was built.
+    handed_in: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     def loaded(self) -> "BotFiles":
         """Return a copy with the files read, so that editing them later does not change a run."""
@@ -93,6 +98,8 @@ class BotFiles:
 
     def digests(self) -> dict[str, str]:
         """Return each file's hash by relative path, to tell on resuming whether it has changed."""
+        if self.is_submission:
+            return self.handed_in
         digests = {"the source": _digest(self.source.encode())} if self.source else {}
         bytes_left = MAX_BYTES  # a trusted bot may name more data than is worth reading
         for path in self.paths:

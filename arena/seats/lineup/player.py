@@ -1,6 +1,7 @@
 """A bot with its parameters set, ready to be seated; and the line-up that specs make."""
 
 import copy
+import hashlib
 import os
 import zlib
 from collections import defaultdict
@@ -10,16 +11,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import arena
 from arena.bot.agent import Agent
 from arena.config.structure import Structure
 from arena.config.values import read_whole
 from arena.errors import InputError, brief
 from arena.seats.kernel_setup import KernelBot
-from arena.seats.lineup.bot_files import BotFiles
+from arena.seats.lineup.bot_files import BotFiles, relative_path
 from arena.seats.lineup.compiled import CompiledBot
 from arena.seats.lineup.kinds import is_data
 from arena.seats.lineup.program import Program
-from arena.seats.lineup.registry import FILE, checked_params, find, is_bot, policy_file
+from arena.seats.lineup.registry import FILE, checked_params, find, is_bot, is_house, policy_file
 from arena.seats.lineup.spec import COMMAND_PREFIXES, parse_spec, spec_text
 
 BotLike = str | os.PathLike[str] | Mapping[str, Any] | type[Agent] | Agent | CompiledBot
@@ -56,6 +58,37 @@ class Player:
     @property
     def is_batched(self) -> bool:
         return hasattr(self.bot, "_codes_for")
+
+    @property
+    def why_it_cannot_play(self) -> str | None:
+        """One line that says why it could not be unpacked, built or started; None if it could."""
+        failure = self.bot.failure if self.is_process else None
+        return " ".join(failure[0].split()) if failure else None
+
+    @property
+    def build_log(self) -> str:
+        """What installing its requirements and building it printed."""
+        return str(self.bot.build_log) if self.is_process else ""
+
+    def digest(self) -> str | None:
+        """Return a hash of all that decides how it plays, or None if that cannot be told.
+
+        It covers the bot's files and parameters, and whether it could start. It does not depend on
+        the bot's name, or on which folder its files were in.
+        """
+        source, files = parse_spec(self.spec or "object").source, self.bot_files.digests()
+        if self.spec is None or not (files or is_house(source) or self.why_it_cannot_play):
+            return None
+        if self.bot_files.is_submission:
+            source = ""
+        elif files and not source.startswith(COMMAND_PREFIXES):
+            home = str(Path(next(iter(files))).parent)
+            files = {relative_path(path, home): digest for path, digest in files.items()}
+            source = os.path.basename(source)
+        params = sorted((key, repr(value)) for key, value in self.params.items())
+        can_play = self.why_it_cannot_play is None
+        facts = (arena.__version__, source, sorted(files.items()), params, self.stream, can_play)
+        return hashlib.sha256(ascii(facts).encode()).hexdigest()
 
     def defines(self, method: str) -> bool:
         """Return whether the bot has its own version of an optional method of Agent."""
@@ -166,6 +199,11 @@ class LineUp:
 
     players: list[Player]  # each different bot, once
     order: list[int]  # as they were given, with any repeats
+
+    def cannot_play(self) -> list[dict[str, str]]:
+        """Return the `name` and `reason` of each bot that sits out from the start."""
+        reasons = ((player.name, player.why_it_cannot_play) for player in self.players)
+        return [{"name": name, "reason": reason} for name, reason in reasons if reason]
 
 
 def listed(bots: BotLike | Iterable[BotLike]) -> list[Any]:

@@ -19,6 +19,8 @@ class Program:
     sandbox: bool = False
     private: tuple[str, ...] = ()  # paths that the sandbox must hide, wherever they are
     in_place: bool = False  # trusted: it runs among its own files, with our environment
+    submission: str = ""  # the path of the folder, archive or file that was handed in
+    build_log: str = field(default="", compare=False, repr=False)
     # `probe_bots` fills in the rest, by starting the bot once before play.
     hooks: frozenset[str] = frozenset()  # which of `buy` and `on_hand_end` it wants
     kernels: dict[str, bytes] = field(default_factory=dict, repr=False)  # its cache of code

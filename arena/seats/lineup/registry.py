@@ -25,7 +25,7 @@ from arena.seats.lineup.spec import COMMAND_PREFIXES, convert, kind_of
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
-GROUP = "arena.agents"
+GROUP, HOUSE = "arena.agents", "arena_agents"
 FILE = re.compile(r"(.*\.py)(?::(\w+))?", re.DOTALL)
 MODULE = re.compile(r"(\w+(?:\.\w+)*):(\w+)|(\w+(?:\.\w+)+)")
 NPZ, ONNX = ".npz", ".onnx"
@@ -48,6 +48,12 @@ def installed() -> dict[str, "EntryPoint"]:
     from importlib.metadata import entry_points
 
     return {point.name: point for point in sorted(entry_points(group=GROUP))}
+
+
+def is_house(source: str) -> bool:
+    """Return whether a spec's source is the name of a bot that comes with poker-arena."""
+    point = installed().get(source.lower())
+    return point is not None and point.module.partition(".")[0] == HOUSE
 
 
 def list_agents() -> list[dict[str, Any]]:
