@@ -129,6 +129,26 @@ def standings_table(bots: Bots, unit: Unit) -> Table:
     return replace(table, columns=[replace(ranks, page_only=not league), *others], folded=False)
 
 
+def nash_tables(bots: Bots, unit: Unit) -> list[Table]:
+    """Return a league's ranking by Nash averaging, with the mixture that it is measured against."""
+    if not (league := [bot for bot in bots if isinstance(bot, Standing) and bot.nash_rank]):
+        return []
+    league.sort(key=lambda bot: (bot.nash_rank, -(bot.nash_weight or 0)))
+    columns = [
+        text_column("#", (bot.nash_rank for bot in league)),
+        bot_column(league),
+        number_column("Share of the mixture", (bot.nash_weight or None for bot in league), ".1%"),
+        field_column(league, f"{unit.label} edge over it", "nash_average", unit.form()),
+    ]
+    note = (
+        "No bot beats this mixture of bots head to head, and each is ranked by its edge over it. "
+        "Copies of a bot only divide its share. The edges are estimates, so where bots are close, "
+        "more play can change the mixture."
+    )
+    name = "Nash averaging: a ranking that clones cannot shift"
+    return [Table(name, columns, note, folded=len(league) > MAX_IN_DETAIL)]
+
+
 def luck_tables(bots: Bots, unit: Unit) -> list[Table]:
     """Return the scores without the luck of a spin's jackpots, and without that of the cards."""
     tables = []

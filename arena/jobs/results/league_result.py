@@ -19,6 +19,7 @@ COLUMNS = (
     *("rank", "name", "roi", "roi_low", "roi_high", "clear_of_next", "rating", "run_off_rank"),
     *("entries", "prize", "paid", "itm", "wins", "faults", "sat_out_from"),
 )
+NASH_COLUMNS = ("nash_rank", "nash_average", "nash_weight")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +29,10 @@ class Standing(AgentResult):
     rank_chances: list[float]  # first rank first; empty until every bot has played two deals
     rating: float  # from finishing order, on Elo's scale
     run_off_rank: int
+    # Nash averaging. These are None for a bot that has not played, and in a league of 0.1.0.
+    nash_weight: float | None = None  # its share of the mixture of bots that no bot beats
+    nash_average: float | None = None  # its edge over that mixture, which is at most zero
+    nash_rank: int | None = None  # by that edge; all the bots in the mixture are first
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,10 +75,13 @@ def publish(result: LeagueResult, folder: Path) -> None:
     if any(bot.adjusted_roi is not None for bot in result.agents):
         columns |= dict.fromkeys((*ROI.adjusted_fields, "variance_cut", *unit.adjusted_fields))
     rows = [
-        [*(getattr(bot, key) for key in columns), *(bot.faults_by_kind.get(k, 0) for k in KINDS)]
+        [getattr(bot, key) for key in columns]
+        + [bot.faults_by_kind.get(kind, 0) for kind in KINDS]
+        + [getattr(bot, key) for key in NASH_COLUMNS]
         for bot in result.standings
     ]
-    _write_csv(folder / "standings.csv", [[*columns, *(f"faults_{k}" for k in KINDS)], *rows])
+    titles = [*columns, *(f"faults_{kind}" for kind in KINDS), *NASH_COLUMNS]
+    _write_csv(folder / "standings.csv", [titles, *rows])
     names = result.head_to_head["names"]
     chances = [bot.rank_chances for bot in result.standings]
     for file, headings, matrix in (

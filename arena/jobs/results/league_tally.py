@@ -11,6 +11,8 @@ from arena.jobs.results.league_result import Standing
 from arena.jobs.results.result import AgentResult
 from arena.jobs.results.tally import Tally
 from arena.statistics import standings
+from arena.statistics.arrays import Floats
+from arena.statistics.nash_averaging import DECIMALS, nash_averaging
 
 SETS_AT_ONCE = 4096
 
@@ -64,6 +66,21 @@ class LeagueTally(Tally):
         np.fill_diagonal(covariance, np.maximum(covariance.diagonal(), stated))
         return covariance
 
+    def _nash_fields(self, edges: Floats, scores: Floats) -> dict[int, dict[str, Any]]:
+        """Return the `Standing` fields of Nash averaging, for each bot that has played.
+
+        For two bots that never met, the difference of their scores stands in for the edge.
+        """
+        if not len(played := np.flatnonzero(self.stakes)):
+            return {}
+        edges = np.where(np.isnan(edges), scores[:, None] - scores, edges)
+        nash = nash_averaging(edges[np.ix_(played, played)].round(DECIMALS))
+        columns = played, nash.weights.round(DECIMALS), nash.averages, nash.ranks
+        return {
+            bot: {"nash_weight": weight, "nash_average": average, "nash_rank": rank}
+            for bot, weight, average, rank in zip(*(c.tolist() for c in columns), strict=True)
+        }
+
     def standings(self, agents: list[AgentResult]) -> tuple[list[Standing], dict[str, Any]]:
         """Return the standings, best first, and the head-to-head matrices in that order."""
         scores, lows, highs = np.array(list(map(self.head_to_head.unit.score, agents)), float).T
@@ -76,6 +93,7 @@ class LeagueTally(Tally):
         others, edges = 1 - np.eye(len(agents)), self.head_to_head.edges()
         ratings = standings.ratings(self.head_to_head.ahead * others)
         run_off = standings.run_off(edges, order[::-1])
+        nash = self._nash_fields(edges, scores)
         table = [
             Standing(
                 **vars(agents[bot]),
@@ -86,6 +104,7 @@ class LeagueTally(Tally):
                 rank_chances=chances[bot].tolist(),
                 rating=round(float(ratings[bot]), 1),
                 run_off_rank=run_off.index(bot) + 1,
+                **nash.get(bot, {}),
             )
             for rank, (bot, below) in enumerate(zip(order, [*order[1:], None], strict=True), 1)
         ]

@@ -5,7 +5,7 @@ from textwrap import indent
 from arena.experiments.check_bot import Check
 from arena.experiments.league import LeaguePlan
 from arena.jobs.results.league_result import LeagueResult, Standing
-from arena.reporting.result_tables import luck_tables, standings_table, tracker_tables
+from arena.reporting.result_tables import luck_tables, nash_tables, standings_table, tracker_tables
 from arena.reporting.terminal.faults import print_faults
 from arena.reporting.terminal.output import (
     offer_report,
@@ -44,6 +44,7 @@ def print_league(result: LeagueResult) -> None:
         render_table(standings_table(bots, unit), title="")
         _print_close_calls(bots)
         render_tables(luck_tables(bots, unit))
+        render_tables(nash_tables(bots, unit))
         if len(bots) <= MAX_IN_A_MATRIX:
             _print_matrices(result, unit)
         render_tables(tracker_tables(bots))
