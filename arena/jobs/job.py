@@ -15,6 +15,8 @@ from arena.history.events import HandLog, PlayedHand
 from arena.history.phh.write import phh_sections
 from arena.history.recorder import HandRecorder
 from arena.jit.decorator import Kernel
+from arena.jobs.fault_hands import with_histories
+from arena.seats.answer_log import AnswerLog
 from arena.seats.driver import Driver
 from arena.seats.fault_log import ILLEGAL, FaultLog
 from arena.seats.isolation.limits import Limits
@@ -207,10 +209,13 @@ def _play(
             compared=job.compared,
         )
         driver.log = log or driver.log
+        driver.answer_log = None if job.stop_on_fault else AnswerLog()
         if job.schedule:
             driver.seat(*job.schedule.seating(numbers))
         if not driver.play(stopping):
             raise Stopped
+    if faults := seats.fault_log.log:
+        faults[:] = with_histories(faults, earlier, driver, job.line_up, job.seed, numbers)
     rows, block = driver.results.copy(), driver.block
     decisions = np.concatenate(driver.decisions) if job.compared else None
     for records in (rows, decisions):

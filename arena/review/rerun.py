@@ -21,6 +21,8 @@ from arena.seats.isolation.load import load_entrants
 from arena.seats.lineup.bot_files import still_has_digest
 from arena.seats.lineup.spec import COMMAND_PREFIXES, parse_spec
 
+SIGNS_OF_PLAY = ("faults", "vpip_hands", "later_raises", "later_calls")  # columns of the entries
+
 
 @dataclass(frozen=True)
 class FixedSeating:
@@ -182,16 +184,30 @@ class Rerun:
 
     def play_many(self, stored: Seatings) -> dict[int, RerunResult]:
         """Play tournaments again, as far as possible in one batch. Return them by number."""
-        bots_out = np.searchsorted(sorted(self.sat_out.values()), stored.numbers)
+        bots_out = [self._sitting_out(entries) for entries in stored.entries]
         results: dict[int, RerunResult] = {}
-        for count in np.unique(bots_out):
-            results |= self._play_together(stored.only(bots_out == count))
+        for out in dict.fromkeys(bots_out):
+            together = stored.only(np.array([each == out for each in bots_out]))
+            results |= self._play_together(together, dict.fromkeys(out, 0))
         return results
 
-    def _play_together(self, stored: Seatings) -> dict[int, RerunResult]:
+    def _sitting_out(self, entries: NDArray[np.void]) -> tuple[str, ...]:
+        """Return the bots that sat out a whole tournament.
+
+        Tournaments are not played in order, so a bot may have missed one before its `sat_out_from`.
+        Its entries then have no fault, and never chose to put a chip in.
+        """
+        out = []
+        for name, since in self.sat_out.items():
+            own = entries[entries["agent"] == self.folder.names.index(name)]
+            acted = any(own[key].any() for key in SIGNS_OF_PLAY)
+            if len(own) and (since < entries["tournament"][0] or not acted):
+                out.append(name)
+        return tuple(out)
+
+    def _play_together(self, stored: Seatings, out: dict[str, int]) -> dict[int, RerunResult]:
         # The kernel counts in ones from the first, though the real numbers may have gaps.
         first, count = stored.numbers[0], len(stored.deals)
-        out = {name: since for name, since in self.sat_out.items() if since < first}
         job = replace(self.job, schedule=stored, keep_below=first + count)
         names = np.array(self.folder.names, object)[stored.entries["agent"]].tolist()
         recorders = map(partial(HandRecorder, job.structure), stored.numbers, names)

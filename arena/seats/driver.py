@@ -16,6 +16,7 @@ from arena.engine.view import view_size
 from arena.errors import BotError
 from arena.history.events import HandLog, PlayedHand
 from arena.jit.decorator import prepare
+from arena.seats.answer_log import AnswerLog
 from arena.seats.fault_messages import bot_error, exception_text, illegal_text, with_traceback
 from arena.seats.in_process import PythonSeats
 from arena.seats.kernel_setup import new_setup, new_tournaments
@@ -63,6 +64,7 @@ class Driver:
         self.adjust, self.track, self.compared = adjust, track, compared
         self.decisions: list[NDArray[np.void]] = []  # of the `compared` bots, in pieces
         self.log = HandLog()
+        self.answer_log: AnswerLog | None = None
         for player in self.players:
             player.check_fit(structure)
         outside = any(not player.is_compiled for player in self.players)
@@ -179,6 +181,8 @@ class Driver:
                 for _, _, key, _, slot, _ in waiting:
                     self.python.refresh_payouts(key, self.slots[slot])
             self.block["answers"][0, :count] = self.python.decide(waiting, outbox)
+            if self.answer_log:
+                self.answer_log.add(*(self.block[key][0, :count] for key in ("waiting", "answers")))
 
     def _bot_error(self, error: Exception | None) -> BotError:
         batch = self.block["head"].view(np.recarray)[0]

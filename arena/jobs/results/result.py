@@ -27,7 +27,7 @@ class AgentResult:
     hands: int
     faults: int
     faults_by_kind: dict[str, int]
-    sat_out_from: int | None  # the first tournament in which its faults kept it out
+    sat_out_from: int | None  # from this tournament on, its faults kept it out
     bounties: float
     knockouts: int
     buy_ins: int

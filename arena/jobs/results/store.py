@@ -6,7 +6,7 @@ import json
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -31,6 +31,7 @@ MONEY = ("prize", "paid", "bounties")
 PART_ROWS, PART_SECONDS = 250_000, 5.0  # a file of entries is written at whichever comes first
 ADJUSTED_PART_SECONDS = 60.0  # each part then holds large sums, however few its entries
 SET_ASIDE = "set-aside"  # the folder for entries that a resumed job could not use
+FAULT_HANDS = "faults.phhs"  # the hands with a fault, of tournaments that were not kept
 DAMAGE = (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile, pa.ArrowException)
 
 
@@ -150,7 +151,12 @@ class Store:
         write_atomically(self.folder / "run.json", json.dumps(document, indent=1).encode() + b"\n")
 
     def write_faults(self, fault_log: FaultLog) -> None:
-        lines = [json.dumps({"version": FORMAT_VERSION, **asdict(f)}) + "\n" for f in fault_log.log]
+        """Write the faults, and apart from them their hands, which show everybody's cards."""
+        faults = [{"version": FORMAT_VERSION, **fault.without_history()} for fault in fault_log.log]
+        lines = [json.dumps(fault) + "\n" for fault in faults]
+        if hands := dict.fromkeys(fault.history for fault in fault_log.log if fault.history):
+            text = "\n".join(f"[{index}]\n{hand}" for index, hand in enumerate(hands, 1))
+            write_atomically(self.folder / FAULT_HANDS, text.encode())
         if lines:
             write_atomically(self.folder / "faults.jsonl", "".join(lines).encode())
 

@@ -230,7 +230,7 @@ class Tally:
             hands=bot.sums["hands"],
             faults=bot.sums["faults"],
             faults_by_kind=dict(sorted(self.faults.counts.get(self.names[index], {}).items())),
-            sat_out_from=self.faults.sat_out.get(self.names[index]),
+            sat_out_from=self.faults.sat_out_from(self.names[index]),
             bounties=bot.sums["bounties"] / 100,
             knockouts=bot.sums["knockouts"],
             buy_ins=bot.sums["buy_ins"],

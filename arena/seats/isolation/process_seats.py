@@ -240,7 +240,9 @@ class ProcessSeats(FaultCountingSeats):
             seat.known_faults += 1
         else:
             self.hook_faults[seat.entry] += 1
+        self.ended = message.payload[0] if message.kind == HAND else None
         self._record(seat, seat.view if message.kind == ASK else None, failure.kind, failure.detail)
+        self.ended = None
 
     def _deliver(self, runner: Runner) -> None:
         """Send all that waits for a process, and set the `code` of each seat that was asked."""
@@ -283,6 +285,7 @@ class ProcessSeats(FaultCountingSeats):
         for message in pending:
             if message.seat.entry not in runner.introduced:
                 runner.introduced.add(message.seat.entry)
+                self.fault_log.play(runner.player.name, self.number_of(message.seat.tournament))
                 messages.append(Message(START, message.seat))
             messages.append(message)
         pending.clear()
