@@ -30,6 +30,9 @@ def league(
         bool, typer.Option("--trusted", help="Do not isolate the bots. Faster, and unguarded.")
     ] = False,
     no_sandbox: options.NoSandbox = False,
+    require_sandbox: Annotated[
+        bool, typer.Option("--require-sandbox", help="Refuse to play if bots cannot be sandboxed.")
+    ] = False,
     resume: options.Resume = False,
     scheduler: options.Scheduler = None,
     as_json: options.Json = False,
@@ -39,9 +42,12 @@ def league(
     from arena.config.load import parse_changes
     from arena.experiments.league import league, plan_league
     from arena.reporting.terminal.league import print_league, print_plan
+    from arena.seats.isolation.sandbox import require
 
     size: dict[str, Any] = {"tournaments": tournaments, "trusted": trusted}
     size["settings"] = parse_changes(changes or ())
+    if require_sandbox:  # a dry run runs the entrants' code too
+        require(not trusted, not no_sandbox)
     if dry_run:
         with options.bots_print_to_stderr():
             plan = plan_league(bots, config, **size)
@@ -59,6 +65,7 @@ def league(
             adjust=adjust,
             stats=stats,
             sandbox=not no_sandbox,
+            require_sandbox=require_sandbox,
             resume=resume,
             scheduler=scheduler,
             **limits,

@@ -23,6 +23,7 @@ from arena.jobs.runner import FixedRun, prepare_job, read_run_options
 from arena.jobs.workers.cluster import Cluster
 from arena.seats.isolation.limits import read_limits
 from arena.seats.isolation.load import load_entrants
+from arena.seats.isolation.sandbox import require
 from arena.seats.lineup.bot_files import relative_path
 from arena.seats.lineup.player import BotLike, LineUp, bots_or_default
 
@@ -148,6 +149,7 @@ def league(
     stats: bool = False,
     trusted: bool = False,
     sandbox: bool = True,
+    require_sandbox: bool = False,
     resume: bool = False,
     scheduler: str | Cluster | None = None,
     progress: bool = True,
@@ -157,8 +159,11 @@ def league(
 
     tournaments: the budget. It is rounded down to whole rounds, but up if a bot would not play.
     trusted: let Python and compiled bots run in our own processes, which is faster.
+    require_sandbox: raise an InputError, instead of warning, if bots cannot be sandboxed.
     The other arguments are those of `arena.run`. A fault never stops a league.
     """
+    if require_sandbox:
+        require(not trusted, sandbox)
     structure = interruptibly(lambda: load_structure(config, settings))
     run_options = read_run_options(workers, scheduler, out, resume, progress, not trusted, sandbox)
     seed, line_up = run_options.seed(seed), run_options.load_bots(_given(bots, structure))
@@ -174,6 +179,7 @@ def league(
         read_limits(limits),
         adjust=bool(adjust),
         track=bool(stats),
+        require_sandbox=bool(require_sandbox),
     )
     job = prepare_job(job, run_options)
     salt = str(run_options.earlier.get("salt") or secrets.token_hex(SALT_BYTES))

@@ -20,8 +20,8 @@ from arena.seats.answer_log import AnswerLog
 from arena.seats.driver import Driver
 from arena.seats.fault_log import ILLEGAL, FaultLog
 from arena.seats.isolation.limits import Limits
-from arena.seats.isolation.process_seats import ProcessSeats
-from arena.seats.isolation.sandbox import why_missing
+from arena.seats.isolation.process_seats import ProcessSeats, add_prints
+from arena.seats.isolation.sandbox import require, why_missing
 from arena.seats.lineup.player import LineUp
 from arena.seats.lineup.program import Stopped
 from arena.statistics.divergence import first_divergences
@@ -55,6 +55,7 @@ class Job:
     adjust: bool = False  # measure each entry's luck
     track: bool = False  # count each bot's tracker statistics
     compared: int = 0  # find where this many bots, the line-up's first, diverge on each deal
+    require_sandbox: bool = False  # a worker that cannot make one stops the job
 
     @property
     def set_size(self) -> int:
@@ -88,6 +89,7 @@ class Outcome:
     seconds: float = 0.0
     starting_seconds: float = 0.0  # the part of those spent on starting bots' processes
     faults: FaultLog = field(default_factory=FaultLog)
+    prints: dict[str, str] = field(default_factory=dict)  # by isolated bot: its first output
     no_sandbox: str = ""  # why its worker could not give one to bots that should have had it
     luck_sums: LuckSums = field(default_factory=LuckSums)
     tracker: Any = 0  # if the job tracks: by bot, the kernel's counts in `TRACKER_SHAPE`
@@ -103,7 +105,9 @@ class Outcome:
 def combined(outcomes: Sequence[Outcome], rows: NDArray[np.void]) -> Outcome:
     """Add up several outcomes. `rows` are all of theirs, in order."""
     faults, luck_sums = FaultLog(), LuckSums()
+    prints: dict[str, str] = {}
     for outcome in outcomes:
+        add_prints(prints, outcome.prints)
         faults.add(outcome.faults)
         luck_sums.add(outcome.luck_sums)
     return Outcome(
@@ -117,6 +121,7 @@ def combined(outcomes: Sequence[Outcome], rows: NDArray[np.void]) -> Outcome:
         seconds=sum(outcome.seconds for outcome in outcomes),
         starting_seconds=sum(outcome.starting_seconds for outcome in outcomes),
         faults=faults,
+        prints=prints,
         no_sandbox=outcomes[0].no_sandbox,
         luck_sums=luck_sums,
         tracker=sum(outcome.tracker for outcome in outcomes),
@@ -145,6 +150,8 @@ def play_batch(
     `earlier` has the faults that count towards sitting out. With a `log` of its own, the caller
     can follow the hands as they are played.
     """
+    if job.require_sandbox:
+        require()
     faults = (earlier or FaultLog()).without_log()
     # Each rotation gets new processes, so that none can remember a deal.
     passes, outcomes = job.set_size if job.has_processes else 1, []
@@ -236,6 +243,7 @@ def _play(
         seconds=time.perf_counter() - Kernel.seconds_loading - started,
         starting_seconds=seats.starting_seconds,
         faults=seats.fault_log,
+        prints=seats.prints,
         no_sandbox=why_missing() if job.wants_sandbox else "",
         tracker=block["tracker"][0].view(np.int64).reshape(-1, *TRACKER_SHAPE).copy()
         if job.track

@@ -21,6 +21,7 @@ from arena.errors import InputError
 from arena.jobs.job import Outcome, joined
 from arena.jobs.results.output_files import write_atomically
 from arena.seats.fault_log import FaultLog
+from arena.seats.isolation.process_seats import add_prints
 from arena.statistics.luck_sums import LuckSums
 from arena.tournament.state import Result
 from arena.wording import printable
@@ -30,6 +31,7 @@ COLUMNS: tuple[str, ...] = dtype_of(Result).names or ()
 MONEY = ("prize", "paid", "bounties")
 PART_ROWS, PART_SECONDS = 250_000, 5.0  # a file of entries is written at whichever comes first
 ADJUSTED_PART_SECONDS = 60.0  # each part then holds large sums, however few its entries
+PRINTS = "prints.json"
 SET_ASIDE = "set-aside"  # the folder for entries that a resumed job could not use
 FAULT_HANDS = "faults.phhs"  # the hands with a fault, of tournaments that were not kept
 DAMAGE = (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile, pa.ArrowException)
@@ -116,6 +118,17 @@ def hands_file(folder: Path, number: int) -> Path:
     return folder / "hands" / f"{number:07d}.phhs"
 
 
+def read_prints(folder: Path) -> dict[str, str]:
+    """Return the start of what each isolated bot printed, by name. Silent bots are left out."""
+    file = folder / PRINTS
+    try:
+        return {name: str(text) for name, text in json.loads(file.read_bytes())["prints"].items()}
+    except FileNotFoundError:
+        return {}
+    except (*DAMAGE, AttributeError) as error:
+        raise InputError(f"cannot read {file}: {error}; remove it to go on without it") from None
+
+
 def _totals(outcome: Outcome, clock: float) -> str:
     """Return, as JSON, the figures that an outcome's rows do not hold."""
     return json.dumps(
@@ -145,6 +158,7 @@ class Store:
         self.last_part = time.monotonic()
         self.clock = 0.0  # seconds of play up to the last batch
         self.checkpoint = ""  # that of the last batch restored
+        self.prints = read_prints(folder)
 
     def write_summary(self, summary: dict[str, Any]) -> None:
         document = {"format_version": FORMAT_VERSION, **self.description, **summary}
@@ -164,7 +178,10 @@ class Store:
         for number, text in outcome.histories.items():
             (self.folder / "hands").mkdir(exist_ok=True)
             write_atomically(hands_file(self.folder, number), text.encode())
-        outcome.histories, self.clock = {}, clock
+        if add_prints(self.prints, outcome.prints):
+            document = {"version": FORMAT_VERSION, "prints": self.prints}
+            write_atomically(self.folder / PRINTS, json.dumps(document, indent=1).encode())
+        outcome.histories, outcome.prints, self.clock = {}, {}, clock
         self._hold(outcome)
         rows = sum(len(outcome.rows) for outcome in self.pending)
         seconds = ADJUSTED_PART_SECONDS if outcome.luck_sums.sums else PART_SECONDS

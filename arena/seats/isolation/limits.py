@@ -1,4 +1,4 @@
-"""What a bot in a process of its own may use. docs/competitions.md has a table of these."""
+"""What a bot in a process of its own may use. docs/isolation.md has a table of these."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields

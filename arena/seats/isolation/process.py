@@ -22,6 +22,7 @@ from arena.seats.lineup.program import ACPC, BotFailure, Program, Stopped
 
 CHUNK = 2**16
 STDERR_KEPT = 2000  # bytes: the last that it wrote
+PRINTS_KEPT = 64_000  # and the first
 POLL_SECONDS = 0.1  # between checks of whether the run is being stopped
 SUPERVISOR_SECONDS = 1.0  # for the supervisor to report
 PASSED_ON = ("PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "JAVA_HOME", "NUMBA_BOUNDSCHECK")
@@ -30,7 +31,7 @@ INTERPRETERS = ("node", "python3", "java")  # that a script may call, wherever t
 OUT_OF_MEMORY = ("MemoryError", "out of memory", "bad_alloc", "Cannot allocate memory")
 
 
-def _environment(scratch: str, private: tuple[str, ...]) -> dict[str, str]:
+def _environment(scratch: str, private: tuple[str, ...], packages: str) -> dict[str, str]:
     """Build a minimal environment for the bot. The arena's own may hold secrets."""
     passed = {key: os.environ[key] for key in PASSED_ON if key in os.environ}
     if pyenv := shutil.which("pyenv"):  # its shims look under HOME, which we change
@@ -43,7 +44,7 @@ def _environment(scratch: str, private: tuple[str, ...]) -> dict[str, str]:
         "ARENA_CACHE": os.path.join(scratch, "arena-cache"),
         "PYTHONHASHSEED": "0",
         "PYTHONUSERBASE": site.getuserbase(),
-        "PYTHONPATH": os.pathsep.join(sandbox.import_path(private)),
+        "PYTHONPATH": os.pathsep.join(filter(None, [packages, *sandbox.import_path(private)])),
     }
 
 
@@ -51,6 +52,7 @@ class BotProcess:
     """A bot running under a supervisor, with pipes that never block the arena.
 
     `command` returns the command line, given the folder that the bot's files were copied to.
+    With a `work_folder`, it runs in that folder itself instead of among copies.
     """
 
     def __init__(
@@ -59,8 +61,10 @@ class BotProcess:
         command: Callable[[str], list[str]],
         limits: Limits,
         stopping: Callable[[], bool],
+        work_folder: str = "",
     ) -> None:
-        self.limits, self.stopping = limits, stopping
+        self.limits, self.stopping, self.work_folder = limits, stopping, work_folder
+        self.succeeded, self._prints = False, bytearray()
         self.allowance = 1024 * limits.output  # bytes for each line that it sends
         self.lines: deque[bytes] = deque()
         self._unsent, self._partial = bytearray(), bytearray()
@@ -79,18 +83,32 @@ class BotProcess:
         self.root = ""
         if program.in_place:
             return [], None, None
-        files, scratch = f"{self.folder}/files", f"{self.folder}/scratch"
+        files, scratch = self.work_folder or f"{self.folder}/files", f"{self.folder}/scratch"
         program.bot_files.unpack(files)
         if program.sandbox and not sandbox.why_missing():
             self.root = sandbox.ROOT
             programs = [word for word in program.words[:1] if not program.bot_files.holds(word)]
             sandbox_args = sandbox.command_prefix(
-                files, program.bot_files.working_folder, (*programs, *INTERPRETERS), program.private
+                files,
+                program.bot_files.working_folder,
+                (*programs, *INTERPRETERS),
+                program.private,
+                program.packages,
             )
-            return sandbox_args, None, _environment(sandbox.SCRATCH, program.private)
+            return (
+                sandbox_args,
+                None,
+                _environment(
+                    sandbox.SCRATCH, program.private, program.packages and sandbox.PACKAGES
+                ),
+            )
         self.root = files
         os.mkdir(scratch)
-        return [], files + program.bot_files.working_folder, _environment(scratch, ())
+        return (
+            [],
+            files + program.bot_files.working_folder,
+            _environment(scratch, (), program.packages),
+        )
 
     def _spawn(self, program: Program, command: Callable[[str], list[str]]) -> None:
         sandbox_args, folder, environment = self._prepare_files(program)
@@ -195,6 +213,7 @@ class BotProcess:
             data = os.read(self._errors, CHUNK)
             self._written += len(data)
             self._stderr = (self._stderr + data)[-STDERR_KEPT:]
+            self._prints += data[: PRINTS_KEPT - len(self._prints)]
             if not data:
                 self._poll.unregister(self._errors)
 
@@ -202,6 +221,10 @@ class BotProcess:
         """Return the end of what the bot has written to standard error."""
         self._read_errors()
         return self.with_original_paths(self._stderr.decode(errors="replace"))
+
+    def prints(self) -> str:
+        """Return the start of what the bot wrote to standard error, once it has been closed."""
+        return self.with_original_paths(self._prints.decode(errors="replace"))
 
     def with_original_paths(self, text: str) -> str:
         """Replace the paths of the copied files in a text with the original paths."""
@@ -217,6 +240,7 @@ class BotProcess:
 
     def _exit_failure(self) -> BotFailure:
         reason, stderr = self._exit_reason(), self.stderr()
+        self.succeeded = reason == "0"
         if reason == supervisor.OVER_MEMORY or any(sign in stderr for sign in OUT_OF_MEMORY):
             return BotFailure(MEMORY, f"it needed more than {self.limits.memory:,} MB.")
         how = f"ended with exit status {reason}" if reason else "closed its output"
@@ -239,6 +263,7 @@ class BotProcess:
         with suppress(OSError):  # in case the bot has stopped its supervisor
             os.killpg(self._supervisor.pid, signal.SIGKILL)
         self._supervisor.wait()
+        self._read_errors()
         self._control.close()
         os.close(self._output)
         os.close(self._errors)

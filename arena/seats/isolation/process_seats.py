@@ -7,7 +7,7 @@ are asked in turn, not together, so that one bot's thinking does not run down an
 import os
 import time
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -23,7 +23,7 @@ from arena.seats.fault_messages import bot_error, illegal_text
 from arena.seats.in_process import PythonSeat
 from arena.seats.isolation.handshake import handshake, launch
 from arena.seats.isolation.limits import Limits
-from arena.seats.isolation.process import BotProcess
+from arena.seats.isolation.process import PRINTS_KEPT, BotProcess
 from arena.seats.isolation.protocols.base import BotProtocol
 from arena.seats.lineup.player import LineUp, Player
 from arena.seats.lineup.program import ACPC, BotFailure
@@ -43,6 +43,15 @@ def _room_for_processes() -> int:
     return max(MIN_PROCESSES, min(share // PROCESS_BYTES, MAX_PROCESSES))
 
 
+def add_prints(kept: dict[str, str], more: Mapping[str, str]) -> bool:
+    """Add to what each bot has printed, as far as the cap. Return whether anything was added."""
+    added = False
+    for name, text in more.items():
+        if text := text[: max(PRINTS_KEPT - len(kept.get(name, "")), 0)]:
+            kept[name], added = kept.get(name, "") + text, True
+    return added
+
+
 class Message(NamedTuple):
     """An event or a request that is queued for a bot's process."""
 
@@ -56,6 +65,7 @@ class Runner:
     """A bot's process, started when it is first needed, and the messages queued for it."""
 
     player: Player
+    prints: dict[str, str]  # of all the bots, by name
     queue: list[Message] = field(default_factory=list)
     seats: int = 0  # that are in play
     running: tuple[BotProcess, BotProtocol] | None = None
@@ -65,6 +75,7 @@ class Runner:
         if self.running:
             (process, protocol), self.running = self.running, None
             process.close(protocol.grace if gracefully else 0)
+            add_prints(self.prints, {self.player.name: process.prints()})
         self.introduced.clear()
 
 
@@ -100,6 +111,7 @@ class ProcessSeats(FaultCountingSeats):
         self.remote: dict[int, RemoteSeat] = {}
         self.runners: dict[tuple[int, int], Runner] = {}  # by bot, and which of its seats
         self.starting_seconds = 0.0
+        self.prints: dict[str, str] = {}  # the start of what each bot printed, by name
         programs = [player for player in self.players if player.is_process]
         self.sitting_out = {player.name for player in programs if self._is_over_fault_limit(player)}
         self.timed_out: set[str] = set()
@@ -127,7 +139,7 @@ class ProcessSeats(FaultCountingSeats):
             seat = self.remote[entry] = RemoteSeat(player, number, Context(stream, payouts))
             which = entry if player.bot.protocol == ACPC else held[agent]
             held[agent] += 1
-            seat.runner = self.runners.setdefault((agent, which), Runner(player))
+            seat.runner = self.runners.setdefault((agent, which), Runner(player, self.prints))
             seat.runner.seats += 1
             stack = self.structure.settings.stack
             seat.start = TournamentStart(player_id, len(entries), stack, payouts)

@@ -12,29 +12,58 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from arena.errors import InputError
+from arena.wording import printable
+
 ROOT = "/bot"  # where the copy of the bot's files is
+PACKAGES = "/packages"  # and where its own installed requirements are
 SCRATCH = "/tmp"
 SCRATCH_BYTES = 128 * 2**20
 SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
 # Not all of /etc, which holds secrets.
 SETTINGS = ("alternatives", "ld.so.*", "localtime", "java*", "mono", "R", "perl", "python3*")
 OPTIONS = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
+NOT_INSTALLED = "bubblewrap is not installed"
 
 
-def _works(*options: str) -> bool:
+def _error(*options: str) -> str:
+    """Try to make a sandbox with these options, and return bubblewrap's error if it fails."""
     line = ["bwrap", *OPTIONS, "--ro-bind", "/", "/", "--proc", "/proc", *options, "true"]
     try:
-        return subprocess.run(line, capture_output=True, timeout=30).returncode == 0
-    except (OSError, subprocess.TimeoutExpired):
-        return False
+        done = subprocess.run(line, capture_output=True, timeout=30, text=True, errors="replace")
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return str(error)
+    if done.returncode == 0:
+        return ""
+    return printable(" ".join(done.stderr.split())) or f"exit status {done.returncode}"
 
 
 @cache
 def why_missing() -> str:
     """Return why no sandbox can be made, or "" if one can."""
     if not shutil.which("bwrap"):
-        return "bubblewrap is not installed"
-    return "" if _works() else "bubblewrap cannot make a sandbox on this system"
+        return NOT_INSTALLED
+    error = _error()
+    return error and f"bubblewrap is installed, but cannot make a sandbox ({error})"
+
+
+def _remedy(reason: str) -> str:
+    if reason == NOT_INSTALLED:
+        return "On Linux, install it, as with `sudo apt install bubblewrap`."
+    return (
+        "It needs user namespaces. On Ubuntu 24.04 and later, allow them with "
+        "`sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`, or give bwrap an AppArmor "
+        "profile; docs/isolation.md has one, and the remedies for containers and other systems."
+    )
+
+
+def require(isolate: bool = True, sandbox: bool = True) -> None:
+    """Raise an InputError unless bots will be sandboxed, given these options and this machine."""
+    if not (isolate and sandbox):
+        other = "--no-sandbox" if isolate else "--trusted"
+        raise InputError(f"--require-sandbox cannot be combined with {other}")
+    if reason := why_missing():
+        raise InputError(f"a sandbox is required, and {reason}. {_remedy(reason)}")
 
 
 @cache
@@ -43,7 +72,8 @@ def warn_once(reason: str) -> None:
     if reason:
         print(
             f"Warning: {reason}, so bots can use the network and read any file that you can, "
-            "the seed and each other's code among them.",
+            f"the seed and each other's code among them. {_remedy(reason)} "
+            "With --require-sandbox, a league refuses to play like this.",
             file=sys.stderr,
         )
 
@@ -52,7 +82,7 @@ def warn_once(reason: str) -> None:
 def _size_cap() -> list[str]:
     """Return the option that caps a scratch folder, if bubblewrap has it (since 0.7)."""
     cap = ["--size", str(SCRATCH_BYTES)]
-    return cap if _works(*cap, "--tmpfs", SCRATCH) else []
+    return [] if _error(*cap, "--tmpfs", SCRATCH) else cap
 
 
 @cache
@@ -141,11 +171,16 @@ def _sandbox_args(
 
 
 def command_prefix(
-    files: str, working_folder: str, programs: tuple[str, ...], private: tuple[str, ...]
+    files: str,
+    working_folder: str,
+    programs: tuple[str, ...],
+    private: tuple[str, ...],
+    packages: str,
 ) -> list[str]:
     """Return the words that run a command in a sandbox, with the folder `files` at ROOT."""
     return [
         *_sandbox_args(programs, private, tuple(filter(os.path.exists, private))),
-        *("--ro-bind", files, ROOT, "--remount-ro", "/dev", "--remount-ro", "/"),
+        *(("--ro-bind", packages, PACKAGES) if packages else ()),
+        *("--bind", files, ROOT, "--remount-ro", "/dev", "--remount-ro", "/"),
         *("--chdir", ROOT + working_folder, "--"),
     ]

@@ -16,6 +16,7 @@ class Program:
     pickled: bytes = field(default=b"", repr=False)  # a Python bot that was given as an object
     bot_files: BotFiles = field(default=BotFiles(), compare=False)
     import_folder: str = ""  # where its module is, if that is not installed
+    packages: str = ""  # a folder of installed requirements: read-only, and first on PYTHONPATH
     sandbox: bool = False
     private: tuple[str, ...] = ()  # paths that the sandbox must hide, wherever they are
     in_place: bool = False  # trusted: it runs among its own files, with our environment

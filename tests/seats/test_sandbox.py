@@ -1,0 +1,40 @@
+"""What a sandbox offers a bot, and what happens where none can be made."""
+
+import os
+from pathlib import Path
+
+import pytest
+from entrants import SHORT, SHORT_WORDS, bot, write
+
+import arena
+from arena.jobs.results.store import read_prints
+
+pytestmark = pytest.mark.slow
+
+BLOCKED = "bwrap: setting up uid map: Permission denied"
+
+
+def test_a_blocked_bubblewrap_is_explained_and_can_stop_the_league(command):
+    os.chmod(write("bin/bwrap", f"#!/bin/sh\necho '{BLOCKED}' >&2; exit 1"), 0o755)
+    words = ("league", bot("a.py"), "tag", *SHORT_WORDS, "--tournaments", 2, "--workers", 1)
+    environment = {**os.environ, "PATH": f"{Path('bin').absolute()}:{os.environ['PATH']}"}
+    refused = command(*words, "--require-sandbox", "--out", "refused", env=environment, status=2)
+    warned = command(*words, env=environment)
+    assert not Path("refused").exists()
+    for done in (refused, warned):
+        said = " ".join(done.stderr.split())
+        assert BLOCKED in said and "apparmor_restrict_unprivileged_userns=0" in said
+
+
+@pytest.mark.parametrize("option", [{"trusted": True}, {"sandbox": False}])
+def test_a_sandbox_cannot_be_both_required_and_turned_off(option):
+    with pytest.raises(arena.InputError, match="cannot be combined"):
+        arena.league(["tag", "rock"], require_sandbox=True, **option)
+
+
+def test_each_bots_prints_are_kept_apart_and_capped():
+    bots = [bot("a.py", "print('a' * 30_000)"), bot("b.py", top="print('hello')"), bot("c.py")]
+    result = arena.league(bots, tournaments=12, workers=1, seed=1, **SHORT)
+    prints = read_prints(Path(result.out))
+    assert set(prints) == {"a", "b"} and set(prints["b"].split()) == {"hello"}
+    assert len(prints["a"]) == 64_000 and set(prints["a"]) == {"a", "\n"}
