@@ -18,6 +18,7 @@ from .calculators.push_fold.solve import Solution as Solution
 from .calculators.push_fold.solve import SolvedSeat as SolvedSeat
 from .calculators.push_fold.solve import SolvedSpot as SolvedSpot
 from .calculators.push_fold.solve import solve as solve
+from .charts.counts import RuleCount as RuleCount
 from .config.levels import LevelStakes as LevelStakes
 from .config.load import list_configs as list_configs
 from .errors import BotError as BotError

@@ -135,7 +135,12 @@ def toml_error(path: Path, text: str, error: Exception, first_line: int = 1) -> 
 
 def read_rows(path: Path, max_bytes: int) -> dict[int, list[str]]:
     """Return a CSV file's non-empty rows by line number, whichever delimiter it uses."""
-    text = re.sub(r'^"?sep=."?\n', "\n", read_text(path, max_bytes))
+    return csv_rows(read_text(path, max_bytes), path)
+
+
+def csv_rows(text: str, path: Path) -> dict[int, list[str]]:
+    """Do as `read_rows` does, with the text of the file at `path`."""
+    text = re.sub(r'^"?sep=."?\n', "\n", text)
     readings = []
     for delimiter in DELIMITERS:
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)

@@ -29,6 +29,10 @@ def solve(
             help="Chart a spot ('BB call SB'), a seat's spots (BB) or all. May be repeated.",
         ),
     ] = None,
+    save: Annotated[
+        str | None,
+        typer.Option(metavar="FILE.csv", help="Write the ranges as a chart, which is a bot."),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Find push/fold equilibrium ranges in hold'em, in chips or by ICM."""
@@ -44,7 +48,10 @@ def solve(
         small_blind=small_blind,
     )
     charted = choose_spots(solution, charts or [])
+    saved = None if save is None else solution.save_chart(save)
     if as_json:
         options.print_json(asdict(solution))
     else:
         print_solution(solution, charted)
+        if saved:
+            options.print_written(saved, as_json=False)

@@ -217,8 +217,9 @@ class SweepJudge:
         column, deals = standing["rivals"].index(self.winner), standing["deals"]
         reach = 0.0 if index == self.winner else self.reach
         gap = _interval(standing["leads"], standing["deviations"], column, deals, reach)
-        params = {key: player.params.get(key, player.stream) for key in self.keys}
-        if player.is_process:  # only its own process knows the types of its parameters
+        known = {**player.params, **(player.chart.params if player.chart else {})}
+        params = {key: known.get(key, player.stream) for key in self.keys}
+        if player.is_process or player.chart:  # its parameters are still text
             params = {key: _as_number(value) for key, value in params.items()}
         return SweepPoint(player.name, params, deals, str(index) in self.dropped, *gap)
 

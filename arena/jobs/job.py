@@ -10,6 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.charts.counts import RuleCounts, added
 from arena.config.structure import Structure
 from arena.history.events import HandLog, PlayedHand
 from arena.history.phh.write import phh_sections
@@ -93,6 +94,7 @@ class Outcome:
     no_sandbox: str = ""  # why its worker could not give one to bots that should have had it
     luck_sums: LuckSums = field(default_factory=LuckSums)
     tracker: Any = 0  # if the job tracks: by bot, the kernel's counts in `TRACKER_SHAPE`
+    rule_counts: RuleCounts = field(default_factory=dict)
     net_luck: Any = None  # if it adjusts: each entry's luck in whole cents, at the default weights
     checkpoint: str = ""  # for a comparison or a sweep: its state after these, as JSON
     # The rest are not stored. The luck follows `rows`, and is in cents.
@@ -125,6 +127,7 @@ def combined(outcomes: Sequence[Outcome], rows: NDArray[np.void]) -> Outcome:
         no_sandbox=outcomes[0].no_sandbox,
         luck_sums=luck_sums,
         tracker=sum(outcome.tracker for outcome in outcomes),
+        rule_counts=added(outcome.rule_counts for outcome in outcomes),
     )
 
 
@@ -248,6 +251,7 @@ def _play(
         tracker=block["tracker"][0].view(np.int64).reshape(-1, *TRACKER_SHAPE).copy()
         if job.track
         else 0,
+        rule_counts=driver.charts.counts(driver.setup_block),
         luck=terms_of(block["luck"][0]) if job.adjust else None,
         rival_luck=rival_terms(block["luck"][0], len(players)) if job.adjust else None,
         decisions=decisions,

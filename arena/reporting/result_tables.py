@@ -12,6 +12,7 @@ from arena.jobs.results.league_result import Standing
 from arena.jobs.results.result import AgentResult
 from arena.reporting.table import (
     MISSING,
+    Cell,
     Column,
     Table,
     interval_columns,
@@ -301,3 +302,28 @@ def attack_table(result: "TrainResult") -> Table:
     ]
     drawing = intervals_drawing(unit.label, unit, names, scores)
     return Table(f"Simple attacks on {result.target}", columns, drawing=drawing)
+
+
+def rule_tables(bots: Bots) -> list[Table]:
+    """Return a table for each chart, of how often each of its rules decided."""
+    tables = []
+    for bot, rules in ((bot, bot.rules) for bot in bots if bot.rules):
+        several = len({rule.file for rule in rules}) > 1
+        lines = [f"{rule.file} {rule.line}" if several else rule.line for rule in rules]
+        fired = [
+            Cell(f"{rule.fired:,}", rule.fired) if rule.fired else Cell("never", 0, "bad")
+            for rule in rules
+        ]
+        columns = [
+            text_column("Line", lines),
+            text_column("Rule", [rule.rule for rule in rules]),
+            number_column(
+                "Reached",
+                [rule.reached for rule in rules],
+                ",",
+                "Decisions that fitted all but its hands, and that no earlier rule took",
+            ),
+            Column("Fired", fired, "Decisions that it made"),
+        ]
+        tables.append(Table(f"Rules of {bot.name}", columns))
+    return tables

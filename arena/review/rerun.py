@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,8 @@ from arena.seats.fault_log import FaultLog
 from arena.seats.isolation.limits import read_limits
 from arena.seats.isolation.load import load_entrants
 from arena.seats.lineup.bot_files import still_has_digest
-from arena.seats.lineup.spec import COMMAND_PREFIXES, parse_spec
+from arena.seats.lineup.chart_bot import base_source, with_stored_charts
+from arena.seats.lineup.spec import COMMAND_PREFIXES
 
 SIGNS_OF_PLAY = ("faults", "vpip_hands", "later_raises", "later_calls")  # columns of the entries
 
@@ -114,7 +116,7 @@ def seatings(folder: ResultFolder, numbers: Sequence[int], entries: int) -> Iter
 def was_isolated(folder: ResultFolder) -> bool:
     """Say whether the run isolated its bots. A program has a process even if it did not."""
     specs = [str(folder.specs[name]) for name in folder.summary["isolated"]]
-    programs = [parse_spec(spec).source.startswith(COMMAND_PREFIXES) for spec in specs]
+    programs = [base_source(spec).startswith(COMMAND_PREFIXES) for spec in specs]
     return bool(folder.summary["sandbox"]) or not all(programs)
 
 
@@ -132,7 +134,7 @@ def _changes(folder: ResultFolder, job: Job) -> dict[int, list[str]]:
     return changes
 
 
-def _specs(folder: ResultFolder) -> list[dict[str, str]]:
+def _specs(folder: ResultFolder) -> list[dict[str, Any]]:
     for name, spec in folder.specs.items():
         if spec is None:
             raise InputError(
@@ -140,7 +142,10 @@ def _specs(folder: ResultFolder) -> list[dict[str, str]]:
                 'keep="all" keeps every hand of a run'
             )
     # A name such as tag,open=0.3 cannot stand in a spec, so each gets its own once it is loaded.
-    return [{"bot": str(spec), "name": str(i)} for i, spec in enumerate(folder.specs.values())]
+    charts = folder.summary.get("charts", {})
+    with reading(folder.file):
+        bots = [with_stored_charts(str(spec), charts) for spec in folder.specs.values()]
+    return [bot | {"name": str(i)} for i, bot in enumerate(bots)]
 
 
 class Rerun:

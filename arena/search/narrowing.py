@@ -18,6 +18,7 @@ from arena.bot.records import Array
 from arena.bot.view_record import BET, DREW, RAISED, MoveRecord, Rng, ViewRecord
 from arena.cards.range_sampler import WeightedHands, list_hands
 from arena.cards.streams import mix, random_cards, random_word
+from arena.charts.rules import MAX_RULES, NEGLIGIBLE, Rulebook, chart_chances
 from arena.encoding.actions import list_actions
 from arena.encoding.network import Network, forward, spare_codes, spare_layer, spare_weights
 from arena.encoding.numbers import UNKNOWN
@@ -28,7 +29,14 @@ from arena.engine.view import view_for
 from arena.jit.decorator import kernel, unchecked
 from arena.jit.intrinsics import count_bits, part, scratch
 from arena.search.rewind import Rewinder
-from arena.search.rollout_bots import RolloutBot, SeatBot, ask_bot, clear_memory, shown_to
+from arena.search.rollout_bots import (
+    RolloutBot,
+    SeatBot,
+    ask_bot,
+    clear_memory,
+    seat_bots,
+    shown_to,
+)
 from arena.seats.lineup.kinds import is_policy
 from arena.seats.lineup.policies.table import (
     Lookup,
@@ -47,6 +55,7 @@ THOROUGH = 20_000  # hands to try before concluding that the bot never makes a m
 SAME_MOVE, SAME_KIND, CHANCES = range(3)
 
 spare_view, spare_rng = scratch(ViewRecord, 1), scratch(Rng, 1)
+rule_codes, rule_chances = scratch(int, MAX_RULES), scratch(float, MAX_RULES)
 
 
 @kernel
@@ -158,6 +167,26 @@ def chances_of_table(
 
 
 @kernel(separate=True)
+def add_chances_of_chart(
+    hand: Hand, view: ViewRecord, book: Rulebook, masks: Array[int], chances: Array[float]
+) -> None:
+    """Turn the chances of a chart's base into those of the chart."""
+    move, codes, shares = view.history[hand.history_length], rule_codes(), rule_chances()
+    for i in range(len(masks)):
+        if masks[i] == 0:
+            continue
+        give_hole(hand, view, masks, i)
+        count = chart_chances(view_for(hand, hand.seat, np.uint64(0)), book, codes, shares)
+        sums, left = part(chances, CHANCES * i, CHANCES), 1.0
+        for j in range(count):
+            left -= shares[j]
+        for j in range(CHANCES):
+            sums[j] *= left if left > NEGLIGIBLE else 0.0
+        for j in range(count):
+            add_chance(hand, move, codes[j], shares[j], sums)
+
+
+@kernel(separate=True)
 def sample_hands(stub: int, count: int, rng: Rng, masks: Array[int]) -> None:
     for i in range(len(masks)):
         masks[i] = random_cards(rng, stub, count)
@@ -205,6 +234,8 @@ class _SeatReader:
     def chances(self, place: int, masks: Any) -> tuple[NDArray[np.float64], bool]:
         """Return each hand's chances of a move in the history, and whether they are exact."""
         hand, view, bot = self.rewinder.before_move(place), self.rewinder.view, self.bot
+        seated = seat_bots({hand.seat: bot.base}, view.seats) if bot.base else self.seated
+        bot = bot.base or bot
         chances: Any = np.zeros(CHANCES * len(masks))
         exact = True
         if is_policy(bot.player.bot):
@@ -212,7 +243,10 @@ class _SeatReader:
         elif isinstance(bot.player.bot, StrategyTable):
             unchecked(chances_of_table)(hand, view, bot.params, masks, chances)
         else:
-            exact = unchecked(chances_of_bot)(hand, view, *self.seated, masks, self.rng, chances)
+            exact = unchecked(chances_of_bot)(hand, view, *seated, masks, self.rng, chances)
+        if self.bot.base:
+            rulebook = self.bot.player.bot.rulebook_in(self.bot.params)
+            unchecked(add_chances_of_chart)(hand, view, rulebook, masks, chances)
         # If it has had a hidden card since, which card that was is a random choice.
         exact &= int(hand.hole[hand.seat]).bit_count() == self.count
         chances[np.isnan(chances)] = 0  # a policy that overflows is reported by its rollouts

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from arena.errors import InputError, brief
 from arena.jit.bot_call import call_bot
 from arena.jit.decorator import kernel
 from arena.jit.intrinsics import part, zero_bytes
+from arena.seats.lineup.chart_agent import ChartAgent
 from arena.seats.lineup.compiled_agent import CompiledAgent, check_policy_fits
 from arena.seats.lineup.kinds import is_policy
 from arena.seats.lineup.player import BotLike, Player, load_player
@@ -39,13 +40,15 @@ class RolloutBot(NamedTuple):
     player: Player
     address: int
     params: Any  # as 64-bit words
+    base: "RolloutBot | None" = None  # of a chart
 
 
 def load_rollout_bot(given: BotLike) -> RolloutBot:
     """Load a compiled bot or a policy, and refuse any other kind."""
     if isinstance(given, str) and given.partition(",")[0] in installed():
         return _installed_bot(given)
-    return _rollout_bot(given.player if isinstance(given, CompiledAgent) else load_player(given))
+    loaded = isinstance(given, CompiledAgent | ChartAgent)
+    return _rollout_bot(cast(CompiledAgent, given).player if loaded else load_player(given))
 
 
 @lru_cache(maxsize=64)
@@ -61,9 +64,9 @@ def _rollout_bot(player: Player) -> RolloutBot:
             "cannot call Python, ONNX Runtime or a program; give a house bot, an @arena.compiled "
             "bot or a .npz policy, or search with arena.HandState"
         )
-    return RolloutBot(
-        player, player.bot.addresses[0], np.frombuffer(player.bot.pack(player.params))
-    )
+    params = np.frombuffer(player.bot.pack(player.params))
+    base = _rollout_bot(player.base) if player.chart else None
+    return RolloutBot(player, player.bot.addresses[0], params, base)
 
 
 def load_opponents(opponents: Opponents) -> RolloutBot | dict[int, RolloutBot]:
@@ -89,8 +92,9 @@ def bots_by_seat(
     if missing := [seat for seat in live if seat not in given]:
         raise InputError(f"opponents: seat {missing[0]} is in the hand, and has no bot")
     for seat in live:
-        if is_policy(given[seat].player.bot):
-            check_policy_fits(given[seat].player, view)
+        player = (given[seat].base or given[seat]).player
+        if is_policy(player.bot):
+            check_policy_fits(player, view)
     return {seat: given[seat] for seat in live}
 
 
@@ -98,7 +102,7 @@ def seat_bots(bots: Mapping[int, RolloutBot], seats: int) -> tuple[Any, Any]:
     """Return a `SeatBot` for each seat, and the array of their parameters and memories."""
     records, parts, size = np.zeros(seats, dtype_of(SeatBot)), [], 0
     params_starts: dict[int, int] = {}
-    for seat, (player, address, params) in bots.items():
+    for seat, (player, address, params, _) in bots.items():
         if id(params) not in params_starts or not player.bot.trusted:
             params_starts[id(params)] = size
             parts.append(params)

@@ -17,6 +17,7 @@ from arena.errors import BotError
 from arena.history.events import HandLog, PlayedHand
 from arena.jit.decorator import prepare
 from arena.seats.answer_log import AnswerLog
+from arena.seats.chart_seats import ChartSeats
 from arena.seats.fault_messages import bot_error, exception_text, illegal_text, with_traceback
 from arena.seats.in_process import PythonSeats
 from arena.seats.kernel_setup import new_setup, new_tournaments
@@ -63,7 +64,7 @@ class Driver:
         self.python = python or PythonSeats(structure, self.players, stop_on_fault)
         self.adjust, self.track, self.compared = adjust, track, compared
         self.decisions: list[NDArray[np.void]] = []  # of the `compared` bots, in pieces
-        self.log = HandLog()
+        self.log, self.charts = HandLog(), ChartSeats(self.players)
         self.answer_log: AnswerLog | None = None
         for player in self.players:
             player.check_fit(structure)
@@ -180,7 +181,8 @@ class Driver:
             if self.structure.sells_chips:
                 for _, _, key, _, slot, _ in waiting:
                     self.python.refresh_payouts(key, self.slots[slot])
-            self.block["answers"][0, :count] = self.python.decide(waiting, outbox)
+            codes = self.charts.decide(waiting, outbox, self.slots, self.python.decide)
+            self.block["answers"][0, :count] = codes
             if self.answer_log:
                 self.answer_log.add(*(self.block[key][0, :count] for key in ("waiting", "answers")))
 

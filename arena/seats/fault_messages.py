@@ -10,6 +10,7 @@ from arena.bot.card import spell
 from arena.bot.view import View
 from arena.errors import BotError
 from arena.seats.lineup.answers import exception_text as exception_text
+from arena.seats.lineup.chart_bot import OWN_MEMORY
 from arena.seats.lineup.kinds import is_data
 from arena.seats.lineup.player import Player
 
@@ -38,6 +39,8 @@ def illegal_text(view: View, code: int) -> str:
 
 def with_traceback(error: Exception, player: Player, view: Any, scratch: Any) -> BaseException:
     """Give a compiled bot's exception a traceback, by running the bot again as plain Python."""
+    if player.chart:
+        player, scratch = player.base, scratch[OWN_MEMORY:]
     if is_data(player.bot):
         return error.with_traceback(None)
     bot, size = player.bot, player.kernel_bot().copied_words

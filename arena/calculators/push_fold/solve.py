@@ -1,12 +1,15 @@
 """`arena.solve`: push/fold equilibria in no-limit hold'em."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from numbers import Real
+from pathlib import Path
 
 from arena.calculators.icm import _amounts
 from arena.calculators.push_fold.all_ins import DEALT, HANDS
+from arena.calculators.push_fold.chart_csv import spot_rows, write_chart
 from arena.calculators.push_fold.game import DECIMALS, Node, PushFoldGame
 from arena.calculators.push_fold.table import PushFoldTable
 from arena.errors import InputError, brief, unknown
@@ -59,6 +62,12 @@ class Solution:
             if spot.name.lower() == str(name).lower():
                 return spot
         raise unknown("spot", name, [spot.name for spot in self.spots])
+
+    def save_chart(self, path: str | os.PathLike[str]) -> Path:
+        """Write the ranges to a new CSV file, as a chart that plays them at about these depths."""
+        seats = [(seat.name, seat.stack) for seat in self.seats]
+        rows = (spot_rows(seats, spot.seat, spot.against, spot.range) for spot in self.spots)
+        return write_chart(path, [row for pair in rows for row in pair])
 
 
 def _forced_bet(name: str, value: float, most: float) -> float:

@@ -32,6 +32,7 @@ LABELS = {  # for the keys that are not named after an argument
 def describe(command: str, job: Job, numbers: range, **more: Any) -> dict[str, Any]:
     """Return all that decides a job's results, as `run.json` has it."""
     players = [job.line_up.players[i] for i in job.line_up.order]
+    charts = {file.path: file.text for p in players if p.chart for file in p.chart.files}
     return {
         "command": command,
         "settings": job.structure.settings.model_dump(mode="json", exclude_none=True),
@@ -40,6 +41,7 @@ def describe(command: str, job: Job, numbers: range, **more: Any) -> dict[str, A
         "digests": {player.name: player.digest() for player in job.line_up.players},
         "cannot_play": job.line_up.cannot_play(),
         "build_logs": {bot.name: bot.build_log for bot in job.line_up.players if bot.build_log},
+        **({"charts": charts} if charts else {}),
         "seed": str(job.seed),
         "first": numbers.start,
         "planned": len(numbers),
@@ -97,6 +99,9 @@ def _changes(stored: dict[str, Any], wanted: dict[str, Any]) -> Iterator[str]:
                     # A file that has only appeared may be the bot's own output.
                     if digest and (found or not still_has_digest(file, digest)):
                         yield f"{file} of the bot {bot!r} changed"
+        elif key == "charts":
+            changed = _keys_changed(old, new) if same_bots else ()
+            yield from (f"the chart {file} changed" for file, _, _ in changed)
         elif key == "seed":  # a league's is still a secret
             yield "seed is not the one that it began with"
         elif isinstance(new, dict):

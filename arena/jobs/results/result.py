@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from arena.charts.counts import RuleCount
 from arena.jobs.results import arrow
 from arena.statistics.tracker import Stats
 
@@ -49,6 +50,8 @@ class AgentResult:
     variance_cut: float | None = None  # the raw figure's variance, over the adjusted one's
     # With `stats`.
     stats: Stats | None = None
+    # Charts only: how often each rule decided.
+    rules: list[RuleCount] | None = None
 
 
 @dataclass(frozen=True)

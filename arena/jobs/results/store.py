@@ -6,7 +6,7 @@ import json
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -17,6 +17,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from arena.bot.records import dtype_of
+from arena.charts.counts import RuleCount
 from arena.errors import InputError
 from arena.jobs.job import Outcome, joined
 from arena.jobs.results.output_files import write_atomically
@@ -101,6 +102,10 @@ def _parse_outcome(
         faults=FaultLog.from_dict(totals["faults"]),
         luck_sums=LuckSums.from_dict(totals["luck_sums"]),
         tracker=np.array(totals["tracker"]),
+        rule_counts={
+            name: [RuleCount(**count) for count in counts]
+            for name, counts in totals.get("rule_counts", {}).items()
+        },
         net_luck=luck,
         checkpoint=totals.get("checkpoint", ""),
     )
@@ -142,6 +147,8 @@ def _totals(outcome: Outcome, clock: float) -> str:
             "play_seconds": clock,
         }
         | ({"checkpoint": outcome.checkpoint} if outcome.checkpoint else {})
+        | ({"rule_counts": outcome.rule_counts} if outcome.rule_counts else {}),
+        default=asdict,
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from arena.charts.counts import RuleCounts, added
 from arena.config.structure import Structure
 from arena.jobs.job import Outcome
 from arena.jobs.results.finishes import Finishes
@@ -92,6 +93,7 @@ class Tally:
         self.levels_reached = np.zeros(levels, np.int64)
         self.luck_sums = LuckSums()
         self.tracker: Any = 0
+        self.rule_counts: RuleCounts = {}
         self._digest = hashlib.sha256()
 
     def add(self, outcome: Outcome) -> None:
@@ -101,6 +103,7 @@ class Tally:
         self.faults.add(outcome.faults)
         self.luck_sums.add(outcome.luck_sums)
         self.tracker = self.tracker + outcome.tracker
+        self.rule_counts = added([self.rule_counts, outcome.rule_counts])
         self.equity += outcome.equity.astype(object)
         self.levels_reached += outcome.levels_reached
         self._digest.update(
@@ -241,5 +244,6 @@ class Tally:
             bb_per_100_low=win_rate[1],
             bb_per_100_high=win_rate[2],
             stats=stats_of(self.tracker[index]) if np.ndim(self.tracker) else None,
+            rules=self.rule_counts.get(self.names[index]),
             **self._adjusted(index),
         )

@@ -20,6 +20,7 @@ from arena.reporting.result_tables import (
     fault_tables,
     luck_tables,
     ranked,
+    rule_tables,
     standings_table,
     tracker_tables,
 )
@@ -128,7 +129,7 @@ def _sections(folder: ResultFolder, bots: Bots, max_hands: int) -> list[Section]
         Section("Standings", [standings_table(bots, unit), *luck_tables(bots, unit), *cut]),
         Section("Results", results),
         Section("Head to head", [*head_to_head, *charts.rank_chart(drawn)]),
-        Section("Style", [*style, *tracker_tables(bots)]),
+        Section("Style", [*style, *tracker_tables(bots), *rule_tables(bots)]),
         Section("Replay", _replays(folder, replays)),
         Section("Faults", _faults(folder, bots, replays)),
     ]

@@ -10,6 +10,7 @@ from arena.reporting.result_tables import (
     luck_tables,
     place_groups,
     ranked,
+    rule_tables,
     standings_table,
     tracker_tables,
     unless_zero,
@@ -34,7 +35,7 @@ def print_run(result: RunResult) -> None:
     if bots := ranked(result.agents, unit):
         render_table(standings_table(bots, unit), title="")
         render_tables([*luck_tables(bots, unit), _style_table(bots), *_equity_tables(bots)])
-        render_tables(tracker_tables(bots))
+        render_tables([*tracker_tables(bots), *rule_tables(bots)])
         say()
     say(f"Seed {result.seed}, fingerprint {result.fingerprint}")
     if result.out:

@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 from arena.errors import InputError, brief, did_you_mean, unknown
 from arena.seats.isolation import sandbox as sandboxes
 from arena.seats.lineup.bot_files import BotFiles, find_bot_files, path_under, read_bot_file
+from arena.seats.lineup.chart_bot import Chart
 from arena.seats.lineup.kinds import is_compiled, is_data
 from arena.seats.lineup.player import (
     BotLike,
@@ -29,10 +30,11 @@ from arena.seats.lineup.player import (
     listed,
     load_player,
     named_player,
+    split_charts,
     split_given,
 )
 from arena.seats.lineup.program import ACPC, PYTHON, Program
-from arena.seats.lineup.registry import NPZ, find, locate, policy_file
+from arena.seats.lineup.registry import NPZ, find, is_chart_file, locate, policy_file
 from arena.seats.lineup.spec import COMMAND_PREFIXES, parse_spec, spec_text
 
 HOUSE = "arena_agents"
@@ -194,9 +196,12 @@ def load_entrants(
 
     `cmd:` and `acpc:` bots always do. With `isolate`, so do all but house bots and `.npz` policies.
     """
-    given = listed(bots)
+    entrants = listed(bots)
+    given, add_charts = zip(*map(split_charts, entrants), strict=True)
     origins = [_origin(split_given(bot)[0]) for bot in given]
     mains = {path for origin in origins for path in origin.mains}
+    sources = (split_given(bot)[0] for bot in entrants)
+    mains |= {_absolute(s) for s in sources if isinstance(s, str) and is_chart_file(s)}
     private = {results, Path.cwd(), *mains, *(path.parent for path in mains)}
     sandbox_options = {
         "sandbox": isolate and sandbox,
@@ -205,12 +210,11 @@ def load_entrants(
     files_by_mains = {
         key: find_bot_files(key, mains) for key in {tuple(origin.mains) for origin in origins}
     }
-    return line_up_of(
-        [
-            _load(bot, origin, files_by_mains[tuple(origin.mains)], isolate, **sandbox_options)
-            for bot, origin in zip(given, origins, strict=True)
-        ]
-    )
+    players = [
+        _load(bot, origin, files_by_mains[tuple(origin.mains)], isolate, **sandbox_options)
+        for bot, origin in zip(given, origins, strict=True)
+    ]
+    return line_up_of([add(player) for add, player in zip(add_charts, players, strict=True)])
 
 
 class PackedBot(NamedTuple):
@@ -220,6 +224,7 @@ class PackedBot(NamedTuple):
     params: dict[str, Any]
     stream: int
     program: Program
+    chart: Chart | None = None
 
 
 def packed(player: Player) -> Player | PackedBot:
@@ -227,12 +232,13 @@ def packed(player: Player) -> Player | PackedBot:
     if player.is_process:
         bot_files = player.bot.bot_files.loaded()
         return replace(player, bot=replace(player.bot, bot_files=bot_files, in_place=False))
-    program = _origin(parse_spec(player.spec).source if player.spec else player.bot).program
+    base = player.base
+    program = _origin(parse_spec(base.spec).source if base.spec else base.bot).program
     if program is None:
         return player
-    pickled = b"" if player.spec else _pickled(player.bot)
+    pickled = b"" if base.spec else _pickled(base.bot)
     program = replace(program, bot_files=player.bot_files.loaded(), pickled=pickled)
-    return PackedBot(player.name, player.params, player.stream, program)
+    return PackedBot(player.name, player.params, player.stream, program, player.chart)
 
 
 def _forget_other_jobs(root: str) -> None:
@@ -251,6 +257,9 @@ def unpacked(packed_bot: Player | PackedBot, root: str) -> Player:
     """Turn the result of `packed` back into a Player, writing its files under `root`."""
     if isinstance(packed_bot, Player):
         return packed_bot
+    if packed_bot.chart:
+        base = unpacked(packed_bot._replace(chart=None), root)
+        return base.with_chart(packed_bot.chart, packed_bot.name, None)
     program = packed_bot.program
     program.bot_files.unpack(root)
     if program.pickled:

@@ -21,6 +21,7 @@ from arena.errors import InputError
 from arena.helpers.helper import view_words
 from arena.jit.decorator import unchecked
 from arena.seats.lineup.batched import needed_layout, strategy_of_weights
+from arena.seats.lineup.chart_agent import chart_agent
 from arena.seats.lineup.kinds import is_policy
 from arena.seats.lineup.player import Player
 from arena.seats.lineup.policies.table import StrategyTable
@@ -154,6 +155,8 @@ class TableAgent(CompiledAgent):
 
 def agent_of(player: Player) -> Agent:
     """Return a new `Agent` that plays as a player of this process does."""
+    if player.chart:
+        return chart_agent(player, agent_of(player.base))
     if not player.is_compiled:
         return player.new_agent()
     if isinstance(player.bot, StrategyTable):

@@ -5,7 +5,7 @@ import hashlib
 import os
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,14 +13,16 @@ from typing import Any
 
 import arena
 from arena.bot.agent import Agent
+from arena.charts.chart_file import ChartFile
 from arena.config.structure import Structure
 from arena.config.values import read_whole
 from arena.errors import InputError, brief
 from arena.seats.kernel_setup import KernelBot
 from arena.seats.lineup.bot_files import BotFiles, relative_path
+from arena.seats.lineup.chart_bot import Chart, ChartBot, ChartSpec, is_chart
 from arena.seats.lineup.compiled import CompiledBot
 from arena.seats.lineup.kinds import is_data
-from arena.seats.lineup.program import Program
+from arena.seats.lineup.program import ACPC, Program
 from arena.seats.lineup.registry import FILE, checked_params, find, is_bot, is_house, policy_file
 from arena.seats.lineup.spec import COMMAND_PREFIXES, parse_spec, spec_text
 
@@ -41,6 +43,31 @@ class Player:
     stream: int
     spec: str | None  # None if it was given as an object
     bot_files: BotFiles = field(default=BotFiles(), compare=False)
+    # Rules that decide before the bot is asked. `bot` and `params` are then the base's, except that
+    # a compiled base is wrapped in a ChartBot.
+    chart: Chart | None = None
+
+    @property
+    def base(self) -> "Player":
+        """The player without its chart."""
+        if not self.chart:
+            return self
+        if isinstance(self.bot, ChartBot):
+            base: Player = self.bot.base
+            return replace(base, name=self.name)
+        return replace(self, chart=None, spec=self.chart.base_spec)
+
+    def with_chart(self, chart: Chart, name: str, spec: str | None) -> "Player":
+        """Return a player that follows a chart, and otherwise plays as this one does."""
+        base = self.base
+        if base.is_process and base.bot.protocol == ACPC:
+            raise InputError(f"{name}: an ACPC bot follows every move, so it cannot be a base")
+        if self.chart:
+            rules, files = chart.rules + self.chart.rules, chart.files + self.chart.files
+            chart = Chart(rules, files, {**self.chart.params, **chart.params})
+        chart = replace(chart, base_spec=base.spec)
+        bot = ChartBot(chart, base) if base.is_compiled else base.bot
+        return replace(base, name=name, bot=bot, spec=spec, chart=chart)
 
     @property
     def is_compiled(self) -> bool:
@@ -76,6 +103,10 @@ class Player:
         It covers the bot's files and parameters, and whether it could start. It does not depend on
         the bot's name, or on which folder its files were in.
         """
+        if self.chart:
+            rules = [rule._replace(file="", line=0, text="") for rule in self.chart.rules]
+            base = self.base.digest()
+            return base and hashlib.sha256(ascii((base, rules)).encode()).hexdigest()
         source, files = parse_spec(self.spec or "object").source, self.bot_files.digests()
         if self.spec is None or not (files or is_house(source) or self.why_it_cannot_play):
             return None
@@ -120,7 +151,9 @@ class Player:
 
     def check_fit(self, structure: Structure) -> None:
         """Raise an InputError if the bot is a policy that cannot play this structure."""
-        if check := getattr(self.bot, "_check_fit", None):
+        if self.chart:
+            self.chart.check_fit(structure)
+        if check := getattr(self.base.bot, "_check_fit", None):
             try:
                 check(structure, self.params)
             except InputError as error:
@@ -128,6 +161,8 @@ class Player:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle by spec where there is one, so that another process loads the code itself."""
+        if self.chart:
+            return Player.with_chart, (self.base, self.chart, self.name, self.spec)
         if self.spec is not None and not self.is_process and not is_data(self.bot):
             # A user's compiled bot goes too, with the values that its globals have here.
             state = {"bot": self.bot} if self.is_compiled and not self.bot.trusted else None
@@ -151,7 +186,7 @@ def split_given(given: BotLike) -> tuple[Any, dict[str, Any]]:
     if isinstance(bot, str | os.PathLike):
         parsed = parse_spec(os.fspath(bot))
         return parsed.source, parsed.params | params
-    if not is_bot(bot):
+    if not is_bot(bot) and not isinstance(bot, ChartFile):
         raise InputError(f"{brief(bot)} is not a bot; give a spec, an Agent or a compiled bot")
     return bot, params
 
@@ -164,13 +199,20 @@ def _default_name(short_name: str, params: Mapping[str, Any]) -> str:
     return f"{' '.join(name.split())[:40]}...{zlib.crc32(name.encode(errors='replace')):08x}"
 
 
+def _checked_name(short_name: str, params: Mapping[str, Any]) -> str:
+    name = str(params.get("name", _default_name(short_name, params)))
+    if not name.strip() or len(name) > MAX_NAME or not name.isprintable():
+        raise InputError(
+            f"{short_name}: name = {brief(name)}: must be 1 to {MAX_NAME} printable characters"
+        )
+    return name
+
+
 def named_player(bot: Any, short_name: str, params: dict[str, Any], spec: str | None) -> Player:
     """Build a Player, checking its name and parameters. A Program checks its own parameters."""
-    params = dict(params)
-    name = str(params.pop("name", _default_name(short_name, params)))
+    name = _checked_name(short_name, params)
+    params = {key: value for key, value in params.items() if key != "name"}
     try:
-        if not name.strip() or len(name) > MAX_NAME or not name.isprintable():
-            raise InputError(f"name = {brief(name)}: must be 1 to {MAX_NAME} printable characters")
         stream = read_stream(params.pop("stream", 0))
         checked = params if isinstance(bot, Program) else checked_params(bot, params)
         return Player(name, bot, checked, stream, spec)
@@ -178,9 +220,37 @@ def named_player(bot: Any, short_name: str, params: dict[str, Any], spec: str | 
         raise InputError(f"{short_name}: {error}") from None
 
 
+def split_charts(given: BotLike) -> tuple[BotLike, Callable[[Player], Player]]:
+    """Return a chart's base bot, and a function that puts the chart over it once it is loaded.
+
+    Any other bot is returned as it is, with a function that changes nothing.
+    """
+    source, params = split_given(given)
+    if not is_chart(source):
+        return given, lambda player: player
+    read = ChartSpec.read(source, params)
+    shown = {key: _short_base(value) if key == "base" else value for key, value in params.items()}
+    name = _checked_name(read.short_name, shown)
+    base, add_lower_charts = split_charts(read.base)
+    return base, lambda player: add_lower_charts(player).with_chart(read.chart, name, read.spec)
+
+
+def _short_base(base: Any) -> str:
+    """Return a base's name in a chart's own: a file's without its folder and suffix."""
+    source = split_given(base)[0]
+    if isinstance(source, ChartFile):
+        return Path(source.path).stem
+    if isinstance(source, str):
+        return Path(source).stem if os.path.exists(source) else str(base)
+    return str(getattr(source, "__name__", type(source).__name__))
+
+
 def load_player(given: BotLike) -> Player:
     """Load a Player from a spec, a bot, or a table such as `{"bot": "tag", "open": 0.3}`."""
     source, params = split_given(given)
+    if is_chart(source):
+        base, add_charts = split_charts(given)
+        return add_charts(load_player(base))
     if isinstance(source, str):
         return named_player(*find(source), params, spec_text(source, params))
     return named_player(source, getattr(source, "__name__", type(source).__name__), params, None)
@@ -229,7 +299,8 @@ def bots_or_default(
 def _main_file(player: Player, source: str) -> str | None:
     if source.startswith(COMMAND_PREFIXES):
         return next(iter(player.bot_files.paths), None)
-    return os.path.abspath(source) if FILE.fullmatch(source) or policy_file(source) else None
+    is_file = FILE.fullmatch(source) or policy_file(source) or is_chart(source)
+    return os.path.abspath(source) if is_file else None
 
 
 def _longer_names(namesakes: list[Player]) -> list[str]:
@@ -250,7 +321,7 @@ def _longer_names(namesakes: list[Player]) -> list[str]:
 
 
 def _is_same(a: Player, b: Player) -> bool:
-    return (a.bot, a.params, a.stream) == (b.bot, b.params, b.stream)
+    return (a.bot, a.params, a.stream, a.chart) == (b.bot, b.params, b.stream, b.chart)
 
 
 def _with_distinct_names(players: Sequence[Player]) -> list[Player]:

@@ -29,7 +29,7 @@ GROUP, HOUSE = "arena.agents", "arena_agents"
 FILE = re.compile(r"(.*\.py)(?::(\w+))?", re.DOTALL)
 MODULE = re.compile(r"(\w+(?:\.\w+)*):(\w+)|(\w+(?:\.\w+)+)")
 NPZ, ONNX = ".npz", ".onnx"
-FORMS = "FILE.py, FILE.npz, FILE.onnx, MODULE:NAME, cmd:COMMAND or acpc:COMMAND"
+FORMS = "FILE.py, FILE.csv, FILE.npz, FILE.onnx, MODULE:NAME, cmd:COMMAND or acpc:COMMAND"
 
 
 class LoadError(InputError):
@@ -40,6 +40,12 @@ def policy_file(source: object) -> str:
     """Return `.npz` or `.onnx` if `source` names a policy's file, and otherwise ""."""
     suffix = os.path.splitext(str(source))[1].lower()
     return suffix if suffix in (NPZ, ONNX) and not str(source).startswith(COMMAND_PREFIXES) else ""
+
+
+def is_chart_file(source: str) -> bool:
+    """Return whether a spec's source names a chart. A workbook does too, to be told how to save."""
+    suffixes = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+    return source.lower().endswith(suffixes) and not source.startswith(COMMAND_PREFIXES)
 
 
 @cache
