@@ -3,7 +3,8 @@
 from arena.config.structure import Structure
 from arena.config.variants import Variant
 from arena.history.steps import HandStep, HandSteps
-from arena.review.replay import Highlight, TournamentReplay
+from arena.review.highlights import Highlight
+from arena.review.replay import TournamentReplay
 from arena.review.rerun import what_changed
 from arena.wording import ordinal
 

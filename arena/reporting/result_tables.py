@@ -3,6 +3,7 @@
 A function that returns a list returns an empty one when the result has nothing for its table.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -150,10 +151,18 @@ def nash_tables(bots: Bots, unit: Unit) -> list[Table]:
     return [Table(name, columns, note, folded=len(league) > MAX_IN_DETAIL)]
 
 
+def _best_first(score: float | None) -> float:
+    return math.inf if score is None else -score
+
+
 def luck_tables(bots: Bots, unit: Unit) -> list[Table]:
-    """Return the scores without the luck of a spin's jackpots, and without that of the cards."""
+    """Return the scores without the luck of a spin's jackpots, and without that of the cards.
+
+    Each table ranks the bots by its own figure.
+    """
     tables = []
     if any(bot.mean_multiplier_roi is not None for bot in bots):
+        bots = sorted(bots, key=lambda bot: _best_first(bot.mean_multiplier_roi))
         scores = [
             (b.mean_multiplier_roi, b.mean_multiplier_low, b.mean_multiplier_high) for b in bots
         ]
@@ -162,6 +171,7 @@ def luck_tables(bots: Bots, unit: Unit) -> list[Table]:
         note = "As if every prize pool had been the mean one. Rare jackpots swamp the raw ROI."
         tables.append(_ranking(name, bots, ROI, scores, columns, note))
     if any(bot.adjusted_roi is not None for bot in bots):
+        bots = sorted(bots, key=lambda bot: _best_first(unit.score(bot, adjusted=True)[0]))
         scores = [unit.score(bot, adjusted=True) for bot in bots]
         cuts = [bot.variance_cut for bot in bots]
         columns = [
@@ -219,7 +229,7 @@ def fault_tables(bots: Bots) -> list[Table]:
         ),
         field_column(faulty, "Sat out from tournament", "sat_out_from", ","),
     ]
-    note = "After a fault, the house checks or folds for the bot. Each one's first few follow."
+    note = "After a fault, and for a bot that sits out, the house checks or folds."
     return [Table("Faults by kind", columns, note)]
 
 

@@ -22,6 +22,7 @@ class Cell:
     key: float | str | None = None  # what the page sorts it by
     tone: Tone = ""
     bar: tuple[float, ...] = ()  # zero, a figure and its two ends, in percent of the cell's width
+    link: str = ""  # to a hand in the page's replayer
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,9 @@ class ChipHistory:
     equity: NDArray[np.float64]  # by ICM, without bounties; NaN where it is not worked out
 
 
+NO_CHIP_HISTORY = ChipHistory([], np.zeros((0, 0), np.int64), np.zeros((0, 0)))
+
+
 def _prizes(structure: Structure, pool: int) -> list[float]:
     """Return the prizes. A spin's multiplier is not stored, but the pool that was paid shows it."""
     shares = min(structure.pools, key=lambda each: abs(each.cents - pool)).shares

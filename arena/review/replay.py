@@ -1,6 +1,5 @@
 """`arena.replay`: one tournament of a result folder, hand by hand."""
 
-import itertools
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
@@ -13,15 +12,15 @@ from numpy.typing import NDArray
 from arena.config.arguments import read_int
 from arena.config.structure import Structure
 from arena.errors import InputError, brief, did_you_mean
+from arena.history.finishes import FinishTracker, HandFinishes
 from arena.history.phh.read import read_hands
 from arena.history.record import HandRecord
 from arena.history.steps import HandSteps, steps_of
 from arena.jobs.arguments import MAX_TOURNAMENTS
 from arena.jobs.results.reader import ResultFolder, Source, reading
-from arena.review.chip_history import ChipHistory, chip_history_of
+from arena.review.chip_history import NO_CHIP_HISTORY, ChipHistory, chip_history_of
+from arena.review.highlights import Highlight, biggest_pots, eliminations, fault_highlight
 from arena.seats.fault_log import Fault
-
-BIGGEST_POTS = 5
 
 
 @dataclass(frozen=True)
@@ -30,14 +29,6 @@ class Entrant:
     bot: str
     place: int
     prize: float
-
-
-@dataclass(frozen=True)
-class Highlight:
-    kind: str  # elimination, pot or fault
-    hand: int  # an index of `TournamentReplay.hands`
-    player: int  # who went out, won most of the pot, or was at fault
-    detail: str = ""  # the kind of fault
 
 
 @dataclass(frozen=True)
@@ -53,6 +44,7 @@ class TournamentReplay:
     kept: bool = True  # or else it was played again
     matches: bool = True  # its stored result
     changes: Sequence[str] = ()  # to its bots since the run, if it was played again
+    _bounties: Sequence[HandFinishes] = ()  # for each hand, if there are any and they are known
 
     def to_dict(self) -> dict[str, Any]:
         chip_history = self.course
@@ -97,32 +89,16 @@ def _find_player(players: list[Entrant], wanted: int | str) -> int:
     return known[str(wanted)]
 
 
-def _highlights(
-    hands: list[HandSteps],
-    chip_history: ChipHistory,
-    players: list[Entrant],
-    faults: Sequence[Fault],
-    cash: bool,
-) -> list[Highlight]:
-    found = []
-    for index, hand in enumerate(() if cash else hands):
-        later = chip_history.chips[chip_history.hands.index(hand.number) + 1 :]
-        for player, stack in zip(hand.players, hand.finishing_stacks, strict=True):
-            if not stack and not later[:, player].any():
-                found.append(Highlight("elimination", index, player))
-    for index in sorted(range(len(hands)), key=lambda index: -hands[index].pot)[:BIGGEST_POTS]:
-        if any(won := hands[index].winnings):
-            found.append(Highlight("pot", index, hands[index].players[won.index(max(won))]))
-    for fault in faults:
-        seats = (
-            Highlight("fault", index, player, fault.kind)
-            for index, hand in enumerate(hands)
-            if hand.number == fault.hand
-            for player in hand.players
-            if players[player].bot == fault.bot
-        )
-        found += itertools.islice(seats, 1)
-    return list(dict.fromkeys(found))
+def _bounties(
+    structure: Structure, hands: list[HandRecord], entries: NDArray[np.void], shown: list[HandSteps]
+) -> list[HandFinishes]:
+    """Follow the bounties through all of `hands`, and return them for each that is shown."""
+    tracker, found = FinishTracker(structure.settings, hands, entries), {}
+    built = {(hand.number, hand.table): hand for hand in shown}
+    for hand in hands:
+        if (key := (hand.number, hand.table)) in built or 0 in hand.finishing_stacks:
+            found[key] = tracker.after(built.get(key) or steps_of(hand, structure))
+    return [found[key] for key in built]
 
 
 def _whole_rounds(hands: list[HandRecord]) -> list[HandRecord]:
@@ -141,33 +117,48 @@ class TournamentRecord:
     hands: list[HandRecord]
     faults: Sequence[Fault]
     file: Path  # to blame, if the hands are wrong
+    consecutive: bool = True  # or else they are only the scattered hands that had a fault
 
     def replay(
         self, hand: int | None = None, player: int | str | None = None, most: int | None = None
     ) -> TournamentReplay:
         """Build the steps of all hands, of one, or of one player's; at `most` the last so many."""
-        structure, players = self.folder.structure, _entrants(self.folder.names, self.entries)
+        players = _entrants(self.folder.names, self.entries)
         viewer = None if player is None else _find_player(players, player)
-        with reading(self.file):
-            chip_history = chip_history_of(self.hands, structure, self.entries)
-            chosen = [
-                each
-                for each in self.hands
-                if hand in (None, each.number) and (viewer is None or viewer in each.players)
-            ]
-            hands = [steps_of(each, structure) for each in chosen[-(most or 0) :]]
-        if not hands:
+        chosen = [
+            each
+            for each in self.hands
+            if hand in (None, each.number) and (viewer is None or viewer in each.players)
+        ]
+        if not chosen:
             whose = "" if viewer is None else f" for {players[viewer].name}"
             raise InputError(
                 f"hand = {hand}: there is none{whose}; the last of tournament {self.number} "
-                f"is {chip_history.hands[-2]}"
+                f"is {self.hands[-1].number}"
             )
-        highlights = _highlights(
-            hands, chip_history, players, self.faults, structure.settings.is_cash
-        )
-        cut = len(hands) < len(chosen) or chip_history.hands[0] > 1
+        told = self.replay_of(chosen[-(most or 0) :])
+        cut = len(told.hands) < len(chosen) or self.hands[0].number > 1
+        return replace(told, viewer=viewer, cut=cut)
+
+    def replay_of(self, chosen: Sequence[HandRecord]) -> TournamentReplay:
+        """Build the steps of some of this record's hands, which must be in order."""
+        structure, players = self.folder.structure, _entrants(self.folder.names, self.entries)
+        settings, bots = structure.settings, [player.bot for player in players]
+        has_start = self.consecutive and self.hands[0].number == 1
+        course, bounties, highlights = NO_CHIP_HISTORY, [], list[Highlight]()
+        with reading(self.file):
+            hands = [steps_of(each, structure) for each in chosen]
+            if self.consecutive:
+                course = chip_history_of(self.hands, structure, self.entries)
+                highlights += () if settings.is_cash else eliminations(hands, course)
+                highlights += biggest_pots(hands)
+            if settings.bounty and (has_start or not settings.progressive):
+                bounties = _bounties(structure, self.hands, self.entries, hands)
+        faults = (fault_highlight(fault, hands, bots) for fault in self.faults)
+        highlights += dict.fromkeys(filter(None, faults))
+        cut = not has_start or len(chosen) < len(self.hands)
         return TournamentReplay(
-            self.number, structure, players, hands, chip_history, highlights, viewer, cut
+            self.number, structure, players, hands, course, highlights, cut=cut, _bounties=bounties
         )
 
 

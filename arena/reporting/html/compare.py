@@ -34,6 +34,12 @@ from arena.reporting.table import (
 from arena.statistics.units import UNITS, Unit
 
 NAMES = {"compare": "comparison", "sweep": "sweep"}
+VERDICTS = {
+    "a": "better than",
+    "b": "worse than",
+    "equal": "equal to",
+    "undecided": "too close to call against",
+}
 MAX_IN_DETAIL = 10  # challengers
 MAX_LINES = 10
 
@@ -73,10 +79,9 @@ def _compare_answer(result: CompareResult, unit: Unit) -> tuple[str, str]:
         claim = score_text((first.difference, first.low, first.high), unit, PAIRED_DECIMALS)
         detail = f"{first.a} less {first.b} is {claim}, over {counted(first.deals, 'deal')}."
         return verdict_text(first, margin), detail
-    words = {"a": "better than", "b": "worse than", "equal": "equal to"}
     groups = defaultdict(list)
     for pair in result.comparisons:
-        groups[words.get(pair.verdict, "too close to call against")].append(pair.b)
+        groups[VERDICTS[pair.verdict]].append(pair.b)
     parts = [
         f"{verdict} {' and '.join(bots) if len(bots) < 3 else counted(len(bots), 'challenger')}"
         for verdict, bots in groups.items()
@@ -89,11 +94,10 @@ def compare_page(folder: ResultFolder) -> Page:
     pairs, unit, on_trial = result.comparisons, UNITS[result.unit], len(result.comparisons) + 1
     intervals = [(pair.difference, pair.low, pair.high) for pair in pairs]
     names, title = [pair.b for pair in pairs], f"{pairs[0].a} less each challenger"
-    verdicts = {"a": "worse", "b": "better", "equal": "equal", "undecided": "undecided"}
-    columns = [
-        text_column("Challenger", names),
-        text_column("It is", [verdicts[pair.verdict] for pair in pairs]),
-        *interval_columns(unit.label, intervals, unit.form(PAIRED_DECIMALS)),
+    form = unit.form(PAIRED_DECIMALS)
+    columns = [  # the words, the sign and the colour all speak of the first bot
+        text_column("Verdict", [f"{p.a} is {VERDICTS[p.verdict]} {p.b}" for p in pairs]),
+        *interval_columns(f"{pairs[0].a}'s lead in {unit.label}", intervals, form),
         number_column("Deals", [pair.deals for pair in pairs], ","),
         number_column(
             "Variance cut", [p.variance_cut for p in pairs], ",.1f", "Beside two separate runs", "x"

@@ -29,7 +29,7 @@ class Code:
     text: str
     file: str = ""  # that it can be saved as
     folded: bool = False
-    hand: tuple[int, int] | None = None  # a tournament, and one of its hands in the replayer
+    link: str = ""  # to a hand in the replayer
 
 
 @dataclass(frozen=True)

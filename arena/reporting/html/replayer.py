@@ -1,20 +1,21 @@
 """Tournaments as the replayer reads them. Every stack, bet and pot in it comes from the engine."""
 
+import math
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
+from urllib.parse import urlencode
 
 import numpy as np
+from numpy.typing import NDArray
 
+from arena.history.finishes import HandFinishes
 from arena.history.steps import HandStep, HandSteps
-from arena.jobs.results.reader import ResultFolder
 from arena.reporting.html.page import Page, Replayer, Section, counted
 from arena.reporting.narration import format_name, highlight_text, phrase, provenance, stakes_text
-from arena.review.replay import TournamentReplay, kept_record
+from arena.review.chip_history import ChipHistory
+from arena.review.replay import TournamentReplay
 from arena.wording import ordinal
-
-MAX_LINES = 10  # in the chart of chips: those who finish best
-MAX_TOURNAMENTS = 1000  # that are considered for a report
-MAX_BYTES = 8 * 2**20  # of one tournament's hands that a report reads
 
 
 class _Words(dict[str, int]):
@@ -25,7 +26,7 @@ class _Words(dict[str, int]):
 
 
 def _step(step: HandStep, words: _Words) -> list[Any]:
-    """Pack a step for `unpack` in templates/replayer.js, without empty fields at the end."""
+    """Pack a step for `unpack` in templates/steps.js, without empty fields at the end."""
     fields: list[Any] = [words[step.kind], step.player, words[phrase(step)], step.stack]
     fields += [step.total, "".join(step.cards), "".join(step.up), step.pots]
     while len(fields) > 4 and fields[-1] in (None, "", 0):
@@ -33,62 +34,82 @@ def _step(step: HandStep, words: _Words) -> list[Any]:
     return fields
 
 
-def _hand(hand_steps: HandSteps, words: _Words) -> dict[str, Any]:
+def _hand(hand: HandSteps, bounties: HandFinishes | None, words: _Words) -> dict[str, Any]:
     same = ("number", "table", "level", "players", "seats", "button", "stacks", "carried")
-    return {key: getattr(hand_steps, key) for key in same} | {
-        "stakes": words[stakes_text(hand_steps)],
-        "steps": [_step(step, words) for step in hand_steps.steps],
+    packed = {key: getattr(hand, key) for key in same} | {
+        "stakes": words[stakes_text(hand)],
+        "steps": [_step(step, words) for step in hand.steps],
+        "net": [end - start for start, end in zip(hand.stacks, hand.finishing_stacks, strict=True)],
+    }
+    if bounties:  # in cents
+        packed["bounties"] = bounties.bounties
+        packed["knockouts"] = [
+            [knockout.victim, share.player, share.paid, share.added]
+            for knockout in bounties.knockouts
+            for share in knockout.shares
+        ]
+    return packed
+
+
+def _line(values: NDArray[Any]) -> list[Any]:
+    """Pack a line for `unpackLine` in templates/course.js.
+
+    It is the index of the first known value, and the values from there until they stop changing.
+    """
+    start = int(np.argmin(np.isnan(values)))
+    changes = np.flatnonzero(values[start + 1 :] != values[start:-1])
+    kept = values[start : start + 2 + changes.max(initial=-1)].round(2).tolist()
+    return [start, [None if math.isnan(value) else value for value in kept]]
+
+
+def _course(course: ChipHistory, players: Sequence[int]) -> dict[str, Any]:
+    chips = course.chips
+    return {
+        "rounds": course.hands,
+        "average": (chips.sum(axis=1) // np.maximum((chips > 0).sum(axis=1), 1)).tolist(),
+        "lines": {
+            player: {"chips": _line(chips[:, player]), "equity": _line(course.equity[:, player])}
+            for player in players
+        },
     }
 
 
 def _tournament(told: TournamentReplay, words: _Words) -> dict[str, Any]:
-    chip_history, players = told.course, told.players
-    seen = {player for hand in told.hands for player in hand.players}
-    best = sorted(seen, key=lambda player: (player != told.viewer, players[player].place))
-    equity = np.where(np.isnan(chip_history.equity), np.array(None), chip_history.equity.round(2))
+    players, seen = told.players, {player for hand in told.hands for player in hand.players}
+    best = sorted(seen, key=lambda player: (players[player].place, player))
     return {
         "number": told.tournament,
         "cut": told.cut,
         "viewer": told.viewer,
+        "entrants": len(players),
         "players": {
-            player: {"name": players[player].name, "place": ordinal(players[player].place)}
-            for player in best
+            p: {"name": players[p].name, "bot": players[p].bot, "place": ordinal(players[p].place)}
+            for p in best
         },
         "order": best,
-        "hands": [_hand(hand_steps, words) for hand_steps in told.hands],
-        "rounds": chip_history.hands,
-        "lines": [
-            {
-                "player": p,
-                "chips": chip_history.chips[:, p].tolist(),
-                "equity": equity[:, p].tolist(),
-            }
-            for p in best[:MAX_LINES]
+        "hands": [_hand(*each, words) for each in zip_longest(told.hands, told._bounties)],
+        "course": _course(told.course, best) if told.course.hands else None,
+        "highlights": [
+            {"kind": h.kind, "hand": h.hand, "text": highlight_text(told, h)}
+            | ({} if h.step is None else {"step": h.step, "player": h.player})
+            for h in told.highlights
         ],
-        "highlights": [[h.kind, h.hand, highlight_text(told, h)] for h in told.highlights],
     }
 
 
 def replayer_of(tournaments: Sequence[TournamentReplay]) -> Replayer:
-    words, settings = _Words(), tournaments[0]._structure.settings
+    """Return the replayer of some tournaments, each of which has at least one hand."""
+    words, structure = _Words(), tournaments[0]._structure
     packed = [_tournament(told, words) for told in tournaments]
-    table = {"seats": settings.seats, "cash": settings.is_cash}
+    settings, tables = structure.settings, structure.tables
+    table = {"seats": settings.seats, "tables": tables, "cash": settings.is_cash}
     return Replayer(table | {"tournaments": packed, "words": list(words)})
 
 
-def kept_tournaments(folder: ResultFolder, most_hands: int) -> list[TournamentReplay]:
-    """Replay as many tournaments as fit: each bot's first with a fault, then the run's first."""
-    kept, told = folder.kept(MAX_TOURNAMENTS), list[TournamentReplay]()
-    faulty = {f.bot: f.tournament for f in reversed(folder.faults) if f.tournament in kept}
-    entries = folder.entries(kept)
-    for number in dict.fromkeys([*sorted(faulty.values()), *kept]) if most_hands else ():
-        record = kept_record(folder, number, entries[number], kept[number], MAX_BYTES)
-        if told and len(record.hands) > most_hands:
-            break
-        told.append(record.replay(most=most_hands))
-        if not (most_hands := most_hands - len(told[-1].hands)):
-            break
-    return sorted(told, key=lambda each: each.tournament)
+def hand_link(tournament: int, hand: HandSteps, player: int, step: int) -> str:
+    """Return the link to a step of a hand, as a player saw it. templates/links.js reads it."""
+    place = {"tournament": tournament, "hand": hand.number, "table": hand.table}
+    return "#" + urlencode(place | {"player": player, "step": step})
 
 
 def replay_page(told: TournamentReplay) -> Page:

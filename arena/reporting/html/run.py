@@ -1,6 +1,5 @@
 """Builds the report of a run or a league."""
 
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -10,27 +9,26 @@ from arena.jobs.results.league_result import Standing
 from arena.jobs.results.reader import ResultFolder
 from arena.jobs.results.result import AgentResult
 from arena.reporting.html import charts
-from arena.reporting.html.page import Block, Code, Page, Section, counted, score_text
-from arena.reporting.html.replayer import kept_tournaments, replayer_of
+from arena.reporting.html.faults import fault_blocks
+from arena.reporting.html.page import Block, Page, Section, counted, score_text
+from arena.reporting.html.replayer import replayer_of
 from arena.reporting.html.reproduce import play_words, reproduce_section
 from arena.reporting.narration import format_name
 from arena.reporting.result_tables import (
     MAX_CHARTED,
     Bots,
-    fault_tables,
     luck_tables,
     ranked,
     rule_tables,
     standings_table,
     tracker_tables,
 )
+from arena.review.excerpts import replays_for_report
 from arena.review.opening_ranges import openings_of
 from arena.review.replay import TournamentReplay
 from arena.review.trends import trends_of
 from arena.statistics.units import Unit, unit_of
 
-FAULTS_EACH, MAX_FAULTS = 3, 150  # that are given in full
-MAX_FAULT_LENGTH = 4000  # characters
 ENDINGS = {
     "running": "has not finished: it is still playing, or it was killed",
     "interrupted": "was interrupted",
@@ -75,38 +73,15 @@ def _answer(bots: Bots, unit: Unit, finished: bool) -> tuple[str, str]:
     )
 
 
-def _faults(folder: ResultFolder, bots: Bots, replays: list[TournamentReplay]) -> list[Block]:
-    blocks: list[Block] = [*fault_tables(bots)]
-    if not blocks:
-        return ["No bot crashed, ran out of time or acted illegally."]
-    hands = {
-        (each.tournament, each.hands[h.hand].number, each.players[h.player].bot): h.hand
-        for each in replays
-        for h in each.highlights
-        if h.kind == "fault"
-    }
-    given = Counter[str]()
-    for fault in folder.faults:
-        given[fault.bot] += 1
-        if given[fault.bot] <= FAULTS_EACH and len(blocks) <= MAX_FAULTS:
-            hand = f", hand {fault.hand}" if fault.hand else ""
-            title = f"{fault.bot}: {fault.kind} in tournament {fault.tournament}{hand}"
-            parts = [fault.detail, fault.view and f"It saw {fault.view}"]
-            parts += [f"Its standard error ends:\n{fault.stderr}"] * bool(fault.stderr)
-            text = "\n\n".join(part[-MAX_FAULT_LENGTH:] for part in parts if part)
-            index = hands.get((fault.tournament, fault.hand or 0, fault.bot))
-            where = None if index is None else (fault.tournament, index)
-            blocks.append(Code(title, text, folded=True, hand=where))
-    return blocks
-
-
 def _replays(folder: ResultFolder, replays: list[TournamentReplay]) -> list[Block]:
     others = "arena replay FOLDER --tournament N --browser shows any of them."
     if not replays:
         return [f"No hands are in this page. With the result folder, {others}"]
-    if len(replays) == folder.figures["tournaments"]:
+    whole = sum(not told.cut for told in replays)
+    if whole == folder.figures["tournaments"]:
         return [replayer_of(replays)]
-    held = f"{len(replays):,} of the {folder.figures['tournaments']:,} played"
+    held = f"{whole:,} of the {folder.figures['tournaments']:,} played in full"
+    held += f", and some hands of {len(replays) - whole:,}" * (whole < len(replays))
     return [replayer_of(replays), f"This page holds {held}. With the result folder, {others}"]
 
 
@@ -116,7 +91,7 @@ def _sections(folder: ResultFolder, bots: Bots, max_hands: int) -> list[Section]
     charted = [bot.name for bot in drawn]
     with ThreadPoolExecutor(1) as pool:  # reading and adding up can go on while the engine loads
         pending = pool.submit(trends_of, folder, charted)
-        replays, trends = kept_tournaments(folder, max_hands), pending.result()
+        replays, trends = replays_for_report(folder, max_hands), pending.result()
     cut = [f"The charts show the top {len(drawn)} bots."] * (len(drawn) < len(bots))
     results = [
         *charts.places_chart(drawn, structure),
@@ -131,7 +106,7 @@ def _sections(folder: ResultFolder, bots: Bots, max_hands: int) -> list[Section]
         Section("Head to head", [*head_to_head, *charts.rank_chart(drawn)]),
         Section("Style", [*style, *tracker_tables(bots), *rule_tables(bots)]),
         Section("Replay", _replays(folder, replays)),
-        Section("Faults", _faults(folder, bots, replays)),
+        Section("Faults", fault_blocks(folder, bots, replays)),
     ]
 
 

@@ -23,7 +23,7 @@ function drawSeries(spec, series, frame, theme) {
   const band = series.low && [...edge("low", points), ...edge("high", [...points].reverse())];
   const stroke = {
     stroke: colour,
-    "stroke-width": series.colour ? 1.8 : 1,
+    "stroke-width": series.chosen ? 3.2 : series.colour ? 1.8 : 1,
     "stroke-linejoin": "round",
   };
   return [
