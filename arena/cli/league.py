@@ -12,7 +12,12 @@ def league(
         list[str] | None,
         typer.Argument(metavar="BOT...", help="From 2 to 500, such as bots/*.py or 'cmd:./bot'."),
     ] = None,
-    config: options.Config = "sng6",
+    config: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|FILE", help="A preset (see `arena configs`) or a TOML file (sng6)."
+        ),
+    ] = None,
     changes: options.Changes = None,
     tournaments: Annotated[
         str | None, typer.Option(metavar="N", help="The budget, spent in whole rounds (10,000).")
@@ -34,6 +39,29 @@ def league(
         bool, typer.Option("--require-sandbox", help="Refuse to play if bots cannot be sandboxed.")
     ] = False,
     resume: options.Resume = False,
+    from_league: Annotated[
+        str | None,
+        typer.Option("--from", metavar="DIR", help="Play the next stage of this league."),
+    ] = None,
+    top: Annotated[
+        str | None, typer.Option(metavar="N", help="With --from: how many bots go through.")
+    ] = None,
+    reuse: Annotated[
+        str | None,
+        typer.Option(
+            metavar="DIR",
+            help="Take this league's seed, and its tournaments between unchanged bots. "
+            "The seed must have stayed secret.",
+        ),
+    ] = None,
+    secret_seed: Annotated[
+        bool | None,
+        typer.Option(
+            "--secret-seed/--reveal-seed",
+            help="Keep the seed out of all that is printed or published, so that it can be reused.",
+            show_default=False,
+        ),
+    ] = None,
     scheduler: options.Scheduler = None,
     as_json: options.Json = False,
     **limits: Any,
@@ -45,6 +73,7 @@ def league(
     from arena.seats.isolation.sandbox import require
 
     size: dict[str, Any] = {"tournaments": tournaments, "trusted": trusted}
+    size |= {"from_league": from_league, "top": top, "reuse": reuse}
     size["settings"] = parse_changes(changes or ())
     if require_sandbox:  # a dry run runs the entrants' code too
         require(not trusted, not no_sandbox)
@@ -67,6 +96,7 @@ def league(
             sandbox=not no_sandbox,
             require_sandbox=require_sandbox,
             resume=resume,
+            secret_seed=secret_seed,
             scheduler=scheduler,
             **limits,
         ),

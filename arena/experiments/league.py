@@ -3,37 +3,37 @@
 import hashlib
 import secrets
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
 from arena.config.load import Config
-from arena.config.structure import Structure, load_structure
+from arena.config.structure import Structure
 from arena.errors import InputError
+from arena.experiments.reuse import Reuse
 from arena.experiments.round_robin import RoundRobin, make_schedule
+from arena.experiments.season import MAX_BOTS, Bots, Season, announce_reuse
 from arena.jobs.arguments import read_count, read_keep
 from arena.jobs.interrupts import interruptibly
 from arena.jobs.job import Job
 from arena.jobs.lifecycle import run_work
-from arena.jobs.results.league_result import LeagueResult, publish
+from arena.jobs.results.league_result import SECRETS, LeagueResult, publish
 from arena.jobs.results.league_tally import LeagueTally
 from arena.jobs.results.manifest import Out, describe
+from arena.jobs.results.reader import Source
 from arena.jobs.runner import FixedRun, prepare_job, read_run_options
 from arena.jobs.workers.cluster import Cluster
-from arena.seats.isolation.limits import read_limits
 from arena.seats.isolation.load import load_entrants
 from arena.seats.isolation.sandbox import require
 from arena.seats.lineup.bot_files import relative_path
-from arena.seats.lineup.player import BotLike, LineUp, bots_or_default
+from arena.seats.lineup.player import LineUp
 
-MAX_BOTS = 500
 MAX_ENTRANTS = 1000  # each deal is played once for every entrant
 MAX_IN_DEAL = 10**16  # a cash game's chips: in cents, a deal's sum must fit 64 bits
 DEFAULT_MIN_DEALS = 20  # a deal is one sample, and in a large field it takes many tournaments
 SALT_BYTES = 16
-
-Bots = BotLike | Iterable[BotLike] | None
 
 
 @dataclass(frozen=True)
@@ -69,12 +69,6 @@ def _plan(schedule: RoundRobin, line_up: LineUp) -> LeaguePlan:
     )
 
 
-def _given(bots: Bots, structure: Structure) -> Any:
-    if bots is None and not structure.settings.agents:
-        raise InputError(f"a league needs from 2 to {MAX_BOTS} bots, as in: arena league bots/*.py")
-    return bots_or_default(bots, structure, ())
-
-
 def _schedule(structure: Structure, line_up: LineUp, tournaments: Any, seed: int) -> RoundRobin:
     if not 2 <= len(line_up.players) <= MAX_BOTS:
         raise InputError(
@@ -97,16 +91,21 @@ def _schedule(structure: Structure, line_up: LineUp, tournaments: Any, seed: int
 
 def plan_league(
     bots: Bots = None,
-    config: Config = "sng6",
+    config: Config | None = None,
     *,
     settings: Mapping[str, Any] | None = None,
     tournaments: int | str | None = None,
     trusted: bool = False,
+    from_league: Source | None = None,
+    top: int | str | None = None,
+    reuse: Source | None = None,
 ) -> LeaguePlan:
     """Return the size of the league that these arguments would play."""
-    structure = load_structure(config, settings)
-    line_up = load_entrants(_given(bots, structure), not trusted, True, Path("results"))
-    return _plan(_schedule(structure, line_up, tournaments, seed=0), line_up)
+    season = Season(from_league, top, reuse)
+    structure = season.structure(config, settings)
+    load = partial(load_entrants, isolate=not trusted, sandbox=True, results=Path("results"))
+    line_up = season.line_up(bots, structure, load)
+    return _plan(_schedule(structure, line_up, season.budget(tournaments), seed=0), line_up)
 
 
 def seed_hash(salt: str, seed: int) -> str:
@@ -118,16 +117,28 @@ class LeagueRun(FixedRun):
     """A run that announces its seed's hash first, and publishes standings at the end."""
 
     tally: LeagueTally
+    reuse: Reuse | None = None
 
     def perform(self) -> None:
         if self.run_options.progress:
             plan = _plan(cast(RoundRobin, self.job.schedule), self.job.line_up)
             print(f"{plan}\nSeed hash {self.description['seed_hash']}", file=sys.stderr)
+        if self.reuse:
+            announce_reuse(self.reuse, self.job.names, self.description["planned"])
+            self.stored_in = self.reuse.stored
         super().perform()
+        if self.reuse and self.store:  # a bot may have had nothing left to play
+            silent = set(self.job.names) - set(self.store.prints)
+            self.store.add_prints({k: v for k, v in self.reuse.prints().items() if k in silent})
+
+    def write_summary(self, summary: dict[str, Any]) -> None:
+        """Complete the folder. The description has the seed and salt, even if they are secret."""
+        super().write_summary({key: value for key, value in summary.items() if key not in SECRETS})
 
     def result(self, status: str) -> LeagueResult:
         figures = vars(super().result(status))
-        figures |= {key: self.description[key] for key in ("salt", "seed_hash")}
+        figures |= {key: self.description[key] for key in ("salt", "seed_hash", "secret_seed")}
+        figures["reused"] = self.reuse.count(self.tally.tournaments) if self.reuse else 0
         figures["agents"], figures["head_to_head"] = self.tally.standings(figures["agents"])
         ranked = LeagueResult(**figures)
         if ranked.out:
@@ -137,7 +148,7 @@ class LeagueRun(FixedRun):
 
 def league(
     bots: Bots = None,
-    config: Config = "sng6",
+    config: Config | None = None,
     *,
     settings: Mapping[str, Any] | None = None,
     tournaments: int | str | None = None,
@@ -151,22 +162,34 @@ def league(
     sandbox: bool = True,
     require_sandbox: bool = False,
     resume: bool = False,
+    from_league: Source | None = None,
+    top: int | str | None = None,
+    reuse: Source | None = None,
+    secret_seed: bool | None = None,
     scheduler: str | Cluster | None = None,
     progress: bool = True,
     **limits: Any,
 ) -> LeagueResult:
     """Play every bot against the others on duplicate deals, and rank them.
 
+    config: by default "sng6", or that of `from_league` or `reuse`.
     tournaments: the budget. It is rounded down to whole rounds, but up if a bot would not play.
     trusted: let Python and compiled bots run in our own processes, which is faster.
     require_sandbox: raise an InputError, instead of warning, if bots cannot be sandboxed.
+    from_league, top: a finished league, and how many of its best bots play in this one.
+    reuse: an earlier league, whose seed is used. Its tournaments between unchanged bots are not
+        played again. This is fair only if that seed has stayed secret.
+    secret_seed: keep the seed out of all that is printed or published. By default, it is secret if
+        it was in the league that is resumed or reused.
     The other arguments are those of `arena.run`. A fault never stops a league.
     """
     if require_sandbox:
         require(not trusted, sandbox)
-    structure = interruptibly(lambda: load_structure(config, settings))
+    season = Season(from_league, top, reuse)
+    structure = interruptibly(lambda: season.structure(config, settings))
     run_options = read_run_options(workers, scheduler, out, resume, progress, not trusted, sandbox)
-    seed, line_up = run_options.seed(seed), run_options.load_bots(_given(bots, structure))
+    seed, tournaments = run_options.seed(season.seed(seed)), season.budget(tournaments)
+    line_up = season.line_up(bots, structure, run_options.load_bots)
     schedule = _schedule(structure, line_up, tournaments, seed)
     kept = read_keep(keep, structure, schedule.tournaments)
     job = Job(
@@ -176,15 +199,26 @@ def league(
         False,
         kept * (out is not False),
         schedule,
-        read_limits(limits),
+        season.limits(limits),
         adjust=bool(adjust),
         track=bool(stats),
         require_sandbox=bool(require_sandbox),
+        keep_answers=out is not False and not all(bot.is_compiled for bot in line_up.players),
     )
     job = prepare_job(job, run_options)
     salt = str(run_options.earlier.get("salt") or secrets.token_hex(SALT_BYTES))
+    if secret_seed is None:
+        earlier = run_options.earlier or (season.reused.summary if season.reused else {})
+        secret_seed = earlier.get("secret_seed")
     description = describe(
-        "league", job, range(schedule.tournaments), salt=salt, seed_hash=seed_hash(salt, seed)
+        "league",
+        job,
+        range(schedule.tournaments),
+        salt=salt,
+        seed_hash=seed_hash(salt, seed),
+        secret_seed=bool(secret_seed),
+        budget=None if tournaments is None else read_count(tournaments, structure),
     )
     work = LeagueRun(job, LeagueTally(structure, job.names), description, run_options)
+    work.reuse = Reuse(season.reused, job, schedule) if season.reused else None
     return cast(LeagueResult, run_work(work, out, resume))

@@ -28,11 +28,16 @@ def config_words(config: Config | None, settings: Mapping[str, Any] | None = Non
     return option_words(config=name, set=[f"{key}={toml(value)}" for key, value in changes.items()])
 
 
-def limit_words(limits: Limits) -> list[str]:
-    """Write the limits that are not at their defaults."""
+def unusual_limits(limits: Limits) -> dict[str, Any]:
+    """Return the limits that are not at their defaults."""
     usual = asdict(read_limits({"move_time": limits.move_time}))  # the time bank follows it
     usual["move_time"] = Limits.move_time
-    return option_words(**{k: v for k, v in asdict(limits).items() if v != usual[k]})
+    return {key: value for key, value in asdict(limits).items() if value != usual[key]}
+
+
+def limit_words(limits: Limits) -> list[str]:
+    """Write the limits that are not at their defaults."""
+    return option_words(**unusual_limits(limits))
 
 
 def command_line(command: str, words: Iterable[str], **options: Any) -> str:

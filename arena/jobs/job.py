@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -25,6 +26,7 @@ from arena.seats.isolation.process_seats import ProcessSeats, add_prints
 from arena.seats.isolation.sandbox import require, why_missing
 from arena.seats.lineup.player import LineUp
 from arena.seats.lineup.program import Stopped
+from arena.seats.replaying import ReplayingSeats, Stored
 from arena.statistics.divergence import first_divergences
 from arena.statistics.luck_mix import PRIOR, rival_terms, terms_of
 from arena.statistics.luck_sums import LuckSums
@@ -57,6 +59,7 @@ class Job:
     track: bool = False  # count each bot's tracker statistics
     compared: int = 0  # find where this many bots, the line-up's first, diverge on each deal
     require_sandbox: bool = False  # a worker that cannot make one stops the job
+    keep_answers: bool = False  # those of the bots outside the kernel, for a later league to reuse
 
     @property
     def set_size(self) -> int:
@@ -96,6 +99,7 @@ class Outcome:
     tracker: Any = 0  # if the job tracks: by bot, the kernel's counts in `TRACKER_SHAPE`
     rule_counts: RuleCounts = field(default_factory=dict)
     net_luck: Any = None  # if it adjusts: each entry's luck in whole cents, at the default weights
+    answers: Any = None  # if it keeps them: by entry, as `AnswerLog.packed` returns them
     checkpoint: str = ""  # for a comparison or a sweep: its state after these, as JSON
     # The rest are not stored. The luck follows `rows`, and is in cents.
     luck: Any = None  # if it adjusts: by entry, then by term
@@ -136,6 +140,8 @@ def joined(outcomes: Sequence[Outcome]) -> Outcome:
     outcome = combined(outcomes, np.concatenate([each.rows for each in outcomes]))
     if all(each.net_luck is not None for each in outcomes):
         outcome.net_luck = np.concatenate([each.net_luck for each in outcomes])
+    if all(each.answers is not None for each in outcomes):
+        outcome.answers = np.concatenate([each.answers for each in outcomes])
     outcome.checkpoint = outcomes[-1].checkpoint
     return outcome
 
@@ -146,12 +152,13 @@ def play_batch(
     count: int,
     stopping: Callable[[], bool] = lambda: False,
     earlier: FaultLog | None = None,
+    stored: Stored | None = None,
     log: HandLog | None = None,
 ) -> Outcome | None:
     """Play one batch of tournaments. Returns None if the job was stopped.
 
-    `earlier` has the faults that count towards sitting out. With a `log` of its own, the caller
-    can follow the hands as they are played.
+    `earlier` has the faults that count towards sitting out. In the tournaments that are `stored`,
+    no bot is asked. With a `log` of its own, the caller can follow the hands as they are played.
     """
     if job.require_sandbox:
         require()
@@ -161,7 +168,7 @@ def play_batch(
     try:
         for turn in range(passes):
             numbers = range(first + turn, first + count, passes)
-            outcomes.append(_play(job, numbers, stopping, faults, log))
+            outcomes.append(_play(job, numbers, stopping, faults, stored, log))
             faults.add(outcomes[-1].faults)
     except Stopped:
         return None
@@ -187,6 +194,8 @@ def _interleaved(passes: list[Outcome]) -> Outcome:
         return np.stack(by_set, axis=1).reshape(-1, *arrays[0].shape[1:])
 
     outcome = combined(passes, in_order([each.rows for each in passes]))
+    if passes[0].answers is not None:
+        outcome.answers = in_order([each.answers for each in passes])
     if passes[0].luck is not None:
         outcome.luck = in_order([each.luck for each in passes])
         outcome.rival_luck = in_order([each.rival_luck for each in passes])
@@ -194,12 +203,17 @@ def _interleaved(passes: list[Outcome]) -> Outcome:
 
 
 def _play(
-    job: Job, numbers: range, stopping: Callable[[], bool], earlier: FaultLog, log: HandLog | None
+    job: Job,
+    numbers: range,
+    stopping: Callable[[], bool],
+    earlier: FaultLog,
+    stored: Stored | None,
+    log: HandLog | None,
 ) -> Outcome:
     started = time.perf_counter() - Kernel.seconds_loading
     first, count, players = numbers.start, len(numbers), job.line_up.players
     kept: dict[int, list[PlayedHand]] = defaultdict(list)
-    seats = ProcessSeats(
+    seats = (partial(ReplayingSeats, stored) if stored else ProcessSeats)(
         job.structure, job.line_up, job.stop_on_fault, numbers, job.limits, earlier, stopping
     )
     with closing(seats):
@@ -219,7 +233,7 @@ def _play(
             compared=job.compared,
         )
         driver.log = log or driver.log
-        driver.answer_log = None if job.stop_on_fault else AnswerLog()
+        driver.answer_log = answers = None if job.stop_on_fault else AnswerLog()
         if job.schedule:
             driver.seat(*job.schedule.seating(numbers))
         if not driver.play(stopping):
@@ -255,6 +269,7 @@ def _play(
         luck=terms_of(block["luck"][0]) if job.adjust else None,
         rival_luck=rival_terms(block["luck"][0], len(players)) if job.adjust else None,
         decisions=decisions,
+        answers=answers.packed(len(rows)) if answers and job.keep_answers else None,
     )
 
 

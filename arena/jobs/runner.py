@@ -27,6 +27,7 @@ from arena.seats.isolation.handshake import probe_bots
 from arena.seats.isolation.load import load_entrants
 from arena.seats.isolation.sandbox import warn_once, why_missing
 from arena.seats.lineup.player import BotLike, LineUp
+from arena.seats.replaying import Stored
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,7 @@ class TournamentWork(Work[ResultT]):
         self.job, self.tally = job, tally
         self.description, self.run_options = description, run_options
         self.store: Store | None = None
+        self.stored_in: Callable[[range], Stored] | None = None  # as `batches.play` takes it
         self.started = time.perf_counter() - Kernel.seconds_loading
 
     def open(self, folder: Path | None, resume: bool) -> None:
@@ -139,7 +141,8 @@ class TournamentWork(Work[ResultT]):
     ) -> Generator[Outcome, None, None]:
         """Play these tournaments on the workers, and yield their batches in order."""
         where = self.run_options.workers, self.run_options.scheduler
-        return play(job, numbers.start, numbers.stop, *where, self.tally.faults, block_end)
+        faults = self.tally.faults
+        return play(job, numbers.start, numbers.stop, *where, faults, block_end, self.stored_in)
 
     def record(self, outcome: Outcome) -> None:
         """Add the next tournaments to the tally and the folder."""

@@ -2,13 +2,17 @@
 
 from array import array
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.bot import action
 from arena.config.structure import Structure
 from arena.seats.in_process import PythonSeats
+
+PACKED = np.dtype("<i8")  # a code, as result folders store it
 
 
 class AnswerLog:
@@ -30,6 +34,19 @@ class AnswerLog:
         for entry, code in zip(entries[chosen].tolist(), codes[chosen].tolist(), strict=True):
             answers[entry].append(code)
         return list(answers.values())
+
+    def packed(self, entry_count: int) -> NDArray[np.object_]:
+        """Return each entry's answers as bytes. Those of a bot inside the kernel are empty."""
+        entries = np.array(self.entries)
+        data = np.array(self.codes, PACKED)[entries.argsort(kind="stable")].tobytes()
+        ends = np.bincount(entries, minlength=entry_count).cumsum() * PACKED.itemsize
+        return np.array([data[start:end] for start, end in pairwise([0, *ends.tolist()])], object)
+
+
+def unpack_answers(packed: bytes) -> list[int]:
+    """Return the codes in one item of `AnswerLog.packed`."""
+    codes: list[int] = np.frombuffer(packed, PACKED).tolist()
+    return codes
 
 
 class ScriptedSeats(PythonSeats):

@@ -19,6 +19,7 @@ COLUMNS = (
     *("rank", "name", "roi", "roi_low", "roi_high", "clear_of_next", "rating", "run_off_rank"),
     *("entries", "prize", "paid", "itm", "wins", "faults", "sat_out_from"),
 )
+SECRETS = ("seed", "salt")
 NASH_COLUMNS = ("nash_rank", "nash_average", "nash_weight")
 
 
@@ -44,6 +45,8 @@ class LeagueResult(RunResult):
     # `names`; `meetings`; `ahead`, the share of them in which the row finished ahead of the column;
     # and `edge`, the row's ROI (or big blinds a hundred) less the column's in those tournaments.
     head_to_head: dict[str, Any]
+    reused: int = 0  # tournaments that were taken from an earlier league
+    secret_seed: bool = False  # the seed and salt are kept out of all that is printed or published
 
     @property
     def standings(self) -> list[Standing]:
@@ -53,7 +56,12 @@ class LeagueResult(RunResult):
         """Return the JSON's fields. The big tables are shared, for a copy can take seconds."""
         small = RunResult.to_dict(replace(self, agents=[], head_to_head={}))
         agents = [vars(a) | {"stats": a.stats and asdict(a.stats)} for a in self.agents]
-        return small | {"agents": agents, "head_to_head": self.head_to_head}
+        withheld = dict.fromkeys(SECRETS if self.secret_seed else ())
+        return small | {"agents": agents, "head_to_head": self.head_to_head} | withheld
+
+    def __str__(self) -> str:
+        text = super().__str__()
+        return text.replace(f"seed {self.seed}", "a secret seed", 1) if self.secret_seed else text
 
 
 def as_text(value: Any) -> Any:
@@ -69,7 +77,7 @@ def _write_csv(path: Path, rows: Iterable[Iterable[Any]]) -> None:
 
 
 def publish(result: LeagueResult, folder: Path) -> None:
-    """Write the standings files, which hold the seed only once the league is over."""
+    """Write the standings files, which hold the seed only if the league is over and reveals it."""
     unit = unit_of(result.settings["format"])
     columns = dict.fromkeys(COLUMNS + unit.fields)  # ROI is given whatever the unit, but only once
     if any(bot.adjusted_roi is not None for bot in result.agents):
@@ -90,7 +98,9 @@ def publish(result: LeagueResult, folder: Path) -> None:
     ):
         named = ([name, *row] for name, row in zip(names, matrix, strict=True))
         _write_csv(folder / file, [["name", *headings], *named])
-    withheld = ("out",) if result.status == "finished" else ("out", "seed", "salt")
+    withheld = (
+        ("out",) if result.status == "finished" and not result.secret_seed else ("out", *SECRETS)
+    )
     document = {key: value for key, value in result.to_dict().items() if key not in withheld}
     text = json.dumps({"format_version": FORMAT_VERSION, **document})
     write_atomically(folder / "standings.json", text.encode() + b"\n")

@@ -21,7 +21,8 @@ from arena.seats.lineup.bot_files import still_has_digest
 Out = str | os.PathLike[str] | Literal[False] | None
 
 MAX_NAMED = 8  # changes in one message
-NOT_COMPARED = ("seed_hash", "digests", "cannot_play", "build_logs")  # they follow from other keys
+# These follow from other keys, or change no result.
+NOT_COMPARED = ("seed_hash", "digests", "cannot_play", "build_logs", "budget", "secret_seed")
 LABELS = {  # for the keys that are not named after an argument
     "planned": "tournaments",
     "compared": "the number of bots compared",

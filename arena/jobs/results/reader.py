@@ -119,8 +119,9 @@ class ResultFolder:
 
     @property
     def seed_is_secret(self) -> bool:
-        """Whoever knew it could read the cards of the rest of a league."""
-        return self.command == "league" and self.status != "finished"
+        """Whether it is a league that has not finished, or that keeps its seed back."""
+        kept_back = bool(self.summary.get("secret_seed"))
+        return self.command == "league" and (self.status != "finished" or kept_back)
 
     def outcomes(self, columns: Sequence[str] = COLUMNS) -> Iterator[Outcome]:
         """Yield the entries in order, a file at a time. `columns` must have `tournament`."""

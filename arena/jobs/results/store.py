@@ -119,6 +119,16 @@ def batch_file(folder: Path, first: int) -> Path:
     return folder / f".batch-{first}.npz"
 
 
+def answers_file(folder: Path, first: int) -> Path:
+    return folder / "answers" / f"{first:010d}.parquet"
+
+
+def read_answers(path: Path) -> NDArray[np.object_]:
+    """Read the answers of each entry of a part, as `Outcome.answers` holds them."""
+    table = pq.read_table(pa.BufferReader(path.read_bytes()), page_checksum_verification=True)
+    return np.array(table["answers"].to_pylist(), object)
+
+
 def hands_file(folder: Path, number: int) -> Path:
     return folder / "hands" / f"{number:07d}.phhs"
 
@@ -181,13 +191,17 @@ class Store:
         if lines:
             write_atomically(self.folder / "faults.jsonl", "".join(lines).encode())
 
+    def add_prints(self, prints: dict[str, str]) -> None:
+        """Add to what each bot has printed, as far as there is room."""
+        if add_prints(self.prints, prints):
+            document = {"version": FORMAT_VERSION, "prints": self.prints}
+            write_atomically(self.folder / PRINTS, json.dumps(document, indent=1).encode())
+
     def add(self, outcome: Outcome, clock: float = 0.0) -> None:
         for number, text in outcome.histories.items():
             (self.folder / "hands").mkdir(exist_ok=True)
             write_atomically(hands_file(self.folder, number), text.encode())
-        if add_prints(self.prints, outcome.prints):
-            document = {"version": FORMAT_VERSION, "prints": self.prints}
-            write_atomically(self.folder / PRINTS, json.dumps(document, indent=1).encode())
+        self.add_prints(outcome.prints)
         outcome.histories, outcome.prints, self.clock = {}, {}, clock
         self._hold(outcome)
         rows = sum(len(outcome.rows) for outcome in self.pending)
@@ -212,6 +226,7 @@ class Store:
         if not self.pending:
             return
         part = joined(self.pending)
+        self._write_answers(part)
         table, sink = entries_table(part.rows, self.names, part.net_luck), pa.BufferOutputStream()
         # Without Arrow's own schema in the file, `agent` reads back as plain text.
         with pq.ParquetWriter(
@@ -223,6 +238,18 @@ class Store:
         for outcome in self.pending:
             batch_file(self.folder, outcome.first).unlink(missing_ok=True)
         self.pending, self.last_part = [], time.monotonic()
+
+    def _write_answers(self, part: Outcome) -> None:
+        """Write a part's answers. It has none if it holds batches from before a resume."""
+        path, sink = answers_file(self.folder, part.first), pa.BufferOutputStream()
+        if part.answers is None:
+            path.unlink(missing_ok=True)  # left by a part that was set aside
+            return
+        table = pa.table({"answers": pa.array(part.answers, pa.large_binary())})
+        options = {"compression": "zstd", "use_dictionary": False, "write_page_checksum": True}
+        pq.write_table(table, sink, **options)
+        path.parent.mkdir(exist_ok=True)
+        write_atomically(path, sink.getvalue())
 
     def restore(self, first: int) -> Iterator[Outcome]:
         """Yield what the folder holds, in order.

@@ -19,6 +19,7 @@ from arena.jobs.standard_streams import drop_unread_output
 from arena.jobs.workers.cluster import cluster
 from arena.jobs.workers.pool import WorkerPool, pickled_job
 from arena.seats.fault_log import FaultLog
+from arena.seats.replaying import Stored
 
 BATCH_SECONDS = 0.2  # what Ctrl-C may lose, and how often the progress bar moves
 CLUSTER_BATCH_SECONDS = 1.0
@@ -51,8 +52,8 @@ def _threads(job: Job, workers: int) -> Iterator[WorkerPool]:
     pool, stop = ThreadPoolExecutor(workers), threading.Event()
     try:
         yield WorkerPool(
-            lambda first, count, faults: pool.submit(
-                play_batch, job, first, count, stop.is_set, faults
+            lambda first, count, faults, stored: pool.submit(
+                play_batch, job, first, count, stop.is_set, faults, stored
             ),
             lambda: workers,
         )
@@ -65,9 +66,9 @@ def _threads(job: Job, workers: int) -> Iterator[WorkerPool]:
 def _this_thread(job: Job) -> Iterator[WorkerPool]:
     """Play on this thread, where a debugger or profiler can see Python bots."""
 
-    def submit(first: int, count: int, faults: FaultLog) -> Future[Any]:
+    def submit(first: int, count: int, faults: FaultLog, stored: Stored) -> Future[Any]:
         future: Future[Any] = Future()
-        future.set_result(play_batch(job, first, count, earlier=faults))
+        future.set_result(play_batch(job, first, count, earlier=faults, stored=stored))
         return future
 
     yield WorkerPool(submit, lambda: 1)
@@ -90,10 +91,12 @@ def _start_process(parent: int, scratch: str) -> None:
         threading.Thread(target=die_with_parent, daemon=True).start()
 
 
-def _play_in_process(pickled: bytes, first: int, count: int, faults: FaultLog) -> Outcome | None:
+def _play_in_process(
+    pickled: bytes, first: int, count: int, faults: FaultLog, stored: Stored
+) -> Outcome | None:
     if not _job_of_this_process:
         _job_of_this_process.append(pickle.loads(pickled))
-    return play_batch(_job_of_this_process[0], first, count, earlier=faults)
+    return play_batch(_job_of_this_process[0], first, count, earlier=faults, stored=stored)
 
 
 @contextmanager
@@ -150,11 +153,13 @@ def play(
     scheduler: str | None = None,
     earlier: FaultLog | None = None,
     block_end: Callable[[int], int] | None = None,
+    stored_in: Callable[[range], Stored] | None = None,
 ) -> Generator[Outcome, None, None]:
     """Yield the outcomes of tournaments `first` up to `stop`, in order.
 
     Close it to stop the workers. With a `scheduler`, the workers are that cluster's. `earlier` has
     a resumed run's faults. A batch that starts at `n` does not go past `block_end(n)`.
+    `stored_in` gives those of a batch's tournaments that an earlier league has played.
     """
     if first == stop:
         return
@@ -181,7 +186,8 @@ def play(
                 count = min(size, rows // job.structure.entrants, share, stop - unsent)
                 count = min(count, block_end(unsent) - unsent) if block_end else count
                 count = max(count - count % step, step)
-                running.add(pool.submit(unsent, count, faults.without_log()))
+                stored = stored_in(range(unsent, unsent + count)) if stored_in else {}
+                running.add(pool.submit(unsent, count, faults.without_log(), stored))
                 unsent += count
             done, running = wait(running, timeout=0.2, return_when=FIRST_COMPLETED)
             for outcome in (future.result() for future in done):

@@ -20,6 +20,7 @@ from arena.jobs.workers.pool import WorkerPool, pickled_job
 from arena.seats.fault_log import FaultLog
 from arena.seats.isolation.load import JOB_FOLDER, packed, unpacked
 from arena.seats.lineup.player import LineUp
+from arena.seats.replaying import Stored
 
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 2.0  # how often to ask how many workers there are
@@ -49,7 +50,13 @@ def _job_from(pickled: bytes, digest: str) -> Job:
 
 
 def _play(
-    version: str, pickled: bytes, digest: str, first: int, count: int, faults: FaultLog
+    version: str,
+    pickled: bytes,
+    digest: str,
+    first: int,
+    count: int,
+    faults: FaultLog,
+    stored: Stored,
 ) -> Outcome | None:
     from distributed import get_worker
 
@@ -59,7 +66,7 @@ def _play(
     task = worker.state.tasks[worker.get_current_task()]
     # Dask cannot stop a task. It marks one that nobody waits for, as when the client is killed.
     job = _job_from(pickled, digest)
-    return play_batch(job, first, count, lambda: task.state == "cancelled", faults)
+    return play_batch(job, first, count, lambda: task.state == "cancelled", faults, stored)
 
 
 def connect(address: str) -> Any:

@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 from arena.errors import InputError
 from arena.seats.fault_log import FaultLog
+from arena.seats.replaying import Stored
 
 
 class WorkerPool(NamedTuple):
-    submit: Callable[[int, int, FaultLog], Future[Any]]  # first, count and the faults so far
+    # It takes a batch's first and count, the faults so far, and the tournaments that it reuses.
+    submit: Callable[[int, int, FaultLog, Stored], Future[Any]]
     workers: Callable[[], int]  # a cluster's can change
 
 

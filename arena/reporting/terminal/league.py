@@ -50,8 +50,15 @@ def print_league(result: LeagueResult) -> None:
         render_tables(tracker_tables(bots))
         print_faults(result)
         say()
+    if result.reused:
+        say(
+            f"Reused {result.reused:,} tournaments of an earlier league, which is fair only if "
+            "its seed had stayed secret."
+        )
     # Whoever knew the seed could read the cards of the rest of the league.
-    if result.status == "finished":
+    if result.secret_seed:
+        say("The seed is kept back. Only run.json has it, so do not share that file.")
+    elif result.status == "finished":
         say(f"Seed {result.seed}, salt {result.salt}")
     say(f"Seed hash {result.seed_hash}\nFingerprint {result.fingerprint}")
     if result.out:
