@@ -50,8 +50,8 @@ from .review.bankroll import BotBankroll as BotBankroll
 from .review.bankroll import bankroll as bankroll
 from .review.chip_history import ChipHistory as ChipHistory
 from .review.export import export as export
+from .review.highlights import Highlight as Highlight
 from .review.replay import Entrant as Entrant
-from .review.replay import Highlight as Highlight
 from .review.replay import TournamentReplay as TournamentReplay
 from .review.replay import replay as replay
 from .search.action_values import ActionValue as ActionValue
