@@ -1,13 +1,14 @@
 """The record of one hand, which every reader, writer and statistic of hands shares.
 
 A record is built from the kernel's events (`recorder.HandRecorder`) or read from a file
-(`phh.read`). It says what was dealt and what the players did. What follows from that, such as the
+(`phh.read`, `sites`). It says what was dealt and what the players did. What follows from that, such as the
 cost of a call or the winner of a pot, is left to the kernel (`referee.Referee`).
 """
 
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
+from string import ascii_letters
 from typing import Literal, NamedTuple
 
 from arena.bot.card import BY_INDEX
@@ -44,6 +45,42 @@ class RecordedGame(NamedTuple):
 
     variant: Variant
     settings: dict[str, object]  # the settings that make it; empty for a standard game
+
+
+@dataclass(slots=True, kw_only=True)
+class SiteFacts:
+    """What a poker site says of a hand besides its play.
+
+    Each list but `boards` and `seen` has an item for each player, or is empty if all would be 0.
+    """
+
+    name: str  # PokerStars or GGPoker
+    hand: str  # the site's number for it, which may start with letters
+    time: str  # as in 2025-09-11 05:33:30
+    zone: str = ""
+    table: str = ""
+    tournament: str = ""  # the site's number for it; empty in a cash game
+    title: str = ""  # a tournament's buy-in or name, as the site writes it
+    currency: str = ""  # the sign of a cash game's amounts, or of a tournament's money
+    small_blind: int = 0
+    big_blind: int = 0  # the small bet, in a game without blinds
+    cap: int = 0  # the most that a player can lose in a hand; 0 is no limit
+    seen: list[int] = field(default_factory=list)  # the players whose cards were dealt in view
+    awards: list[int] = field(default_factory=list)  # from the pots, after the rake
+    cash_outs: list[int] = field(default_factory=list)  # what a cash-out added to an award
+    boards: list[tuple[int, ...]] = field(default_factory=list)  # of each run after the first
+    places: list[int] = field(default_factory=list)
+    chips_bought: list[int] = field(default_factory=list)  # in rebuys and add-ons
+    # These are money, in cents.
+    spent: list[int] = field(default_factory=list)  # on those chips
+    prizes: list[int] = field(default_factory=list)
+    bounties: list[int] = field(default_factory=list)  # on each head as the hand began
+    bounties_won: list[int] = field(default_factory=list)
+
+    @property
+    def number(self) -> int:
+        """The hand's number without its letters."""
+        return int(self.hand.lstrip(ascii_letters))
 
 
 @dataclass(slots=True, kw_only=True)
@@ -89,6 +126,7 @@ class HandRecord:
     table: int = 1
     number: int = 1
     level: int = 1
+    site: SiteFacts | None = None  # for a hand that was imported
 
     def amount_text(self, chips: int | Fraction) -> str:
         """Write an amount in the units of the hand's source."""

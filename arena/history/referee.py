@@ -81,12 +81,14 @@ def _packed_start(record: HandRecord) -> bytes:
         raise InputError("starting_stacks has 0; every player needs chips")
     if record.posts:
         blinds = [max(pair) for pair in zip(blinds, record.posts, strict=True)]
-    empty = [0] * (MAX_SEATS - players)
+    stacks, empty = record.starting_stacks, [0] * (MAX_SEATS - players)
+    if record.site and record.site.cap:
+        stacks = [min(stack, record.site.cap) for stack in stacks]
     return _START.pack(
         *(players, _last_blind(record.blinds), record.small_bet, record.big_bet, record.max_bet),
         *(record.bring_in, record.carried, record.dead_small_blind, record.openers),
-        *(record.raise_cap, record.play_out, record.dead_antes),
-        *(record.starting_stacks + empty + record.antes + empty),
+        *(record.raise_cap, record.play_out, record.dead_antes, record.site is not None),
+        *(stacks + empty + record.antes + empty),
         *(blinds + empty + record.dues + empty),
     )
 
@@ -121,8 +123,12 @@ class Referee:
         return int(self._replay[_POSITION])
 
     def stacks(self) -> list[int]:
-        """Return the chips that each player has behind."""
-        return self._by_player(_STACKS)
+        """Return the chips that each player has behind, with any that are over a table's cap."""
+        stacks, site = self._by_player(_STACKS), self.record.site
+        if site and site.cap:
+            starts = zip(stacks, self.record.starting_stacks, strict=True)
+            return [stack + max(start - site.cap, 0) for stack, start in starts]
+        return stacks
 
     def winnings(self) -> list[int]:
         """Return what each player has taken from the pots, before any rake."""

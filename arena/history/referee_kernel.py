@@ -6,9 +6,10 @@ A function that can refuse an action returns `ALLOWED` or the reason, which `ref
 from typing import Annotated
 
 from arena.bot import action
+from arena.bot.card import ALL_RANKS
 from arena.bot.records import Array, Int8, Record, dtype_of
 from arena.bot.view_record import BEST_BOARD, BRING_IN, ILLEGAL, Chips, Rules
-from arena.engine.betting import fold
+from arena.engine.betting import fold, give_turn
 from arena.engine.draw import discard
 from arena.engine.hand import act, end_round, first_to_act, start_betting, start_hand
 from arena.engine.showdown import settle
@@ -72,6 +73,7 @@ class HandStart(Record):
     raise_cap: int
     play_out: int
     dead_antes: int
+    online: int
     stacks: Chips
     antes: Chips
     blinds: Chips
@@ -100,6 +102,7 @@ class Replay(Record):
     unknown_up: int  # seats with such a card face up
     unknown_board: bool
     unopposed: int  # as a bit, a seat that may check with nobody left to bet against
+    online: bool  # the hand is from a poker site, whose rules for stud differ a little
 
 
 @kernel
@@ -117,7 +120,7 @@ def start_replay(replay: Replay, rules: Rules, start: HandStart) -> None:
     for seat in range(players):
         hand.stacks[seat], hand.dues[seat] = start.stacks[seat], start.dues[seat]
         hand.antes[seat], hand.blinds[seat] = start.antes[seat], start.blinds[seat]
-    replay.stub_size = count_bits(rules.deck)
+    replay.stub_size, replay.online = count_bits(rules.deck), start.online != 0
     start_hand(hand)
 
 
@@ -188,6 +191,20 @@ def deal_board(replay: Replay, move: PackedAction) -> int:
 
 
 @kernel
+def allow_double_bet(hand: Hand, total: int) -> None:
+    """Let a raise on stud's fourth street be a big bet, if somebody shows a pair."""
+    fourth = hand.street == 1 and hand.rules.streets[1].first == BEST_BOARD
+    if not fourth or total <= hand.raise_base + hand.raise_step or not hand.big_bet:
+        return
+    for seat in range(hand.seats):
+        cards = hand.up_cards[seat]
+        ranks = (cards | cards >> 16 | cards >> 32 | cards >> 48) & ALL_RANKS
+        if has(hand.live, seat) and count_bits(ranks) < count_bits(cards):
+            hand.raise_step = hand.big_bet
+    give_turn(hand, hand.seat)
+
+
+@kernel
 def play_bet(replay: Replay, move: PackedAction) -> int:
     """Play a fold, a call, a bring-in or a raise."""
     hand, seat, kind = replay.hand, move.player, move.kind
@@ -201,6 +218,8 @@ def play_bet(replay: Replay, move: PackedAction) -> int:
         return MUST_BRING_IN
     if kind == RAISE and replay.unknown[seat] and hand.openers and hand.pot_opener < 0:
         return OPENERS_UNKNOWN
+    if kind == RAISE and replay.online:
+        allow_double_bet(hand, move.total)
     code = action.FOLD if kind == FOLD else action.CALL
     if act(hand, action.RAISE_TO | move.total if kind == RAISE else code) == ILLEGAL:
         return WRONG_SIZE if hand.can_raise else MAY_NOT_RAISE
@@ -304,15 +323,21 @@ def play_action(replay: Replay, move: PackedAction) -> int:
 
 @kernel
 def opening_seat(replay: Replay, moves: Array[PackedAction]) -> int:
-    """Return who opens the betting. If unknown up cards decide that, trust the record."""
+    """Return who opens the betting. If unknown up cards decide that, trust the record.
+
+    A site is trusted too where houses differ: on equal boards, and on who brings it in for a player
+    who is all in.
+    """
     hand = replay.hand
-    first = hand.rules.streets[hand.street].first
-    if first in (BRING_IN, BEST_BOARD) and replay.unknown_up & hand.live:
+    first, by_rule = hand.rules.streets[hand.street].first, first_to_act(hand)
+    unknown = replay.unknown_up & hand.live != 0
+    if first in (BRING_IN, BEST_BOARD) and (unknown or replay.online):
         for index in range(replay.position, len(moves)):
             seat = moves[index].player
             if moves[index].kind != DEAL and 0 <= seat < hand.seats and has(hand.live, seat):
-                return seat
-    return first_to_act(hand)
+                stands_in = moves[index].kind == POST_BRING_IN and not has(hand.active, by_rule)
+                return seat if unknown or first == BEST_BOARD or stands_in else by_rule
+    return by_rule
 
 
 @kernel

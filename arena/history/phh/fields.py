@@ -17,6 +17,7 @@ from arena.config.settings import tidy_key
 from arena.config.values import MAX_CHIPS, read_flag
 from arena.config.variants import LIMIT_CAP, variant_of
 from arena.errors import InputError, brief, did_you_mean, unknown
+from arena.history.phh.site_fields import read_site, site_scale
 from arena.history.phh.variant_codes import CODES, EXTENSION, code_of, standard_game
 from arena.history.record import (
     CARD_NAMES,
@@ -26,6 +27,7 @@ from arena.history.record import (
     HandAction,
     HandRecord,
     RecordedGame,
+    SiteFacts,
 )
 
 Label = TypeVar("Label", str, int)
@@ -177,7 +179,7 @@ class PhhFields:
             raise InputError(f"there are {self.players} starting_stacks; we play 2 to {MAX_SEATS}")
         amounts = [self._list(key) for key in _AMOUNTS if key in self.document]
         self.plain_amounts = _are_plain(list(chain(*amounts)))
-        self.scale = self._find_scale()
+        self.scale = site_scale(self.document) or self._find_scale()
 
     def _get(self, key: str) -> object:
         if key not in self.document:
@@ -313,7 +315,13 @@ class PhhFields:
             tournament=self._count("_tournament", 0, range(2**62))
             if "_tournament" in self.document
             else None,
+            site=self._site(),
         )
+
+    def _site(self) -> SiteFacts | None:
+        if "_site" not in self.document:
+            return None
+        return read_site(self.document, self._by_player("winnings"))
 
     def record(self) -> HandRecord:
         """Read the whole hand, with its result and its place in a tournament."""
@@ -322,9 +330,9 @@ class PhhFields:
         if "finishing_stacks" in given:
             hand.finishing_stacks = self._by_player("finishing_stacks")
             # In a game of our own, missing chips may be a carried pot.
-            if not hand.game.settings and UNKNOWN_STACK not in hand.starting_stacks:
+            if (hand.site or not hand.game.settings) and UNKNOWN_STACK not in hand.starting_stacks:
                 gone = sum(hand.starting_stacks) + hand.carried - sum(hand.finishing_stacks)
-                hand.rake = max(gone, 0)
+                hand.rake = max(gone + sum(hand.site.cash_outs if hand.site else ()), 0)
         hand.names = self._labels("players", str)
         hand.players = list(range(self.players))
         if "_tournament" in given:  # a run's file, in which each name is followed by an id

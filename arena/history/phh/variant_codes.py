@@ -51,6 +51,13 @@ def standard_game(code: str) -> RecordedGame:
     return RecordedGame(variant_of(Settings(game=game, betting=betting, seats=2), game), {})
 
 
+@cache
+def named_game(name: str, betting: str) -> RecordedGame:
+    """Return a game that has no house rules, whether or not PHH has a code for it."""
+    settings = Settings(game=name, betting=betting, seats=2)
+    return recorded_game(settings, variant_of(settings, name))
+
+
 def _same_rules(a: Variant, b: Variant) -> bool:
     names = ("deck", "wild", "pot_cap", "ranking", "max_discards", "redeal", "carry_checked")
     same = all(getattr(a.rules, name) == getattr(b.rules, name) for name in names)

@@ -1,0 +1,1 @@
+"""Reading the hand histories of PokerStars and GGPoker into hand records."""
