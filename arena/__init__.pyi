@@ -33,11 +33,12 @@ from .experiments.sweep import Retest as Retest
 from .experiments.sweep import SweepPoint as SweepPoint
 from .experiments.sweep import SweepResult as SweepResult
 from .experiments.sweep import sweep as sweep
-from .history.phh.verify import FailedHand as FailedHand
-from .history.phh.verify import Verification as Verification
-from .history.phh.verify import verify as verify
+from .history.sites.files import SkippedHand as SkippedHand
 from .history.steps import HandStep as HandStep
 from .history.steps import HandSteps as HandSteps
+from .history.verify import FailedHand as FailedHand
+from .history.verify import Verification as Verification
+from .history.verify import verify as verify
 from .interactive.play import play as play
 from .jobs.results.league_result import LeagueResult as LeagueResult
 from .jobs.results.league_result import Standing as Standing
@@ -51,6 +52,10 @@ from .review.bankroll import bankroll as bankroll
 from .review.chip_history import ChipHistory as ChipHistory
 from .review.export import export as export
 from .review.highlights import Highlight as Highlight
+from .review.imported.folder import ImportedSession as ImportedSession
+from .review.imported.folder import ImportedWinnings as ImportedWinnings
+from .review.imported.folder import ImportResult as ImportResult
+from .review.imported.importing import import_hands as import_hands
 from .review.replay import Entrant as Entrant
 from .review.replay import TournamentReplay as TournamentReplay
 from .review.replay import replay as replay

@@ -18,6 +18,7 @@ from arena.cli import (
     exploit,
     export,
     icm,
+    import_hands,
     league,
     new_bot,
     play,
@@ -56,6 +57,7 @@ for command in (
     exploit.exploit,
     new_bot.new_bot,
     check_bot.check_bot,
+    import_hands.import_hands,
     verify.verify,
     icm.icm,
     equity.equity,
@@ -63,7 +65,7 @@ for command in (
     configs.configs,
     agents.agents,
 ):
-    app.command()(command)
+    app.command("import" if command is import_hands.import_hands else None)(command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -7,15 +7,18 @@ from arena.cli import options
 
 
 def verify(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="PHH files, or folders.")],
+    paths: Annotated[
+        list[str],
+        typer.Argument(metavar="PATH...", help="PHH files, a site's text or zips, or folders."),
+    ],
     raise_cap: Annotated[
         int | None,
         typer.Option(metavar="N", help="Raises allowed on a street in fixed limit (3); 0 for any."),
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Replay PHH hand histories, and report illegal actions and wrong results."""
-    from arena.history.phh.verify import verify
+    """Replay hand histories, and report illegal actions and wrong results."""
+    from arena.history.verify import verify
     from arena.reporting.terminal.output import say
     from arena.wording import printable
 
@@ -26,7 +29,8 @@ def verify(
         for failure in result.failures:
             hand = f" [{failure.hand}]" if failure.hand else ""
             action = f", action {failure.action}" if failure.action else ""
-            say(printable(f"{failure.file}{hand}{action}: {failure.message}"))
+            line = f", line {failure.line}" if failure.line else ""
+            say(printable(f"{failure.file}{hand}{line}{action}: {failure.message}"))
         unfinished = f" ({result.unfinished:,} unfinished)" if result.unfinished else ""
         say(f"{result.passed:,} of {result.hands:,} hands passed{unfinished}")
         if result.partial:

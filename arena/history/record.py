@@ -1,8 +1,8 @@
 """The record of one hand, which every reader, writer and statistic of hands shares.
 
 A record is built from the kernel's events (`recorder.HandRecorder`) or read from a file
-(`phh.read`, `sites`). It says what was dealt and what the players did. What follows from that, such as the
-cost of a call or the winner of a pot, is left to the kernel (`referee.Referee`).
+(`phh.read` and `sites`). It says what was dealt and what the players did. What follows from that,
+such as the cost of a call or the winner of a pot, is left to the kernel (`referee.Referee`).
 """
 
 from dataclasses import dataclass, field

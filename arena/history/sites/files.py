@@ -61,7 +61,7 @@ def _blocks_of_lines(path: Path) -> Iterator[list[str]]:
 
 
 def _texts(path: Path) -> Iterator[_Text]:
-    """Split a file at each header. Where files were joined, one may start in the middle of a line."""
+    """Split a file at each header. In joined files, one may start in the middle of a line."""
     lines: list[str] = []
     numbers: list[int] = []
     number = 0

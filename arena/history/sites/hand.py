@@ -37,7 +37,9 @@ def _awards(play: Play, pots: Pots) -> list[int]:
         unsaid = not any(play.returned) and play.outcome.pot == pot
         for player, (ours, theirs) in enumerate(zip(pots.staked, stated, strict=True)):
             if ours != theirs and (player != top or min(ours, theirs) < matched):
-                raise Illegal(f"p{player + 1} stakes {text(ours)}, but the lines have {text(theirs)}")
+                raise Illegal(
+                    f"p{player + 1} stakes {text(ours)}, but the lines have {text(theirs)}"
+                )
         if not unsaid:
             pot += stated[top] - pots.staked[top]
             awards[top] -= stated[top] - pots.staked[top]

@@ -100,7 +100,8 @@ def _stakes(text: str, site: str, is_tournament: bool) -> Stakes:
     currency = next((c for c in (title if is_tournament else found[2]) if c in SIGNS), "")
     scale = CENTS if not is_tournament and (currency or "." in found[2]) else 1
     low, high, cap = (
-        chips_of(each or "0", scale) for each in (sizes[1], sizes[2] or sizes[3] or sizes[4], sizes[5])
+        chips_of(each or "0", scale)
+        for each in (sizes[1], sizes[2] or sizes[3] or sizes[4], sizes[5])
     )
     if not high or low > high or (game.variant.plan.betting == "fixed-limit" and not low):
         raise BadHand(f"{brief(found[2])} cannot be the stakes", 0)
@@ -142,10 +143,12 @@ def _sits_out(name: str, marked: bool, lines: list[str]) -> bool:
     return not any(line.startswith(moves) for line in lines)
 
 
-def _read_seats(lines: list[str], stakes: Stakes, is_cash: bool) -> tuple[list[Seat], list[str], int]:
+def _read_seats(
+    lines: list[str], stakes: Stakes, is_cash: bool
+) -> tuple[list[Seat], list[str], int]:
     """Return who is dealt in, the names of the others, and the line after the last seat's."""
     seats, others, index = [], [], 2
-    some_sit_out = is_cash and any([line.endswith(_SITS_OUT) for line in lines])
+    some_sit_out = is_cash and any(line.endswith(_SITS_OUT) for line in lines)
     while index < len(lines) and (found := _SEAT.fullmatch(lines[index])):
         number, name, stack, bounty, sitting_out, out_of_hand = found.groups()
         chips = chips_of(stack, stakes.scale)

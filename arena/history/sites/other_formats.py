@@ -26,7 +26,7 @@ _SEAT_WORDS = {
     "Italian": "Posto",
     "Dutch": "Stoel|Plaats",
     "Polish": "Miejsce",
-    "Russian": "Место|Ìåñòî",  # noqa: RUF001 (the second is Windows-1251, read as Windows-1252)
+    "Russian": "Место|Ìåñòî",
     "Ukrainian": "Місце",
     "Chinese": "座位",
     "Japanese": "シート",

@@ -171,7 +171,10 @@ _LINES: list[tuple[re.Pattern[str], Callable[..., None]]] = [
             Outcome._wins,
         ),
         (rf" wins the ({AMOUNT}) bounty for eliminating .+", Outcome._wins_bounty),
-        (rf" wins ({AMOUNT}) for (?:eliminating|splitting the elimination of) .+", Outcome._wins_bounty),
+        (
+            rf" wins ({AMOUNT}) for (?:eliminating|splitting the elimination of) .+",
+            Outcome._wins_bounty,
+        ),
         (
             r" (?:re-buys|takes the add-on) and receives ([0-9,]+) chips"
             rf"(?: for {_PRIZE})?\.?",

@@ -27,7 +27,7 @@ from arena.jobs.results.store import (
 from arena.jobs.results.tally import Tally
 from arena.seats.fault_log import Fault
 
-RUN, TRAINING = "run.json", "training.json"
+RUN, TRAINING, IMPORT = "run.json", "training.json", "import.json"
 PAIRED_COMMANDS = ("compare", "sweep")
 STATUSES = ("finished", "running", "interrupted", "stopped")
 
@@ -66,7 +66,7 @@ def path_of(source: Source) -> Path:
     if folder is None:
         raise InputError("this needs a result folder: play without out=False")
     path = Path(folder)
-    return path.parent if path.name in (RUN, TRAINING) else path
+    return path.parent if path.name in (RUN, TRAINING, IMPORT) else path
 
 
 def _refuse(constant: str) -> None:
@@ -100,6 +100,8 @@ class ResultFolder:
         self.file = self.path / RUN
         if os.path.exists(self.path / TRAINING):
             raise InputError(f"{self.path} is a training run, which keeps no tournaments")
+        if os.path.exists(self.path / IMPORT):
+            raise InputError(f"{self.path} holds imported hands, and this needs a run of bots")
         summary = self.summary = read_summary(self.file)
         with reading(self.file):
             self.command, self.status = str(summary["command"]), str(summary["status"])

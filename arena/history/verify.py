@@ -1,4 +1,4 @@
-"""`arena.verify`: check PHH files against the rules."""
+"""`arena.verify`: check PHH files and sites' hand histories against the rules."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -7,13 +7,16 @@ from pathlib import Path
 
 from arena.engine.state import SHOWDOWN
 from arena.errors import InputError, brief
+from arena.history.awards import check_awards, pots_of, stacks_after
 from arena.history.phh.documents import Document, read_documents
 from arena.history.phh.fields import MAX_DECIMALS, PhhFields
-from arena.history.record import UNKNOWN_STACK
+from arena.history.record import UNKNOWN_STACK, HandRecord
 from arena.history.referee import Illegal, Referee
-from arena.history.settlement import Stated, rake_of
+from arena.history.settlement import Amount, Stated, rake_of
+from arena.history.sites.files import SkippedHand, files_in, hands_in, is_site_file
 
 SUFFIXES = (".phh", ".phhs")
+WHAT_TO_GIVE = "give PHH files, a site's text files or zips, or folders of them"
 
 PathLike = str | os.PathLike[str]
 
@@ -24,6 +27,7 @@ class FailedHand:
     action: int | None  # from 1; None if no one action is to blame
     message: str
     hand: str | None = None  # its heading, in a file of many hands
+    line: int | None = None  # where it starts, in a site's file
 
 
 @dataclass
@@ -38,8 +42,9 @@ class Verification:
 
 
 def verify(paths: PathLike | Iterable[PathLike], *, raise_cap: int | None = None) -> Verification:
-    """Check PHH files, and folders of them, by playing each hand through the engine.
+    """Check hand histories, and folders of them, by playing each hand through the engine.
 
+    They may be PHH files, or the text files and zips that `import_hands` reads.
     A hand's first illegal action, wrong finishing stack or wrong winnings is a failure. So is
     stopping before the end, unless the hand gives its stacks at that point. Rake is allowed.
     `raise_cap` is the raises allowed on a street in fixed limit: 3, or 0 for any number.
@@ -49,6 +54,9 @@ def verify(paths: PathLike | Iterable[PathLike], *, raise_cap: int | None = None
     result = Verification()
     for path, named in list(_files([paths] if isinstance(paths, str | os.PathLike) else paths)):
         before, file = result.hands, str(path)
+        if path.suffix.lower() not in SUFFIXES and is_site_file(path):
+            _check_site_file(path, named, result)
+            continue
         try:
             for document in read_documents(path):
                 if named and document.heading is None:
@@ -67,17 +75,48 @@ def _files(paths: Iterable[PathLike]) -> Iterator[tuple[Path, bool]]:
     """Yield each file, and whether it is the only thing that was asked for."""
     given = [Path(path) for path in paths if path != ""]
     if not given:
-        raise InputError("there is nothing to verify; give PHH files, or folders of them")
+        raise InputError(f"there is nothing to verify; {WHAT_TO_GIVE}")
     for path in given:
         if not os.path.exists(path):
-            raise InputError(f"{path} does not exist; give PHH files, or folders of them")
+            raise InputError(f"{path} does not exist; {WHAT_TO_GIVE}")
         if not path.is_dir():
             yield path, len(given) == 1
             continue
         found = [p for p in sorted(path.rglob("*")) if p.suffix.lower() in SUFFIXES and p.is_file()]
-        if not found:
-            raise InputError(f"{path} holds no .phh or .phhs file")
+        if not (found := sorted([*found, *filter(is_site_file, files_in(path))])):
+            raise InputError(f"{path} holds no .phh or .phhs file, and no site's hand history")
         yield from ((file, False) for file in found)
+
+
+def _check_site_file(path: Path, named: bool, result: Verification) -> None:
+    """Add the outcome of each hand in a site's text file or zip to `result`."""
+    for found in hands_in([path]):
+        result.hands += 1
+        if isinstance(found, SkippedHand):
+            result.failures.append(FailedHand(found.file, None, found.message, line=found.line))
+        else:
+            result.passed += 1
+            _count_rake(found.record, found.record.rake, result)
+    # The reason for a hand that was found starts with its number.
+    if named and not result.passed and not any(x.message[:6] == "hand #" for x in result.failures):
+        raise InputError(f"{result.failures[0].file}: {result.failures[0].message}")
+
+
+def _count_rake(hand: HandRecord, rake: Amount, result: Verification) -> None:
+    if rake:
+        result.raked += 1
+        result.rake = round(result.rake + float(rake / hand.scale), MAX_DECIMALS)
+
+
+def _check_imported(referee: Referee, stacks: Stated, result: Verification) -> None:
+    """Check a hand that was imported from a site, whose `winnings` are the site's awards."""
+    hand, pots = referee.record, pots_of(referee)
+    assert hand.site
+    hand.rake = sum(pots.staked) + hand.carried - sum(hand.site.awards)
+    check_awards(hand, pots)
+    if stacks != stacks_after(hand, pots):
+        raise Illegal("finishing_stacks do not follow from the bets and the winnings")
+    _count_rake(hand, hand.rake, result)
 
 
 def _fields(document: Document) -> PhhFields:
@@ -124,12 +163,12 @@ def _check_result(referee: Referee, stacks: Stated, winnings: Stated, result: Ve
     """Raise `Illegal` unless a hand's stated result is right, and count what is notable in it."""
     if stacks == referee.record.starting_stacks == [UNKNOWN_STACK] * referee.players:
         stacks = None  # they say nothing
-    if _stops_before_the_showdown(referee, stacks, winnings):
+    if referee.record.site:
+        _check_imported(referee, stacks, result)
+    elif _stops_before_the_showdown(referee, stacks, winnings):
         result.partial += 1
     elif referee.finish() is not None:
-        if rake := rake_of(referee, stacks, winnings):
-            result.raked += 1
-            result.rake = round(result.rake + float(rake / referee.record.scale), MAX_DECIMALS)
+        _count_rake(referee.record, rake_of(referee, stacks, winnings), result)
     elif stacks is None and not any(winnings or ()):
         result.unfinished += 1
         raise Illegal(f"the hand is legal so far, but unfinished: {referee.lacking()}")
