@@ -56,6 +56,13 @@ from .review.imported.folder import ImportedSession as ImportedSession
 from .review.imported.folder import ImportedWinnings as ImportedWinnings
 from .review.imported.folder import ImportResult as ImportResult
 from .review.imported.importing import import_hands as import_hands
+from .review.leaks.find import leaks as leaks
+from .review.leaks.result import Leak as Leak
+from .review.leaks.result import LeakExample as LeakExample
+from .review.leaks.result import LeakReport as LeakReport
+from .review.leaks.result import LostHand as LostHand
+from .review.leaks.result import Mistake as Mistake
+from .review.leaks.result import Winnings as Winnings
 from .review.replay import Entrant as Entrant
 from .review.replay import TournamentReplay as TournamentReplay
 from .review.replay import replay as replay

@@ -36,6 +36,7 @@ DECISION = np.dtype(
     + [("worth", np.float64)]
 )
 PLAIN_CODES = {"fold": action.FOLD, "call": action.CALL, "bring-in": action.CALL}
+DECIDED = (*PLAIN_CODES, "raise", "discard")  # the kinds of action that a player chooses
 NO_CONTEXT = Context(Stream(0), ())
 
 # It is given a buffer of views, the offsets of some of them, and the code of each one's action.
@@ -58,7 +59,8 @@ class Part:
     codes: deque[int]
 
 
-def _code_of(move: HandAction) -> int:
+def code_of(move: HandAction) -> int:
+    """Return the code of a recorded action, whose kind must be in `DECIDED`."""
     if move.kind == "raise":
         return action.RAISE_TO | move.total
     return action.DISCARD | sum(move.cards) if move.kind == "discard" else PLAIN_CODES[move.kind]
@@ -71,8 +73,8 @@ def _parts_of(tournament: TournamentRecord) -> dict[int, dict[int, Part]]:
         stacks = zip(hand.starting_stacks, hand.finishing_stacks, strict=True)
         players = [Part(before, after - before, deque()) for before, after in stacks]
         for move in hand.actions:
-            if move.kind in PLAIN_CODES or move.kind in ("raise", "discard"):
-                players[move.player].codes.append(_code_of(move))
+            if move.kind in DECIDED:
+                players[move.player].codes.append(code_of(move))
         for player, part in zip(hand.players, players, strict=True):
             parts[player][hand.number] = part
     return parts
@@ -113,6 +115,15 @@ class RepeatingSeats(PythonSeats):
         self.spare = new_tournaments(self.structure, self.driver.setup_block, 1)
         self.spare_fields = [self.spare[0][key] for key in ("head", "equities", "entries")]
 
+    def repeat(self, deals: NDArray[np.integer]) -> None:
+        """Play the tournaments through, on their deals."""
+        driver = self.driver
+        driver.seat(deals, self.stored["agent"])
+        try:
+            driver.play()
+        except BotError:  # a recorded action is not legal
+            self.refuse(int(driver.slots["head"]["number"][driver.batch["slot"]]))
+
     def start(self, first_entry: int, slot: Any) -> None:
         self.opening_worth[first_entry : first_entry + self.structure.entrants] = self._value(slot)
 
@@ -139,6 +150,12 @@ class RepeatingSeats(PythonSeats):
         worths: list[float] = (equities - entries["paid"]).tolist()
         return worths
 
+    def worths_at(self, index: int, hand: int, slot: int) -> list[float]:
+        """Return each entry's worth as the current round of a tournament began."""
+        if self.worths.get(index, (0,))[0] != hand:
+            self.worths[index] = hand, self._value(self.driver.slots[slot])
+        return self.worths[index][1]
+
     def decide(self, waiting: list[tuple[int, ...]], outbox: bytes) -> list[int]:
         answers, starts, codes = [], [], []
         for start, end, entry, offer, slot, _ in waiting:
@@ -156,9 +173,7 @@ class RepeatingSeats(PythonSeats):
                 self.refuse(index)
             answers.append(code := part.codes.popleft())
             if self.chosen[entry]:
-                if self.worths.get(index, (0,))[0] != hand:
-                    self.worths[index] = hand, self._value(self.driver.slots[slot])
-                worth = self.worths[index][1][player]
+                worth = self.worths_at(index, hand, slot)[player]
                 self.noted.append((entry, hand, view.street, view.seat, code, part.chips, worth))
                 starts.append(start)
                 codes.append(code)
@@ -206,12 +221,7 @@ def decisions_of(
 ) -> Decisions:
     """Return the decisions that some bots made, and pass their views to `on_views` meanwhile."""
     seats = RepeatingSeats(folder, tournaments, agents, on_views)
-    seats.driver.seat(deals, seats.stored["agent"])
-    try:
-        seats.driver.play()
-    except BotError:  # a recorded action is not legal
-        driver = seats.driver
-        seats.refuse(int(driver.slots["head"]["number"][driver.batch["slot"]]))
+    seats.repeat(deals)
     rows = np.array(seats.noted, DECISION)
     order = np.argsort(rows["entry"], kind="stable")
     rows = rows[order]

@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from arena.bot import action
 from arena.encoding.layout import Layout, changed_layout, check_fit, encode, layout_for
 from arena.encoding.nearest import nearest_numbers
-from arena.errors import BotError, InputError, brief
+from arena.errors import InputError, brief
 from arena.jobs.lifecycle import progress_bar
 from arena.jobs.results.reader import ResultFolder
 from arena.review.decisions import Decisions, decisions_of
-from arena.review.replay import TournamentRecord, kept_record
-from arena.review.rerun import Rerun, Seatings, seatings, what_changed
+from arena.review.hand_source import HandSource
+from arena.review.rerun import seatings
 
 FORMAT_VERSION = 1
 VERSION_KEY, LAYOUT_KEY = "poker_arena_decisions", "poker_arena_layout"
@@ -58,7 +58,7 @@ def write_decisions(
 ) -> None:
     """Write the decisions of some tournaments, or of all, a few tournaments at a time."""
     agents = [i for i, name in enumerate(folder.names) if player in (None, name)]
-    schema, hands = _schema(layout), HandSource(folder)
+    schema, hands = _schema(layout), HandSource(folder, _advice(folder))
     total = len(folder.entries(numbers)) or folder.count  # which also refuses a wrong number
     # Each number is stored as it is: looking for repeats takes twice as long, to save little.
     options = {"compression": "zstd", "use_dictionary": ["agent"]}
@@ -77,40 +77,9 @@ def write_decisions(
             bar.update(len(seating.deals))
 
 
-class HandSource:
-    """Gives tournaments' hands from their files, or else by playing them again."""
-
-    def __init__(self, folder: ResultFolder) -> None:
-        self.folder = folder
-        self.rerun: Rerun | None = None
-
-    def of(self, seating: Seatings) -> list[TournamentRecord]:
-        folder, numbers = self.folder, seating.numbers
-        files = [folder.kept_file(number) for number in numbers]
-        missing = seating.only(np.array([file is None for file in files]))
-        again = self._rerun().play_many(missing) if len(missing.deals) else {}
-        records = []
-        for number, entries, file in zip(numbers, seating.entries, files, strict=True):
-            if file:
-                records.append(kept_record(folder, number, entries, file))
-            elif (result := again[number]).matches:
-                hands = result.hands
-                records.append(TournamentRecord(folder, number, entries, hands, (), folder.file))
-            else:
-                reason = what_changed(result.changes) + self._advice()
-                raise BotError(f"tournament {number} no longer gives its stored result: {reason}")
-        return records
-
-    def _rerun(self) -> Rerun:
-        try:
-            self.rerun = self.rerun or Rerun(self.folder)
-        except InputError as error:
-            raise InputError(f"{error}{self._advice()}") from None
-        return self.rerun
-
-    def _advice(self) -> str:
-        kept = list(self.folder.kept())
-        return f"; --tournament {kept[0]}-{kept[-1]} exports those that were kept" if kept else ""
+def _advice(folder: ResultFolder) -> str:
+    kept = list(folder.kept())
+    return f"; --tournament {kept[0]}-{kept[-1]} exports those that were kept" if kept else ""
 
 
 class Spool:

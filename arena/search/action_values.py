@@ -49,13 +49,14 @@ from arena.search.rollout_bots import (
     load_rollout_bot,
     seat_bots,
 )
-from arena.search.rollouts import FINISHED, ILLEGAL_ACTION, RANGES_CLASH, roll_out
+from arena.search.rollouts import FINISHED, ILLEGAL_ACTION, RANGES_CLASH, Valuation, roll_out
 from arena.seats.lineup.player import BotLike
 from arena.statistics.intervals import CONFIDENCE, student_quantile
 
 MAX_SAMPLES = 10**7
 MOST_GROUPS, LEAST_HANDS_IN_GROUP = 20, 10  # see `_group_starts`
 DEALS_AT_A_TIME = 5000  # Ctrl-C is noticed between two calls of the kernel
+BOUNTY_SHARES = {"regular": 1.0, "progressive": 0.5}  # the part that is paid at once
 RECORD = new(ViewRecord).dtype  # type: ignore[attr-defined]
 
 
@@ -157,7 +158,12 @@ def _read_actions(view: View, given: Iterable[Action | str]) -> list[Action]:
 class Rollouts:
     """Values actions in any number of spots, with bots that are loaded once."""
 
-    def __init__(self, opponents: Opponents = "tag", hero: BotLike = "tag") -> None:
+    def __init__(
+        self, opponents: Opponents = "tag", hero: BotLike = "tag", bounties: str | None = None
+    ) -> None:
+        self.bounty_share = 0.0
+        if bounties is not None:
+            self.bounty_share = BOUNTY_SHARES[choice("bounties", bounties, BOUNTY_SHARES)]
         self.opponents, self.hero = load_opponents(opponents), load_rollout_bot(hero)
 
     def values(
@@ -178,11 +184,13 @@ class Rollouts:
         seated = seat_bots(bots, view.seats)
         hands, sampled = _hands(record, ranges, bots if narrow else {}, seated, samples, rng)
         starts = _group_starts(hands, sampled, samples)
-        in_chips = in_chips or record.paid_places == 0
+        how = new(Valuation)
+        how.in_chips = in_chips or record.paid_places == 0
+        how.bounty_share = 0.0 if how.in_chips else self.bounty_share
 
         def play(moves: Sequence[Action], joined: SeatRanges, results: Any) -> int:
             codes: Any = np.array([move._code for move in moves], np.int64)
-            return unchecked(roll_out)(record, codes, *seated, *joined, in_chips, rng, results)
+            return unchecked(roll_out)(record, codes, *seated, *joined, how, rng, results)
 
         results = np.empty((samples, len(actions)))
         for joined, rows in _batches(hands, sampled, starts, samples):
@@ -260,6 +268,7 @@ def action_values(
     actions: Iterable[Action | str] | None = None,
     bet_sizes: Sequence[float] = Layout.bet_sizes,
     unit: str = "icm",
+    bounties: str | None = None,
     narrow: bool = True,
     seed: int | None = None,
 ) -> ActionValues:
@@ -271,13 +280,14 @@ def action_values(
     is off, they are those with which its bot would have played as the seat has so far.
 
     `actions` names the actions to try, in place of those that `bet_sizes` gives. `unit="chips"`
-    counts chips in a tournament too. Bounties are not valued. Without a `seed`, the deals are drawn
-    from `view.rng`.
+    counts chips in a tournament too. Bounties are valued only if `bounties` says which kind they
+    are, "regular" or "progressive". Without a `seed`, the deals are drawn from `view.rng`.
     """
     samples = whole_number("samples", samples, 2, MAX_SAMPLES)
     in_chips, narrow = choice("unit", unit, ("icm", "chips")) == "chips", flag("narrow", narrow)
     tried = offered_actions(view, bet_sizes) if actions is None else _read_actions(view, actions)
-    rollouts, state = Rollouts(opponents, hero), checked_view(view).rng.bit_generator.state
+    rollouts = Rollouts(opponents, hero, bounties)
+    state = checked_view(view).rng.bit_generator.state
     try:
         seed = (
             int(view.rng.integers(2**63)) if seed is None else whole_number("seed", seed, 0, 2**128)

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from arena.bot import action
 from arena.bot.records import Array
 from arena.bot.view_record import BET, DREW, RAISED, MoveRecord, Rng, ViewRecord
+from arena.cards.preflop import chart_cell
 from arena.cards.range_sampler import WeightedHands, list_hands
 from arena.cards.streams import mix, random_cards, random_word
 from arena.charts.rules import MAX_RULES, NEGLIGIBLE, Rulebook, chart_chances
@@ -26,6 +27,7 @@ from arena.encoding.observation import observe
 from arena.engine.betting import give_turn, legal_total
 from arena.engine.state import Hand
 from arena.engine.view import view_for
+from arena.helpers.hands import is_holdem
 from arena.jit.decorator import kernel, unchecked
 from arena.jit.intrinsics import count_bits, part, scratch
 from arena.search.rewind import Rewinder
@@ -53,9 +55,11 @@ LEAST_FITTING = 40
 THOROUGH = 20_000  # hands to try before concluding that the bot never makes a move
 # The chances that are worked out for each hand: of the very move, and of any move of its kind.
 SAME_MOVE, SAME_KIND, CHANCES = range(3)
+CHART_CELLS = 13 * 13
 
 spare_view, spare_rng = scratch(ViewRecord, 1), scratch(Rng, 1)
 rule_codes, rule_chances = scratch(int, MAX_RULES), scratch(float, MAX_RULES)
+cell_places = scratch(int, CHART_CELLS)
 
 
 @kernel
@@ -126,9 +130,20 @@ def chances_of_policy(
     """Do as `chances_of_bot` does, for a policy. Its observation may hold a sampled strength."""
     move, plan, exact = view.history[hand.history_length], network.plan, True
     logits, codes, weights = spare_layer(), part(spare_codes(), 0, plan.actions), spare_weights()
+    # Before the flop, a version 2 observation is the same for all hands in one cell of the chart.
+    by_cell, asked = plan.version > 1 and is_holdem(view) and hand.board == 0, cell_places()
+    for cell in range(CHART_CELLS):
+        asked[cell] = -1
     for i in range(len(masks)):
         if masks[i] == 0:
             continue
+        if by_cell:
+            cell = chart_cell(masks[i])
+            if asked[cell] >= 0:
+                for j in range(CHANCES):
+                    chances[CHANCES * i + j] = chances[CHANCES * asked[cell] + j]
+                continue
+            asked[cell] = i
         give_hole(hand, view, masks, i)
         shown = view_for(hand, hand.seat, random_word(rng))
         stream = shown.seat_rng.state

@@ -57,6 +57,20 @@ def add_equities(
 
 
 @kernel
+def bounties_to_come(view: ViewRecord, stack: float, paid: float) -> float:
+    """Return a stack's part of the bounties that are left, once `paid` of them have been won.
+
+    They go with the chips. A view shows only its own table's, so the others are taken to be alike.
+    """
+    here, seated = 0.0, 0
+    for seat in range(view.seats):
+        here += view.bounties[seat]
+        seated += view.players[seat] >= 0
+    left = here * view.players_left / seated - paid
+    return left * stack / (view.average_stack * view.players_left)
+
+
+@kernel
 def prize_changes(node: Node, changes: Array[float]) -> None:
     """Add each seat's change in ICM equity over a finished hand, or in a cash game its chips."""
     hand = node.hand

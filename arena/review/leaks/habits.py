@@ -1,0 +1,185 @@
+"""Grouping priced decisions into leaks, and measuring the dearest groups again.
+
+A group is a kind of spot and a question, such as whether to fold. It holds the deviations in both
+directions, so a player who mixes its actions as the yardstick does has an expected cost of zero in
+every group, however good or bad the yardstick's rarer actions are.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from heapq import nlargest
+from typing import NamedTuple, TypeVar
+
+from arena.review.leaks.own_play import OwnHand, Spot
+from arena.review.leaks.pricing import Deviation, Price, Pricer
+from arena.review.leaks.result import Leak, LeakExample
+from arena.review.leaks.winnings import Totals
+from arena.review.leaks.wording import ANY, leak_text
+from arena.review.leaks.yardstick import Play
+
+T = TypeVar("T")
+
+LEAKS, EXAMPLES = 8, 3
+MOST_OF_IT = 0.75  # a position or a depth with this share of a leak's cost is named
+
+# Each question, with the kind of leak for a play that does more than the yardstick's, and less.
+WHETHER_TO_FOLD = ("too loose", "too tight")
+WHETHER_TO_RAISE = ("too aggressive", "too passive")
+HOW_MUCH = ("too big", "too small")
+WHAT_TO_DRAW = ("wrong draw", "wrong draw")
+RAISES = ("raise", "all-in")
+
+
+class Group(NamedTuple):
+    spot: Spot
+    question: tuple[str, str]
+
+
+@dataclass
+class Frequencies:
+    """How often the player made each kind of play in a spot, and the yardstick would have."""
+
+    decisions: int = 0
+    player: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+    yardstick: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+
+    def add(self, taken: Play, strategy: dict[Play, float]) -> None:
+        self.decisions += 1
+        self.player[taken.kind] += 1
+        for play, chance in strategy.items():
+            self.yardstick[play.kind] += chance
+
+
+def question_between(taken: Play, other: Play) -> tuple[str, str]:
+    """Return the question that two different plays answer differently."""
+    if taken.kind == "draw":
+        return WHAT_TO_DRAW
+    if "fold" in (taken.kind, other.kind):
+        return WHETHER_TO_FOLD
+    return HOW_MUCH if taken.kind in RAISES and other.kind in RAISES else WHETHER_TO_RAISE
+
+
+def _group_of(deviation: Deviation, other: Play) -> Group:
+    return Group(deviation.decision.spot, question_between(deviation.taken, other))
+
+
+def _kind_of(price: Price) -> str:
+    taken, other = price.deviation.taken, price.alternative.play
+    does_less = taken.kind == "fold" or taken.size < other.size
+    return question_between(taken, other)[does_less]
+
+
+def _costs_by(prices: Iterable[Price], key: Callable[[Price], T]) -> dict[T, float]:
+    costs: dict[T, float] = defaultdict(float)
+    for price in prices:
+        costs[key(price)] += price.cost
+    return costs
+
+
+def _dearest(costs: dict[T, float], count: int = 1) -> list[T]:
+    return nlargest(count, costs, key=costs.__getitem__)
+
+
+def _accounting_for(costs: dict[str, float]) -> str:
+    """Return the one key that has most of the cost, or else `ANY`."""
+    (top,) = _dearest(costs)
+    return top if costs[top] >= MOST_OF_IT * sum(max(x, 0) for x in costs.values()) else ANY
+
+
+def _merged(groups: Iterable[Group], costs: dict[Group, float]) -> dict[Group, Group]:
+    """Map each group to the one that it is reported in.
+
+    A habit on a later street is seldom tied to a position, so its positions are added up, unless
+    one of them accounts for it.
+    """
+    merged: dict[Group, Group] = {}
+    by_position: dict[Group, dict[str, float]] = defaultdict(dict)
+    for group in groups:
+        merged[group] = group
+        if not group.spot.is_first_street:
+            whole = Group(group.spot._replace(position=ANY), group.question)
+            by_position[whole][group.spot.position] = costs.get(group, 0.0)
+    for whole, parts in by_position.items():
+        if _accounting_for(parts) == ANY:
+            merged |= {Group(whole.spot._replace(position=x), whole.question): whole for x in parts}
+    return merged
+
+
+def find_leaks(
+    deviations: Sequence[Deviation],
+    first_prices: Sequence[Price],
+    frequencies: dict[Spot, Frequencies],
+    totals: Totals,
+    pricer: Pricer,
+    most: int,
+) -> list[Leak]:
+    """Return the groups that `first_prices` finds dearest, priced again on `most` decisions."""
+    groups = (_group_of(each, other.play) for each in deviations for other in each.alternatives)
+    first_costs = _costs_by(first_prices, lambda x: _group_of(x.deviation, x.alternative.play))
+    merged = _merged(dict.fromkeys(groups), first_costs)
+
+    def group_of(price: Price) -> Group:
+        return merged[_group_of(price.deviation, price.alternative.play)]
+
+    costs = _costs_by(first_prices, group_of)
+    chosen: dict[Group, list[Price]] = {x: [] for x in _dearest(costs, LEAKS) if costs[x] > 0}
+    again = []
+    for each in deviations:
+        others = [x for x in each.alternatives if merged[_group_of(each, x.play)] in chosen]
+        again.append(replace(each, alternatives=others))
+    for price in pricer.prices(again, most):
+        chosen[group_of(price)].append(price)
+    leaks = [
+        _leak(group.spot, prices, frequencies, totals, len(set(merged.values())))
+        for group, prices in chosen.items()
+        if sum(price.cost for price in prices) > 0
+    ]
+    return sorted(leaks, key=lambda leak: -leak.cost)
+
+
+def _hand_of(price: Price) -> OwnHand:
+    return price.deviation.decision.hand
+
+
+def _leak(
+    spot: Spot,
+    prices: Sequence[Price],
+    frequencies: dict[Spot, Frequencies],
+    totals: Totals,
+    searched: int,
+) -> Leak:
+    """Describe a group by the direction and the play in which it loses most."""
+    amounts = [(_hand_of(price), price.cost) for price in prices]
+    cost, low, high = totals.of(amounts)
+    (kind,) = _dearest(_costs_by(prices, _kind_of))
+    losing = [price for price in prices if _kind_of(price) == kind]
+    (play,) = _dearest(_costs_by(losing, lambda price: price.deviation.taken.kind))
+    depth = _accounting_for(_costs_by(losing, lambda price: _hand_of(price).depth))
+    counts = [
+        frequencies[each] for each in frequencies if spot in (each, each._replace(position=ANY))
+    ]
+    decisions = sum(each.decisions for each in counts)
+    frequency = sum(each.player[play] for each in counts) / decisions
+    usual = sum(each.yardstick[play] for each in counts) / decisions
+    gains: dict[OwnHand, float] = defaultdict(float)
+    for price in losing:
+        gains[_hand_of(price)] += _hand_of(price).score(price.gain) * price.alternative.chance
+    examples = [hand for hand in _dearest(gains, EXAMPLES) if gains[hand] > 0]
+    return Leak(
+        text=leak_text(spot, kind, play, frequency > usual),
+        kind=kind,
+        street=spot.street,
+        position=spot.position,
+        facing=spot.facing,
+        depth=depth,
+        cost=cost,
+        low=low,
+        high=high,
+        clear=(totals.of(amounts, searched).low or 0) > 0,
+        decisions=decisions,
+        action=play,
+        frequency=frequency,
+        yardstick_frequency=usual,
+        examples=[LeakExample(x.tournament, x.number, x.player, x.cards) for x in examples],
+    )

@@ -1,0 +1,82 @@
+"""The bot that a player's decisions are priced against, and what it would have done instead."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from arena import helpers
+from arena.bot import action as codes
+from arena.bot.action import Action
+from arena.bot.view import View
+from arena.errors import InputError
+from arena.search.action_values import Rollouts
+from arena.search.rollout_bots import load_rollout_bot
+from arena.seats.lineup.compiled_agent import agent_of, check_policy_fits
+from arena.seats.lineup.player import BotLike
+
+CHAMPIONS = {"holdem": "champion", "draw": "champion-draw"}  # by game; both play no-limit
+
+
+class Play(NamedTuple):
+    """An action, in one form for all the ways of asking for the same thing."""
+
+    kind: str  # fold, check, call, raise, all-in or draw
+    action: Action
+    size: int  # the chips that it puts at stake, or the number of cards that it draws
+
+
+def play_of(action: Action, view: View) -> Play:
+    """Return what an action comes to. A raise that nobody can cover counts as all-in."""
+    payload = action._code & codes.PAYLOAD
+    if view.drawing:
+        return Play("draw", action, payload.bit_count())
+    if action == Action.fold():
+        return Play("fold", action, 0)
+    if action == Action.call() or not view.can_raise:
+        return Play("call" if view.to_call else "check", Action.call(), view.to_call)
+    total = view.max_raise_to if action == Action.all_in() else payload
+    most, already = helpers.effective_stack(view), view.bets[view.seat]
+    if total >= most:
+        return Play("all-in", Action.all_in(), most - already)
+    return Play("raise", Action.raise_to(total), total - already)
+
+
+class Yardstick:
+    """A bot that says what it would do in a view, and plays the rollouts that price the gap."""
+
+    def __init__(self, bot: BotLike, opponents: BotLike | None, bounties: str | None) -> None:
+        self.rollouts = Rollouts(bot if opponents is None else opponents, bot, bounties)
+        self.player = self.rollouts.hero.player
+        self._agent = agent_of(self.player)
+
+    def strategy(self, view: View) -> dict[Play, float]:
+        """Return the chance of each of its plays."""
+        chances: dict[Play, float] = defaultdict(float)
+        for action, chance in self._agent.strategy(view).items():
+            chances[play_of(action, view)] += chance
+        return chances
+
+
+class Yardsticks:
+    """Gives the yardstick for each view: the bot that the user named, or that game's champion."""
+
+    def __init__(
+        self, named: BotLike | None, opponents: BotLike | None, bounties: str | None
+    ) -> None:
+        self.opponents, self.bounties = opponents, bounties
+        self.named = None if named is None else Yardstick(named, opponents, bounties)
+        self.opponents_name = None if opponents is None else load_rollout_bot(opponents).player.name
+        self._champions: dict[str, Yardstick] = {}
+
+    def for_view(self, view: View) -> Yardstick | None:
+        """Return a view's yardstick, or None if none was named and no champion plays its game."""
+        if self.named:
+            return self.named
+        if view.betting != "no-limit" or not (name := CHAMPIONS.get(view.game)):
+            return None
+        if name not in self._champions:
+            self._champions[name] = Yardstick(name, self.opponents, self.bounties)
+        try:
+            check_policy_fits(self._champions[name].player, view)
+        except InputError:  # too many seats, say
+            return None
+        return self._champions[name]
