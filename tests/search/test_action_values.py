@@ -262,3 +262,23 @@ def test_an_isolated_bot_rolls_out_within_its_clock():
     apart = arena.run(bots, "hyper6", isolate=True, **options)
     assert apart.fingerprint == arena.run(bots, "hyper6", **options).fingerprint
     assert not apart.agents[0].faults
+
+
+@pytest.mark.parametrize(("kind", "paid"), [("regular", 4), ("progressive", 2)])
+@pytest.mark.parametrize("script", ["2:100 0:fold", "2:call 0:fold 1:call 1:call 2:80"])
+def test_a_knockout_is_worth_its_bounty(kind, paid, script):
+    table = Table("sng6", stacks=[200, 300, 100])
+    table.hand.bounties[:3] = 3, 5, 4
+    table.play(script)
+    table.hand.hole[table.hand.seat], table.hand.average_stack = mask_of("AsAh"), 200
+    table.hand.players_left = 3
+    options = {"actions": [FOLD, CALL], "narrow": False, "samples": 300, "seed": 1}
+    chips = arena.action_values(table.view, unit="chips", **options)
+    plain = arena.action_values(table.view, **options)
+    values = arena.action_values(table.view, bounties=kind, **options)
+    # The 12 of bounties go with the 600 chips. A win takes 110 chips, and a loss gives 100.
+    assert values[FOLD].value - plain[FOLD].value == pytest.approx(12 * -20 / 600)
+    wins = (chips[CALL].value + 100) / 210
+    win, loss = paid + (12 - paid) * 410 / 600 - 6, 12 * -100 / 600
+    expected = wins * win + (1 - wins) * loss
+    assert values[CALL].value - plain[CALL].value == pytest.approx(expected, abs=0.01)

@@ -49,7 +49,7 @@ class Analysis:
 
     def _add(self, decision: Decision) -> None:
         yardstick = self.yardsticks.for_view(decision.view)
-        self.decisions[yardstick and yardstick.player.name] += 1
+        self.decisions[yardstick.player.name if yardstick else None] += 1
         if yardstick:
             taken = play_of(decision.action, decision.view)
             strategy = yardstick.strategy(decision.view)

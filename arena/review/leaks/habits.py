@@ -21,6 +21,10 @@ from arena.review.leaks.yardstick import Play
 T = TypeVar("T")
 
 LEAKS, EXAMPLES = 8, 3
+# One or two big pots can make a group look dear, but they are no habit. So groups are chosen, and
+# then listed, by a low estimate of their cost: one with this chance of being too high.
+DOUBT_TO_CHOOSE, DOUBT_TO_LIST = 0.2, 0.05
+FEW_HANDS = 1000  # if no habit shows in so few, the dearest groups are listed all the same
 MOST_OF_IT = 0.75  # a position or a depth with this share of a leak's cost is named
 
 # Each question, with the kind of leak for a play that does more than the yardstick's, and less.
@@ -106,6 +110,24 @@ def _merged(groups: Iterable[Group], costs: dict[Group, float]) -> dict[Group, G
     return merged
 
 
+def _hand_of(price: Price) -> OwnHand:
+    return price.deviation.decision.hand
+
+
+def _amounts(prices: Iterable[Price]) -> list[tuple[OwnHand, float]]:
+    return [(_hand_of(price), price.cost) for price in prices]
+
+
+def _at_least(prices: Iterable[Price], totals: Totals, doubt: float) -> float:
+    """Return a cost that the true one falls short of only with the chance `doubt`."""
+    low = totals.of(_amounts(prices), doubt).low
+    return 0.0 if low is None else low
+
+
+def _total(prices: Iterable[Price]) -> float:
+    return sum(price.cost for price in prices)
+
+
 def find_leaks(
     deviations: Sequence[Deviation],
     first_prices: Sequence[Price],
@@ -119,27 +141,26 @@ def find_leaks(
     first_costs = _costs_by(first_prices, lambda x: _group_of(x.deviation, x.alternative.play))
     merged = _merged(dict.fromkeys(groups), first_costs)
 
-    def group_of(price: Price) -> Group:
-        return merged[_group_of(price.deviation, price.alternative.play)]
+    def grouped(prices: Iterable[Price]) -> dict[Group, list[Price]]:
+        """Return the prices of each group that has a cost above zero."""
+        by_group: dict[Group, list[Price]] = defaultdict(list)
+        for price in prices:
+            by_group[merged[_group_of(price.deviation, price.alternative.play)]].append(price)
+        return {group: its for group, its in by_group.items() if _total(its) > 0}
 
-    costs = _costs_by(first_prices, group_of)
-    chosen: dict[Group, list[Price]] = {x: [] for x in _dearest(costs, LEAKS) if costs[x] > 0}
+    first = grouped(first_prices)
+    chosen = _dearest({x: _at_least(first[x], totals, DOUBT_TO_CHOOSE) for x in first}, LEAKS)
     again = []
     for each in deviations:
         others = [x for x in each.alternatives if merged[_group_of(each, x.play)] in chosen]
         again.append(replace(each, alternatives=others))
-    for price in pricer.prices(again, most):
-        chosen[group_of(price)].append(price)
-    leaks = [
-        _leak(group.spot, prices, frequencies, totals, len(set(merged.values())))
-        for group, prices in chosen.items()
-        if sum(price.cost for price in prices) > 0
-    ]
+    fresh = grouped(pricer.prices(again, most))
+    listed = [group for group in fresh if _at_least(fresh[group], totals, DOUBT_TO_LIST) > 0]
+    if not listed and len(totals.sample_of) < FEW_HANDS:
+        listed = list(fresh)
+    searched = len(set(merged.values()))
+    leaks = [_leak(group.spot, fresh[group], frequencies, totals, searched) for group in listed]
     return sorted(leaks, key=lambda leak: -leak.cost)
-
-
-def _hand_of(price: Price) -> OwnHand:
-    return price.deviation.decision.hand
 
 
 def _leak(
@@ -150,8 +171,7 @@ def _leak(
     searched: int,
 ) -> Leak:
     """Describe a group by the direction and the play in which it loses most."""
-    amounts = [(_hand_of(price), price.cost) for price in prices]
-    cost, low, high = totals.of(amounts)
+    cost, low, high = totals.of(_amounts(prices))
     (kind,) = _dearest(_costs_by(prices, _kind_of))
     losing = [price for price in prices if _kind_of(price) == kind]
     (play,) = _dearest(_costs_by(losing, lambda price: price.deviation.taken.kind))
@@ -176,7 +196,7 @@ def _leak(
         cost=cost,
         low=low,
         high=high,
-        clear=(totals.of(amounts, searched).low or 0) > 0,
+        clear=_at_least(prices, totals, DOUBT_TO_LIST / searched) > 0,
         decisions=decisions,
         action=play,
         frequency=frequency,

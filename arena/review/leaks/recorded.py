@@ -62,9 +62,10 @@ class RecordViewer:
 
     def __init__(self, record: HandRecord, index: int, prizes: Prizes | None = None) -> None:
         self.record, self.index, self.referee = record, index, Referee(record)
-        self.hand: Any = self.referee.hand
-        _describe_table(self.hand, record, prizes)
-        while self.hand["phase"] == DEALING and self.referee.position < len(record.actions):
+        hand: Any = self.referee.hand  # NumPy's record, whose fields are read by name
+        self.hand = hand
+        _describe_table(hand, record, prizes)
+        while hand["phase"] == DEALING and self.referee.position < len(record.actions):
             self._step()
         #: The player's view once the first cards have been dealt, whoever is to act.
         self.first_view = self._view()

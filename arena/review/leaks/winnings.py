@@ -10,6 +10,7 @@ from arena.review.leaks.own_play import OwnHand
 from arena.review.leaks.result import LostHand, Winnings
 from arena.statistics.intervals import CONFIDENCE, Estimate, student_quantile
 
+TAIL = (1 - CONFIDENCE) / 2
 FEW_TOURNAMENTS = 20
 WORST_HANDS = 20
 
@@ -28,8 +29,8 @@ class Totals:
         self.sample_of = dict(zip(hands, samples.tolist(), strict=True))
         self.stakes = np.bincount(samples, [hand.stake for hand in hands])
 
-    def of(self, amounts: Iterable[tuple[OwnHand, float]], searched: int = 1) -> Estimate:
-        """Add up some amounts. The interval holds for so many `searched` totals at once."""
+    def of(self, amounts: Iterable[tuple[OwnHand, float]], tail: float = TAIL) -> Estimate:
+        """Add up some amounts. The truth lies beyond each end of the interval with chance `tail`."""
         sums, count = np.zeros(len(self.stakes)), len(self.stakes)
         for hand, amount in amounts:
             sums[self.sample_of[hand]] += amount
@@ -38,7 +39,7 @@ class Totals:
         if count < 2:
             return Estimate(value, None, None)
         error = float((sums - value * self.stakes).std(ddof=1)) * count**0.5 / stake
-        margin = error * student_quantile(count - 1, 1 - (1 - CONFIDENCE) / 2 / searched)
+        margin = error * student_quantile(count - 1, 1 - tail)
         return Estimate(value, value - margin, value + margin)
 
 

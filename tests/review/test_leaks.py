@@ -1,0 +1,239 @@
+"""`arena.leaks`: winnings by group, and decisions priced from the player's view."""
+
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from witness import SHORT, Witness
+
+import arena
+from arena import Action, InputError
+from arena.bot.card import BY_INDEX
+from arena.encoding.layout import encode
+from arena.envs import Layout
+from arena.history.phh.read import read_hands
+from arena.review.leaks.analysis import Analysis
+from arena.review.leaks.own_play import own_play
+from arena.review.leaks.pricing import Pricer, _chances_of_drawing
+from arena.review.leaks.recorded import Prizes, RecordViewer
+from arena.review.leaks.yardstick import Yardsticks
+
+RELEASE = Path(__file__).parents[1] / "releases" / "0.1.0"
+RUN = {"seed": 3, "workers": 1, "progress": False, "out": "out"}
+QUICK = {"effort": 0.02, "workers": 1}
+GROUPINGS = ("by_position", "by_depth", "by_street", "by_hand")
+
+
+def records_in(folder):
+    files = sorted(Path(folder, "hands").iterdir())
+    return [record for file in files for record in read_hands(file)]
+
+
+@pytest.mark.parametrize(
+    ("config", "settings"),
+    [
+        ("sng6", SHORT),
+        ("spin", {}),
+        ("heads-up", {"stack": 45}),  # the blinds often leave nobody a decision
+        ("pko", SHORT | {"entrants": 30}),
+        ("rebuy", SHORT | {"entrants": 14}),
+        ("cash6", {"hands": 20}),
+    ],
+)
+def test_the_groups_add_up_to_the_result(config, settings):
+    result = arena.run(["tag", "maniac"], config, settings=settings, tournaments=4, **RUN)
+    report, bot = arena.leaks(result, "maniac", **QUICK), result["maniac"]
+    stored = json.loads(Path("out/run.json").read_text())["settings"]
+    for rows in (getattr(report, name) for name in GROUPINGS):
+        assert sum(row.hands for row in rows) == report.hands == bot.hands
+        if config == "cash6":
+            assert sum(row.result for row in rows) == pytest.approx(bot.bb_per_100)
+        elif config == "spin":  # its first equity depends on the multiplier
+            assert sum(row.chips for row in rows) % stored["stack"] == 0
+        else:  # the fee is lost before the first hand
+            won = bot.prize - bot.paid + bot.entries * stored.get("fee", 0)
+            assert sum(row.equity for row in rows) == pytest.approx(won, abs=0.05 * bot.entries)
+            assert sum(row.result for row in rows) == pytest.approx(won / bot.paid, abs=0.005)
+
+
+def test_heads_up_every_hand_is_worth_its_chips():
+    result = arena.run(["tag", "call"], "heads-up", settings={"stack": 45}, tournaments=30, **RUN)
+    report, pool = arena.leaks(result, "call", **QUICK), sum(x.prize for x in result.agents) / 30
+    for row in (*report.by_hand, *report.worst_hands):
+        assert row.equity == pytest.approx(row.chips * pool / 90, abs=1e-6)
+    losses = [
+        hand.finishing_stacks[i] - hand.starting_stacks[i]
+        for hand in records_in("out")
+        for i in [hand.names.index("call")]
+    ]
+    assert [hand.chips for hand in report.worst_hands] == sorted(losses)[:20]
+
+
+def exact_value(state, bots, seat):
+    if state.to_act is None:
+        return state.payoffs()[seat]
+    if state.to_act == arena.CHANCE:
+        chances = dict.fromkeys(state.actions(), 1 / len(state.actions()))
+    else:
+        chances = bots[state.to_act].strategy(state.view())
+    total = 0.0
+    for move, chance in chances.items():
+        after = state.clone()
+        after.apply(move)
+        total += chance * exact_value(after, bots, seat)
+    return total
+
+
+def test_the_total_cost_is_the_exact_loss_in_a_small_game():
+    arena.equilibrium("kuhn", iterations=1000).save("solved.npz")
+    solved, caller = (arena.load_agent(bot, config="kuhn") for bot in ("solved.npz", "call"))
+    root = arena.HandState("kuhn")
+    loss = -(exact_value(root, [caller, solved], 0) + exact_value(root, [solved, caller], 1)) / 2
+    result = arena.run(["call", "solved.npz"], "kuhn", tournaments=3, keep="all", **RUN)
+    report = arena.leaks(result, "call", yardstick="solved.npz", effort=0.5, workers=1)
+    margin = (report.high - report.low) / 2
+    assert report.unit == "bb/100" and margin < 30 * loss
+    assert report.cost == pytest.approx(100 * loss, abs=1.5 * margin)
+    assert {leak.kind for leak in report.leaks[:2]} == {"too loose", "too passive"}
+    # Calling with the worst card loses exactly the bet.
+    assert (report.mistakes[0].better, report.mistakes[0].cost) == ("fold", 1)
+
+
+class FoldsFirstIn(arena.Agent):
+    """Plays as the champion, except that it never opens the pot on the button."""
+
+    def on_tournament_start(self, start):
+        self.champion = arena.load_agent("champion")
+
+    def strategy(self, view):
+        unopened = all(move.kind == "fold" for move in view.history)
+        if view.street == 0 and unopened and view.seat == view.button:
+            return {Action.fold(): 1.0}
+        return self.champion.strategy(view)
+
+
+def test_a_planted_leak_comes_first_and_the_champion_has_no_large_one():
+    line_up = [{"bot": FoldsFirstIn, "name": "tight"}, "champion"]
+    result = arena.run(line_up, "cash6", settings={"hands": 50}, tournaments=12, **RUN)
+    report = arena.leaks(result, "tight", effort=0.2, workers=2)
+    first = report.leaks[0]
+    assert first.text == "folds first in too often on the button"
+    assert (first.position, first.facing, first.kind) == ("BTN", "nothing", "too tight")
+    assert first.frequency == 1 > first.yardstick_frequency and first.low > 0
+    assert [leak.cost for leak in report.leaks] == sorted(
+        (leak.cost for leak in report.leaks), reverse=True
+    )
+    assert not any(leak.clear for leak in arena.leaks(result, "champion", effort=0.2).leaks)
+
+
+def with_other_hidden_cards(record, index):
+    """The same hand, if the others had held other cards and the board's last card had differed."""
+    used = {card for move in record.actions for card in move.cards}
+    spare = iter(
+        [card.bit for card in BY_INDEX.values() if card.rank <= 14 and card.bit not in used]
+    )
+    last = max(i for i, move in enumerate(record.actions) if move.kind in ("fold", "call", "raise"))
+    actions = []
+    for i, move in enumerate(record.actions):
+        if (move.kind == "deal" and move.player != index) or (move.kind == "board" and i > last):
+            move = move._replace(cards=tuple(next(spare) for _ in move.cards))
+        actions += [move] * (move.kind not in ("show", "muck"))
+    return replace(record, actions=actions, finishing_stacks=record.finishing_stacks[::-1])
+
+
+def report_on(records):
+    analysis = Analysis(Yardsticks(None, None, None), Pricer(0, 1, False), 0.05)
+    viewers = [RecordViewer(record, 0) for record in records]
+    analysis.read(own_play(x.record, 0, x.first_view, x.decisions()) for x in viewers)
+    return analysis.report("maniac", [], [])
+
+
+def test_prices_owe_nothing_to_hidden_cards_later_cards_or_results():
+    arena.run("maniac", "cash6", settings={"hands": 60}, tournaments=1, **RUN)
+    records = records_in("out")
+    real, other = report_on(records), report_on([with_other_hidden_cards(x, 0) for x in records])
+    assert real.worst_hands != other.worst_hands
+    assert real.mistakes and real.leaks
+    assert (real.mistakes, real.leaks, real.cost) == (other.mistakes, other.leaks, other.cost)
+
+
+@pytest.mark.parametrize("config", ["sng6", "draw"])
+def test_a_record_alone_gives_the_views_that_the_player_had(config):
+    Witness.views.clear()
+    settings = SHORT | {"hands_per_level": 1}
+    arena.run(Witness, config, settings=settings, tournaments=1, **RUN)
+    layout, views = Layout.of(config, version=2), Witness.views
+    prizes, rebuilt = Prizes(views[0].payouts, views[0].buy_in), {}
+    for record in records_in("out"):
+        for index, player in enumerate(record.players):
+            for view, _ in RecordViewer(record, index, prizes).decisions():
+                rebuilt[record.number, player, len(view.history)] = view
+    assert len(rebuilt) == len(views) > 20
+    for view in views:
+        again = rebuilt[view.hand_number, view.players[view.seat], len(view.history)]
+        seen = [encode(layout, each._data, np.zeros(1, np.int64))[0] for each in (view, again)]
+        assert np.count_nonzero(~np.isclose(*seen)) == 1, (view, np.flatnonzero(~np.isclose(*seen)),layout.slices)
+
+
+def test_the_workers_and_keeping_change_nothing_but_the_seed_does():
+    options = RUN | {"settings": SHORT, "tournaments": 3}
+    kept = arena.run(["maniac", "tag"], **options)
+    unkept = arena.run(["maniac", "tag"], **options | {"keep": 0, "out": "unkept"})
+    first = arena.leaks(kept, "maniac", **QUICK)
+    again = arena.leaks(unkept, "maniac", effort=0.02, workers=3)
+    assert replace(again, notes=[]) == first and "played them again" in again.notes[0]
+    assert arena.leaks(kept, "maniac", seed=1, **QUICK).cost != first.cost
+    assert "covers 2 of the 3" in arena.leaks(kept, "maniac", tournaments=2, **QUICK).notes[0]
+
+
+@pytest.mark.parametrize("kind", ["run", "league", "compare", "sweep"])
+def test_a_folder_of_the_first_release_has_leaks(kind):
+    folder = shutil.copytree(RELEASE / kind, kind)
+    name = json.loads(Path(folder, "run.json").read_text())["line_up"][0]["name"]
+    report = arena.leaks(folder, name, tournaments=2, **QUICK)
+    assert report.tournaments == 2 and report.decisions and report.cost is not None
+
+
+def test_a_game_with_no_champion_asks_for_a_yardstick():
+    result = arena.run(["call", "tag"], "limit-holdem", settings=SHORT, tournaments=1, **RUN)
+    report = arena.leaks(result, "call", **QUICK)
+    assert report.by_hand and not (report.yardstick or report.leaks or report.mistakes)
+    assert "--yardstick" in report.notes[0] and report.cost is None
+    priced = arena.leaks(result, "call", yardstick="tag", opponents="rock", **QUICK)
+    assert priced.yardstick == "tag" and priced.leaks and "as rock would" in priced.assumptions[1]
+
+
+@pytest.mark.parametrize("count", [1, 3, 10, 99])
+def test_decisions_are_drawn_in_proportion_to_their_importance(count):
+    sizes = np.random.default_rng(1).pareto(0.7, 100)
+    chances = _chances_of_drawing(sizes, count)
+    assert chances.sum() == pytest.approx(count) and chances.max() <= 1
+    assert np.ptp((chances / sizes)[chances < 1]) < 1e-9
+
+
+def test_bad_arguments_are_named():
+    result = arena.run(["tag", "rock"], settings=SHORT, tournaments=1, **RUN)
+    for options, message in [
+        ({}, "name the bot with --player; this folder has tag, rock"),
+        ({"player": "tagg"}, "did you mean"),
+        ({"player": "tag", "yardstick": FoldsFirstIn}, "cannot play rollouts"),
+        ({"player": "tag", "yardstick": "champion-draw"}, "was trained"),
+        ({"player": "tag", "effort": 0}, "effort = 0"),
+        ({"player": "tag", "tournaments": "some"}, "tournaments = 'some'"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            arena.leaks(result, **options)
+
+
+def test_the_command_prints_the_same_as_the_library(command):
+    result = arena.run(["maniac", "tag"], settings=SHORT, tournaments=3, **RUN)
+    report, words = arena.leaks(result, "maniac", **QUICK), ("leaks", "out", "--effort", "0.02")
+    printed = json.loads(command(*words, "--player", "maniac", "--json").stdout)
+    assert printed == report.to_dict()
+    assert {"tournament", "hand", "chips", "equity"} <= printed["worst_hands"][0].keys()
+    assert {"street", "position", "action", "better", "low"} <= printed["mistakes"][0].keys()
+    text = command(*words, "--player", "maniac").stdout
+    assert report.leaks[0].text in text.lower() and report.assumptions[0] in text
