@@ -37,6 +37,8 @@ def leak_evidence(leak: Leak, report: LeakReport) -> str:
         parts.append(f"{leak.action} {leak.frequency:.0%} of the time, {usual}")
     if leak.depth != ANY:
         parts.append(f"mostly {'' if leak.depth.startswith('under') else 'at '}{leak.depth}")
+    if leak.players:
+        parts.append("mostly heads-up" if leak.players == 2 else f"mostly {leak.players}-handed")
     if leak.examples:
         parts.append(f"dearest with {', '.join(example.cards for example in leak.examples)}")
     return "; ".join(parts)

@@ -10,7 +10,7 @@ import pytest
 from witness import SHORT, Witness
 
 import arena
-from arena import Action, InputError
+from arena import InputError
 from arena.bot.card import BY_INDEX
 from arena.encoding.layout import encode
 from arena.envs import Layout
@@ -102,31 +102,18 @@ def test_the_total_cost_is_the_exact_loss_in_a_small_game():
     assert (report.mistakes[0].better, report.mistakes[0].cost) == ("fold", 1)
 
 
-class FoldsFirstIn(arena.Agent):
-    """Plays as the champion, except that it never opens the pot on the button."""
-
-    def on_tournament_start(self, start):
-        self.champion = arena.load_agent("champion")
-
-    def strategy(self, view):
-        unopened = all(move.kind == "fold" for move in view.history)
-        if view.street == 0 and unopened and view.seat == view.button:
-            return {Action.fold(): 1.0}
-        return self.champion.strategy(view)
-
-
 def test_a_planted_leak_comes_first_and_the_champion_has_no_large_one():
-    line_up = [{"bot": FoldsFirstIn, "name": "tight"}, "champion"]
-    result = arena.run(line_up, "cash6", settings={"hands": 50}, tournaments=12, **RUN)
-    report = arena.leaks(result, "tight", effort=0.2, workers=2)
-    first = report.leaks[0]
-    assert first.text == "folds first in too often on the button"
-    assert (first.position, first.facing, first.kind) == ("BTN", "nothing", "too tight")
-    assert first.frequency == 1 > first.yardstick_frequency and first.low > 0
-    assert [leak.cost for leak in report.leaks] == sorted(
-        (leak.cost for leak in report.leaks), reverse=True
-    )
-    assert not any(leak.clear for leak in arena.leaks(result, "champion", effort=0.2).leaks)
+    Path("wide.csv").write_text("position,facing,action\nBB,all-in,call\n")
+    line_up = ["wide.csv,base=champion,name=wide", "champion"]
+    result = arena.run(line_up, "hyper6", tournaments=40, **RUN)
+    report = arena.leaks(result, "wide", effort=0.2, workers=2)
+    first, costs = report.leaks[0], [leak.cost for leak in report.leaks]
+    assert first.text == "calls all-ins too wide in the big blind"
+    assert (first.position, first.facing, first.kind) == ("BB", "all-in", "too loose")
+    assert first.frequency == 1 > first.yardstick_frequency and first.clear
+    assert costs == sorted(costs, reverse=True)
+    own = arena.leaks(result, "champion", effort=0.2).leaks
+    assert not any(leak.clear or leak.cost > first.cost / 3 for leak in own)
 
 
 def with_other_hidden_cards(record, index):
@@ -175,7 +162,7 @@ def test_a_record_alone_gives_the_views_that_the_player_had(config):
     for view in views:
         again = rebuilt[view.hand_number, view.players[view.seat], len(view.history)]
         seen = [encode(layout, each._data, np.zeros(1, np.int64))[0] for each in (view, again)]
-        assert np.count_nonzero(~np.isclose(*seen)) == 1, (view, np.flatnonzero(~np.isclose(*seen)),layout.slices)
+        assert np.count_nonzero(~np.isclose(*seen)) == 1  # the hands to the next level
 
 
 def test_the_workers_and_keeping_change_nothing_but_the_seed_does():
@@ -219,7 +206,7 @@ def test_bad_arguments_are_named():
     for options, message in [
         ({}, "name the bot with --player; this folder has tag, rock"),
         ({"player": "tagg"}, "did you mean"),
-        ({"player": "tag", "yardstick": FoldsFirstIn}, "cannot play rollouts"),
+        ({"player": "tag", "yardstick": Witness}, "cannot play rollouts"),
         ({"player": "tag", "yardstick": "champion-draw"}, "was trained"),
         ({"player": "tag", "effort": 0}, "effort = 0"),
         ({"player": "tag", "tournaments": "some"}, "tournaments = 'some'"),

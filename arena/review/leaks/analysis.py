@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
+from arena.charts.situation import POSITIONS
 from arena.jobs.lifecycle import progress_bar
 from arena.review.leaks.habits import Frequencies, find_leaks
 from arena.review.leaks.mistakes import find_mistakes
 from arena.review.leaks.own_play import Decision, OwnHand, OwnPlay, Spot
 from arena.review.leaks.pricing import Deviation, Pricer, deviation_of, thinned
 from arena.review.leaks.result import LeakReport
-from arena.review.leaks.situations import POSITIONS
 from arena.review.leaks.winnings import Totals, winnings_by, worst_hands
 from arena.review.leaks.yardstick import Yardsticks, play_of
 from arena.statistics.units import BB_PER_100, ROI

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from heapq import nlargest
 from typing import NamedTuple, TypeVar
 
-from arena.review.leaks.own_play import OwnHand, Spot
+from arena.review.leaks.own_play import HEADS_UP_BUTTON, OwnHand, Spot
 from arena.review.leaks.pricing import Deviation, Price, Pricer
 from arena.review.leaks.result import Leak, LeakExample
 from arena.review.leaks.winnings import Totals
@@ -38,6 +38,9 @@ RAISES = ("raise", "all-in")
 class Group(NamedTuple):
     spot: Spot
     question: tuple[str, str]
+
+    def at(self, position: str) -> "Group":
+        return Group(self.spot._replace(position=position), self.question)
 
 
 @dataclass
@@ -85,28 +88,29 @@ def _dearest(costs: dict[T, float], count: int = 1) -> list[T]:
     return nlargest(count, costs, key=costs.__getitem__)
 
 
-def _accounting_for(costs: dict[str, float]) -> str:
-    """Return the one key that has most of the cost, or else `ANY`."""
+def _accounting_for(costs: dict[T, float]) -> T | None:
+    """Return the one key that has most of the cost, if there is one."""
     (top,) = _dearest(costs)
-    return top if costs[top] >= MOST_OF_IT * sum(max(x, 0) for x in costs.values()) else ANY
+    return top if costs[top] >= MOST_OF_IT * sum(max(x, 0) for x in costs.values()) else None
 
 
 def _merged(groups: Iterable[Group], costs: dict[Group, float]) -> dict[Group, Group]:
     """Map each group to the one that it is reported in.
 
-    A habit on a later street is seldom tied to a position, so its positions are added up, unless
-    one of them accounts for it.
+    Heads-up, the small blind is the button too, and joins whichever of those costs more. A habit on
+    a later street is seldom tied to a position, so its positions are added up, unless one of them
+    accounts for it.
     """
     merged: dict[Group, Group] = {}
-    by_position: dict[Group, dict[str, float]] = defaultdict(dict)
+    by_position: dict[Group, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for group in groups:
         merged[group] = group
-        if not group.spot.is_first_street:
-            whole = Group(group.spot._replace(position=ANY), group.question)
-            by_position[whole][group.spot.position] = costs.get(group, 0.0)
-    for whole, parts in by_position.items():
-        if _accounting_for(parts) == ANY:
-            merged |= {Group(whole.spot._replace(position=x), whole.question): whole for x in parts}
+        if group.spot.position == HEADS_UP_BUTTON:
+            merged[group] = max(map(group.at, ("SB", "BTN")), key=lambda x: costs.get(x, 0.0))
+        by_position[group.at(ANY)][merged[group].spot.position] += costs.get(group, 0.0)
+    for group in merged:
+        if not group.spot.is_first_street and not _accounting_for(by_position[group.at(ANY)]):
+            merged[group] = group.at(ANY)
     return merged
 
 
@@ -158,15 +162,17 @@ def find_leaks(
     listed = [group for group in fresh if _at_least(fresh[group], totals, DOUBT_TO_LIST) > 0]
     if not listed and len(totals.sample_of) < FEW_HANDS:
         listed = list(fresh)
-    searched = len(set(merged.values()))
-    leaks = [_leak(group.spot, fresh[group], frequencies, totals, searched) for group in listed]
+    searched, leaks = len(set(merged.values())), []
+    for group in listed:
+        counts = [frequencies[part.spot] for part in merged if merged[part] == group]
+        leaks.append(_leak(group.spot, fresh[group], counts, totals, searched))
     return sorted(leaks, key=lambda leak: -leak.cost)
 
 
 def _leak(
     spot: Spot,
     prices: Sequence[Price],
-    frequencies: dict[Spot, Frequencies],
+    counts: Sequence[Frequencies],
     totals: Totals,
     searched: int,
 ) -> Leak:
@@ -176,9 +182,6 @@ def _leak(
     losing = [price for price in prices if _kind_of(price) == kind]
     (play,) = _dearest(_costs_by(losing, lambda price: price.deviation.taken.kind))
     depth = _accounting_for(_costs_by(losing, lambda price: _hand_of(price).depth))
-    counts = [
-        frequencies[each] for each in frequencies if spot in (each, each._replace(position=ANY))
-    ]
     decisions = sum(each.decisions for each in counts)
     frequency = sum(each.player[play] for each in counts) / decisions
     usual = sum(each.yardstick[play] for each in counts) / decisions
@@ -192,7 +195,8 @@ def _leak(
         street=spot.street,
         position=spot.position,
         facing=spot.facing,
-        depth=depth,
+        depth=depth or ANY,
+        players=_accounting_for(_costs_by(losing, lambda price: _hand_of(price).players)),
         cost=cost,
         low=low,
         high=high,

@@ -52,7 +52,7 @@ def find_mistakes(prices: Iterable[Price], pricer: Pricer, deals: int) -> list[M
             hand=hand.number,
             player=hand.player,
             street=spot.street,
-            position=spot.position,
+            position=hand.position,
             facing=spot.facing,
             cards=cards_text(view),
             board=spell(view.board),

@@ -1,5 +1,6 @@
 """One player's hands and decisions, in the form that the rest of this package reads."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,12 +9,16 @@ from arena import helpers
 from arena.bot.action import Action
 from arena.bot.card import RANKS, spell
 from arena.bot.view import View
+from arena.charts.cells import STREET_NAMES
+from arena.charts.situation import SHORT_TABLE, situation_of
+from arena.config.variants import Variant
 from arena.history.record import HandRecord
 from arena.history.steps import street_name
-from arena.review.leaks.situations import depth_name, facing_name, position_name
+from arena.tournament.buckets import DEPTH_STEPS, DEPTHS
 
 # Other games have too many starting hands to list, so theirs are grouped by strength.
 HAND_BANDS = {0.1: "best 10%", 0.25: "10-25%", 0.5: "25-50%", 1.0: "worst 50%"}
+HEADS_UP_BUTTON = "SB and BTN"  # a leak there is reported under one of its names
 TWO_CARD_GAMES = ("holdem", "short-deck")
 
 
@@ -26,6 +31,7 @@ class OwnHand:
     player: int
     position: str
     depth: str
+    players: int  # dealt in
     street: str  # of its last decision
     street_number: int
     cards: str  # its first ones
@@ -50,7 +56,7 @@ class Spot(NamedTuple):
     street: str
     is_first_street: bool
     facing: str
-    position: str
+    position: str  # or HEADS_UP_BUTTON
 
 
 class Decision(NamedTuple):
@@ -85,27 +91,37 @@ def starting_hand(view: View) -> str:
     return RANKS[high.rank - 2] + RANKS[low.rank - 2] + suits
 
 
+def _street_word(variant: Variant, street: int) -> str:
+    """Name a street as a chart does, or in a game without a flop as a replay does."""
+    name = street_name(variant, street).lower()
+    return STREET_NAMES[0] if name == "pre-flop" else name
+
+
 def own_play(
     record: HandRecord, index: int, first_view: View, moves: Sequence[tuple[View, Action]]
 ) -> OwnPlay:
     """Describe the play of the player at `index` in a record, from its views and actions."""
     variant, last_street = record.game.variant, moves[-1][0].street if moves else 0
+    position, _, depth, players = situation_of(first_view)
+    if position == "LJ" and first_view.seats <= SHORT_TABLE:  # a chart takes either name there
+        position = "UTG"
     hand = OwnHand(
         tournament=record.tournament or 0,
         number=record.number,
         player=record.players[index],
-        position=position_name(first_view),
-        depth=depth_name(first_view),
-        street=street_name(variant, last_street),
+        position=position,
+        depth=DEPTHS[bisect(DEPTH_STEPS, depth)],
+        players=players,
+        street=_street_word(variant, last_street),
         street_number=last_street,
         cards=cards_text(first_view),
         starting_hand=starting_hand(first_view),
         chips=record.finishing_stacks[index] - record.starting_stacks[index],
         big_blind=first_view.big_blind,
     )
-    decisions = []
+    decisions, both_names = [], position == "SB" and players == 2
     for view, action in moves:
-        street = view.street
-        spot = Spot(street_name(variant, street), street == 0, facing_name(view), hand.position)
+        street, facing = _street_word(variant, view.street), situation_of(view).facing
+        spot = Spot(street, view.street == 0, facing, HEADS_UP_BUTTON if both_names else position)
         decisions.append(Decision(hand, spot, view, action))
     return OwnPlay(hand, decisions)

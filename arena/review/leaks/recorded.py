@@ -1,13 +1,16 @@
 """A player's views of a hand, from its record alone. Other players' cards need not be known."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from arena.bot.action import Action
+from arena.bot.records import dtype_of
 from arena.bot.view import View
-from arena.bot.view_record import VIEW_PAYOUTS, ViewRecord
+from arena.bot.view_record import VIEW_PAYOUTS, Rules, ViewRecord
+from arena.cards.starting import calibrate
 from arena.engine.state import BETTING, DEALING, DRAWING, NOBODY, Hand
 from arena.engine.view import HISTORY_OFFSET, MOVE_BYTES, copy_view, view_for
 from arena.helpers.helper import VIEW
@@ -32,10 +35,19 @@ def show_view(hand: Hand, seat: int, view: ViewRecord) -> None:
     view.seat = seat
 
 
+@lru_cache(maxsize=64)
+def _start_scores(rules_bytes: bytes) -> Any:
+    """Return the scale on which a game's starting hands are judged, which a record's rules lack."""
+    rules = np.frombuffer(bytearray(rules_bytes), dtype_of(Rules)).view(np.recarray)[0]
+    calibrate(rules)
+    return rules.start_scores
+
+
 def _describe_table(hand: Any, record: HandRecord, prizes: Prizes | None) -> None:
     """Fill in what a view shows, but the referee has no use for."""
     count, blinds = len(record.starting_stacks), sorted(filter(None, record.blinds))
     hand["game"], hand["ante"] = record.game.variant.number, max(record.antes)
+    hand["rules"]["start_scores"] = _start_scores(hand["rules"].tobytes())
     if blinds:
         has_small = len(blinds) > 1 and blinds[0] <= hand["big_blind"]
         hand["small_blind"] = blinds[0] if has_small else hand["big_blind"] // 2

@@ -70,6 +70,7 @@ class Leak:
     position: str  # "any", for a leak on a later street that no one position accounts for
     facing: str
     depth: str  # "any", unless one depth accounts for it
+    players: int | None  # dealt in, if one size of table accounts for it
     cost: float
     low: float | None
     high: float | None

@@ -30,7 +30,7 @@ class Totals:
         self.stakes = np.bincount(samples, [hand.stake for hand in hands])
 
     def of(self, amounts: Iterable[tuple[OwnHand, float]], tail: float = TAIL) -> Estimate:
-        """Add up some amounts. The truth lies beyond each end of the interval with chance `tail`."""
+        """Add up some amounts. `tail` is the chance that the truth lies beyond either one end."""
         sums, count = np.zeros(len(self.stakes)), len(self.stakes)
         for hand, amount in amounts:
             sums[self.sample_of[hand]] += amount

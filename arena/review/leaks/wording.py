@@ -11,6 +11,7 @@ PLACES = {
     "HJ": "in the hijack",
     "LJ": "in the lojack",
     "UTG": "under the gun",
+    **{f"UTG{number}": f"at UTG+{number}" for number in (1, 2, 3)},
 }
 # By what is faced: a fold, a call, a raise and an all-in.
 PLAYS = ("fold", "call", "raise", "all-in")
@@ -48,7 +49,6 @@ def _habit(spot: Spot, kind: str, play: str, more_often: bool) -> str:
 
 
 def _when(street: str) -> str:
-    street = street.lower()
     if street in ("flop", "turn", "river"):
         return f"on the {street}"
     return f"on {street}"
@@ -63,6 +63,6 @@ def leak_text(spot: Spot, kind: str, play: str, more_often: bool) -> str:
     words = [_habit(spot, kind, play, more_often)]
     if not spot.is_first_street:
         words.append(_when(spot.street))
-    if spot.position != ANY:
-        words.append(PLACES.get(spot.position, f"in {spot.position}"))
+    if spot.position in PLACES:
+        words.append(PLACES[spot.position])
     return " ".join(words)
