@@ -45,12 +45,12 @@ from .jobs.results.league_result import Standing as Standing
 from .jobs.results.result import AgentResult as AgentResult
 from .jobs.results.result import Interrupted as Interrupted
 from .jobs.results.result import RunResult as RunResult
+from .reporting.export import export as export
 from .reporting.html.report import report as report
 from .review.bankroll import Bankroll as Bankroll
 from .review.bankroll import BotBankroll as BotBankroll
 from .review.bankroll import bankroll as bankroll
 from .review.chip_history import ChipHistory as ChipHistory
-from .review.export import export as export
 from .review.highlights import Highlight as Highlight
 from .review.imported.folder import ImportedSession as ImportedSession
 from .review.imported.folder import ImportedWinnings as ImportedWinnings

@@ -10,13 +10,14 @@ def export(
     format: Annotated[
         str | None,
         typer.Option(
-            metavar="csv|phh|pokerstars|decisions",
-            help="csv has the entries, phh and pokerstars the hands, and decisions a data set for "
-            "learning. By default, as --out ends, or csv.",
+            metavar="csv|phh|pokerstars|decisions|teams",
+            help="csv has the entries, phh and pokerstars the hands, decisions a data set for "
+            "learning, and teams each entrant's feedback. By default, as --out ends, or csv.",
         ),
     ] = None,
     out: Annotated[
-        str | None, typer.Option(metavar="FILE", help="By default, a file in the folder.")
+        str | None,
+        typer.Option(metavar="FILE", help="By default, in the folder. For teams, a folder."),
     ] = None,
     tournament: Annotated[
         list[str] | None,
@@ -29,7 +30,7 @@ def export(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="The one bot whose cards are seen (pokerstars), or whose decisions are written.",
+            help="Only this bot's part, with no card that it could not see.",
         ),
     ] = None,
     layout: Annotated[
@@ -41,8 +42,8 @@ def export(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Write a result folder's entries, hands or decisions for other programs."""
-    from arena.review.export import export
+    """Write a result folder's entries, hands or decisions, or each team's feedback."""
+    from arena.reporting.export import export
 
     with options.bots_print_to_stderr():
         path = export(

@@ -23,13 +23,19 @@ def report(
     hands: Annotated[
         str | None, typer.Option(metavar="N", help="The most to put in the replayer (1,000).")
     ] = None,
+    public: Annotated[
+        bool,
+        typer.Option(
+            "--public", help="Write public.html: no hidden card, no seed and no bot's output."
+        ),
+    ] = False,
     browser: Annotated[bool, typer.Option("--browser", help="Open it, too.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Write a result folder's standings, charts and replays as one web page."""
     from arena.reporting.html.report import report
 
-    path = report(folder, out, hands=hands)
+    path = report(folder, out, hands=hands, public=public)
     options.print_written(path, as_json)
     if browser:
         open_in_browser(path)

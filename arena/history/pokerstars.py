@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from arena.config.settings import Settings
 from arena.history.finishes import Finish, HandFinishes, Knockout
+from arena.history.hiding import UNKNOWN_NAME, hide_in_steps
 from arena.history.steps import WAGERS, HandStep, HandSteps
 
 GAMES = {
@@ -156,7 +157,7 @@ class _HandWriter:
             case "collect":
                 self.pots, self.highest = step.pots or (), 0
             case "show":
-                self._show(step.player)
+                self._show(step.player, step.up)
             case "win":
                 pot = re.sub(r" (\d+)$", r"-\1", step.note)
                 self.lines.append(f"{name} collected {chips} from {pot}")
@@ -169,9 +170,11 @@ class _HandWriter:
         if step.kind in WAGERS:
             self.highest = max(self.highest, step.total)
 
-    def _show(self, player: int) -> None:
+    def _show(self, player: int, shown: tuple[str, ...]) -> None:
         """Show a hand in the order dealt, as readers take stud's third card for the door card."""
-        cards = self.shown[player] = tuple(self.dealt[player])
+        dealt = self.dealt[player]
+        unseen = (card for card in shown if card not in dealt)
+        cards = self.shown[player] = tuple(next(unseen) if c == UNKNOWN_NAME else c for c in dealt)
         self.lines.append(f"{self.names[player]}: shows {_cards(cards)} ({self.made[player]})")
 
     def _mucked(self, player: int) -> str:
@@ -209,8 +212,9 @@ class _HandWriter:
         else:
             what = "stands pat" + f" on {_cards(held)}" * seen
         self.lines.append(f"{self.names[step.player]}: {what}")
-        for cards in (held, self.dealt[step.player]):
-            cards[:] = [card for card in cards if card not in step.cards]
+        held[:] = [card for card in held if card not in step.cards]
+        for card in step.cards:
+            self.dealt[step.player].remove(card)
 
     def summary(self) -> list[str]:
         hand_steps, sign, pots = self.hand_steps, self.sign, ""
@@ -268,6 +272,7 @@ def stars_text(
 ) -> str:
     """Write one hand. `names` are by player's id. A `hero` sees no other face-down cards."""
     sign = "$" * settings.is_cash
+    hand_steps = hand_steps if hero is None else hide_in_steps(hand_steps, [hero])
     writer = _HandWriter(hand_steps, names, hero, sign)
     lines = _heading(hand_steps, settings, tournament_id, index)
     for seat, player in sorted((seat, player) for player, seat in enumerate(hand_steps.seats)):

@@ -72,7 +72,8 @@ def _cell(cards: tuple[int, ...]) -> int | None:
 def openings_of(folder: ResultFolder) -> Openings:
     """Count the starting hands in a folder's first `MAX_BYTES` of kept hands."""
     openings, left = Openings(), MAX_BYTES
-    if any(variant.plan.name in GAMES for variant in folder.structure.variants):
+    has_grid = any(variant.plan.name in GAMES for variant in folder.structure.variants)
+    if has_grid and not folder.is_shared:  # the counts come from cards that were never shown
         for file in folder.kept(most=MAX_BYTES // 1000).values():
             with reading(file):
                 for hand in read_hands(file, MAX_BYTES):

@@ -1,7 +1,7 @@
 """`arena.replay`: one tournament of a result folder, hand by hand."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from arena.config.arguments import read_int
 from arena.config.structure import Structure
 from arena.errors import InputError, brief, did_you_mean
 from arena.history.finishes import FinishTracker, HandFinishes
+from arena.history.hiding import hide_in_record, hide_in_steps
 from arena.history.phh.read import read_hands
 from arena.history.record import HandRecord
 from arena.history.steps import HandSteps, steps_of
@@ -138,7 +139,25 @@ class TournamentRecord:
             )
         told = self.replay_of(chosen[-(most or 0) :])
         cut = len(told.hands) < len(chosen) or self.hands[0].number > 1
+        if viewer is not None:
+            told = replace(told, hands=[hide_in_steps(each, [viewer]) for each in told.hands])
         return replace(told, viewer=viewer, cut=cut)
+
+    def _hide(self, hand: HandRecord, steps: HandSteps) -> HandSteps:
+        """Hide the cards that the folder's reader may not see."""
+        seated = zip(hand.players, hand.names, strict=True)
+        viewers = [player for player, bot in seated if self.folder.shows_secrets_of(bot)]
+        return steps if viewers == hand.players else hide_in_steps(steps, viewers)
+
+    def shown_hands(self) -> Iterator[HandRecord]:
+        """Yield the records of the hands that the folder's reader may see, as they may see them."""
+        for hand in self.hands:
+            if all(map(self.folder.shows_secrets_of, hand.names)):
+                yield hand
+            elif self.folder.shows_play(self.number, hand.names):
+                with reading(self.file):
+                    steps = self._hide(hand, steps_of(hand, self.folder.structure))
+                yield hide_in_record(hand, steps)
 
     def replay_of(self, chosen: Sequence[HandRecord]) -> TournamentReplay:
         """Build the steps of some of this record's hands, which must be in order."""
@@ -147,7 +166,7 @@ class TournamentRecord:
         has_start = self.consecutive and self.hands[0].number == 1
         course, bounties, highlights = NO_CHIP_HISTORY, [], list[Highlight]()
         with reading(self.file):
-            hands = [steps_of(each, structure) for each in chosen]
+            hands = [self._hide(each, steps_of(each, structure)) for each in chosen]
             if self.consecutive:
                 course = chip_history_of(self.hands, structure, self.entries)
                 highlights += () if settings.is_cash else eliminations(hands, course)
@@ -196,7 +215,8 @@ def replay(
     `changes` say whether it is still the same tournament.
 
     tournament: by default, the first.
-    hand, player: only the hands with this number, or those of this player (a name or an id).
+    hand, player: only the hands with this number, or those of this player (a name or an id),
+        with only the cards that it saw.
     most_hands: only the last so many, for a large field.
     """
     folder = ResultFolder(result)

@@ -80,6 +80,26 @@ def show_every_view(page):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+def test_a_public_page_keeps_cards_face_down_through_draws_until_they_are_shown(visit):
+    result = arena.run(["random", "call"], "triple-draw", tournaments=1, **QUICK)
+    hands = arena.replay(result).hands
+    hand = next(each for each in hands if any(s.kind == "show" for s in each.steps))
+    assert any(step.cards for step in hand.steps if step.kind == "discard")
+    page = visit(arena.report(result, public=True))
+
+    def open_at(step):
+        page.goto(f"{page.url.partition('#')[0]}#tournament=0&hand={hand.number}&step={step}")
+        page.reload()
+        return page.locator(".seat:not(.out) .card")
+
+    shows = [index for index, step in enumerate(hand.steps) if step.kind == "show"]
+    live = len(hand.players) - sum(step.kind == "fold" for step in hand.steps)
+    assert open_at(shows[0] - 3).count() == 5 * live
+    assert not page.locator(".seat [data-card]").count()
+    faces = open_at(len(hand.steps) - 1).evaluate_all("all => all.map((c) => c.dataset.card)")
+    assert sorted(faces) == sorted(card for index in shows for card in hand.steps[index].up)
+
+
 def test_sorting_picking_and_saving(visit):
     result = arena.run(tournaments=200, keep=1, **QUICK)
     page = visit(arena.report(result))

@@ -2,13 +2,15 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import TypeAdapter, ValidationError
 
 from arena.config.structure import load_structure
@@ -95,6 +97,8 @@ def read_summary(path: Path) -> dict[str, Any]:
 
 
 class ResultFolder:
+    is_shared = False  # a `SharedFolder` is, and leaves out what its reader may not see
+
     def __init__(self, source: Source) -> None:
         self.path = path_of(source)
         self.file = self.path / RUN
@@ -124,6 +128,18 @@ class ResultFolder:
         """Whether it is a league that has not finished, or that keeps its seed back."""
         kept_back = bool(self.summary.get("secret_seed"))
         return self.command == "league" and (self.status != "finished" or kept_back)
+
+    def shows_secrets_of(self, bot: str) -> bool:
+        """Return whether a bot's face-down cards may be shown. In a `SharedFolder`, few may."""
+        return True
+
+    def shows_play(self, tournament: int, bots: Collection[str]) -> bool:
+        """Return whether a tournament, or a hand of it, between these bots may be shown."""
+        return True
+
+    def bots_in(self, entries: NDArray[np.void]) -> list[str]:
+        """Return the name of each entry's bot."""
+        return [self.names[agent] for agent in entries["agent"].tolist()]
 
     def outcomes(self, columns: Sequence[str] = COLUMNS) -> Iterator[Outcome]:
         """Yield the entries in order, a file at a time. `columns` must have `tournament`."""

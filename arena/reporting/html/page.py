@@ -89,11 +89,16 @@ def _template() -> jinja2.Template:
     return templates.get_template("page.html")
 
 
-def write_page(page: Page, path: Path) -> Path:
-    """Write the page as one HTML file, and return its path."""
+def page_html(page: Page) -> str:
+    """Return the page as the text of one HTML file."""
     sections = [section for section in page.sections if section.blocks]
     dots = {name: index for index, name in enumerate(page.bots)}
-    html = _template().render(page=page, sections=sections, dots=dots, version=arena.__version__)
+    return _template().render(page=page, sections=sections, dots=dots, version=arena.__version__)
+
+
+def write_page(page: Page, path: Path) -> Path:
+    """Write the page as one HTML file, and return its path."""
+    html = page_html(page)
     with writing(path) as file:
         file.write(html.encode(errors="replace"))
     return path

@@ -13,6 +13,7 @@ from arena.jobs.results.reader import (
     path_of,
     reading,
 )
+from arena.jobs.results.shared_folder import SharedFolder
 from arena.reporting.html.compare import paired_page
 from arena.reporting.html.page import write_page
 from arena.reporting.html.run import run_page
@@ -22,21 +23,24 @@ from arena.training.folder import read_training
 DEFAULT_HANDS, MAX_HANDS = 1000, 10**6
 
 
-def report(result: Source, out: File = None, *, hands: int | str | None = None) -> Path:
+def report(
+    result: Source, out: File = None, *, hands: int | str | None = None, public: bool = False
+) -> Path:
     """Write a page that works offline, and give its path. No bot is run.
 
     result: a result folder of any command, finished or not, or a result that has one.
-    out: by default, `report.html` in that folder.
+    out: by default, `report.html` in that folder, or `public.html` for a public page.
     hands: the most to put in the replayer, of those that were kept. By default 1,000.
+    public: leave out the seed, every card that was not shown, and all that bots printed.
     """
     max_hands, home = read_int("hands", hands, 0, MAX_HANDS, DEFAULT_HANDS), path_of(result)
-    path = place_for(home, "report.html", out)
+    path = place_for(home, "public.html" if public else "report.html", out)
     if os.path.exists(home / TRAINING):
         trained = read_training(home)
         with reading(home / TRAINING):
             page = training_page(trained)
     else:
-        folder = ResultFolder(home)
+        folder = SharedFolder(ResultFolder(home)) if public else ResultFolder(home)
         with reading(folder.file):
             page = (
                 paired_page(folder)

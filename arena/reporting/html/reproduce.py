@@ -88,7 +88,7 @@ def reproduce_section(folder: ResultFolder, words: Sequence[str] | None) -> Sect
     """Build the "Reproduce" section. `words` follow the command's name, or are None if unknown."""
     summary, figures, settings = folder.summary, folder.figures, folder.structure.settings
     blocks: list[Block] = []
-    if words is not None:
+    if words is not None and not folder.is_shared:  # it needs the seed, and gives the bots' specs
         config = _shortest_config(settings)
         line = command_line(
             folder.command,

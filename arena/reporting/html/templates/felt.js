@@ -64,7 +64,7 @@ function seatElement(scene, number, table) {
     );
   const hasUp = seat.cards.some((card) => card.up);
   const cards = seat.cards
-    .filter((card) => !seat.out || card.up || scene.sees(index))
+    .filter((card) => !seat.out || card.up || (scene.sees(index) && card.name !== "??"))
     .map((card) =>
       cardElement(
         (card.up || card.shown || scene.sees(index)) && card.name,

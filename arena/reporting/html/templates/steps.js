@@ -77,12 +77,18 @@ function tableAfter(hand, steps) {
       seats.forEach((each) => {
         each.badge = "";
       });
-    if (step.kind === "show")
+    if (step.kind === "show") {
+      // In a page for a team or the public, these cards were dealt as "??".
+      const unseen = step.up.filter((name) => !seat.cards.some((card) => card.name === name));
       seat.cards.forEach((card) => {
+        if (card.name === "??") card.name = unseen.shift();
         card.shown = true;
       });
-    if (step.kind === "discard")
-      seat.cards = seat.cards.filter((card) => !step.down.includes(card.name));
+    }
+    for (const name of step.kind === "discard" ? step.down : []) {
+      const index = seat.cards.findIndex((card) => card.name === name);
+      seat.cards.splice(index, 1);
+    }
     if (step.kind === "deal") {
       seat.cards.push(
         ...step.down.map((name) => ({ name })),

@@ -1,4 +1,4 @@
-"""`arena.export`: a result folder's entries, hands or decisions, as one file for other programs."""
+"""`arena.export`: a result folder's entries, hands or decisions, or each team's feedback."""
 
 import json
 import re
@@ -22,7 +22,9 @@ from arena.jobs.arguments import MAX_TOURNAMENTS
 from arena.jobs.results.league_result import as_text
 from arena.jobs.results.output_files import File, place_for, writing
 from arena.jobs.results.reader import ResultFolder, Source, reading
+from arena.jobs.results.shared_folder import SharedFolder
 from arena.jobs.results.store import COLUMNS, entries_table
+from arena.reporting.teams import write_teams
 from arena.review.decisions_file import LayoutLike, read_layout, write_decisions
 from arena.review.replay import TournamentRecord, kept_record
 from arena.review.rerun import Rerun, what_changed
@@ -32,6 +34,7 @@ FILES = {
     "phh": "hands.phhs",
     "pokerstars": "hands.txt",
     "decisions": "decisions.parquet",
+    "teams": "teams",
 }
 SUFFIXES = {".parquet": "decisions", ".phh": "phh", ".phhs": "phh", ".txt": "pokerstars"}
 ALIASES = {"stars": "pokerstars", "phhs": "phh"}
@@ -51,12 +54,13 @@ def export(
     """Write a result's entries, hands or decisions as one file, and return its path.
 
     format: "csv" for the entries; "phh" or "pokerstars" for hands; "decisions" for a Parquet file
-        of observations, actions and rewards. By default, as `out` ends.
-    out: by default, a file in the result folder.
+        of observations, actions and rewards; "teams" for a folder with an archive of feedback for
+        each entrant. By default, as `out` ends.
+    out: by default, a file or folder in the result folder.
     tournaments: their numbers, or ranges such as "0-99". By default, all the entries, all the
         decisions, or all the hands that were kept. One whose hands were not kept is played again.
-    player: for "pokerstars", the one bot whose cards are seen, as trackers expect. For
-        "decisions", the one bot whose decisions are written.
+    player: write only this bot's entries, hands, decisions or archive, with no card that it could
+        not see.
     layout: for "decisions", a `Layout`, a layout's version, or a dict of changes to the default.
     """
     folder, kind = ResultFolder(result), _read_format(format, out)
@@ -64,22 +68,24 @@ def export(
     if isinstance(given, str) or not np.iterable(given):
         given = [given]
     numbers = [number for each in given for number in _read_numbers(each, folder)]
-    if player is not None and kind not in ("pokerstars", "decisions"):
-        raise InputError(
-            f"player = {brief(player)}: is only for the format pokerstars, or for decisions"
-        )
     if layout is not None and kind != "decisions":
         raise InputError(f"layout = {brief(layout)}: is only for the format decisions")
     if player is not None and player not in folder.names:
         raise unknown("player", player, folder.names)
+    if kind == "teams":
+        if numbers:
+            raise InputError(
+                "the format teams takes no --tournament; it has the hands that were kept"
+            )
+        return write_teams(folder, out, player, progress)
     path = place_for(folder.path, FILES[kind], out)
     with writing(path) as file:
         if kind == "csv":
-            _write_entries(folder, numbers, file)
+            _write_entries(folder, numbers, player, file)
         elif kind == "decisions":
             write_decisions(folder, numbers, player, read_layout(layout, folder), file, progress)
         else:
-            texts = _phh(folder, numbers) if kind == "phh" else _stars(folder, numbers, player)
+            texts = (_phh if kind == "phh" else _stars)(folder, numbers, player)
             file.writelines(text.encode() for text in texts)
     return path
 
@@ -104,13 +110,17 @@ def _read_format(format: str | None, out: File) -> str:
         raise InputError(f"format = {brief(format)}: {error}") from None
 
 
-def _write_entries(folder: ResultFolder, numbers: list[int], file: BinaryIO) -> None:
+def _write_entries(
+    folder: ResultFolder, numbers: list[int], player: str | None, file: BinaryIO
+) -> None:
     names, wanted = list(map(as_text, folder.names)), list(folder.entries(numbers))
     options = pyarrow.csv.WriteOptions(include_header=False)
     has_luck = bool(folder.summary.get("adjust"))
     file.write(",".join([*COLUMNS, *["luck"] * has_luck]).encode() + b"\n")
     for part in folder.outcomes():
-        chosen = np.isin(part.rows["tournament"], wanted) if wanted else slice(None)
+        chosen = np.isin(part.rows["tournament"], wanted) | (not wanted)
+        if player is not None:
+            chosen &= part.rows["agent"] == folder.names.index(player)
         luck = None if part.net_luck is None else part.net_luck[chosen]
         pyarrow.csv.write_csv(entries_table(part.rows[chosen], names, luck), file, options)
 
@@ -121,6 +131,8 @@ def _tournaments(folder: ResultFolder, numbers: list[int]) -> Iterator[Tournamen
         raise InputError(f"{folder.path} kept no hands; --tournament N plays one again")
     rerun = None
     for number, entries in folder.entries(numbers).items():
+        if not folder.shows_play(number, folder.bots_in(entries)):
+            continue
         if file := folder.kept_file(number):
             yield kept_record(folder, number, entries, file)
             continue
@@ -132,8 +144,9 @@ def _tournaments(folder: ResultFolder, numbers: list[int]) -> Iterator[Tournamen
         yield TournamentRecord(folder, number, entries, again.hands, (), folder.file)
 
 
-def _phh(folder: ResultFolder, numbers: list[int]) -> Iterator[str]:
-    hands = (hand for tournament in _tournaments(folder, numbers) for hand in tournament.hands)
+def _phh(folder: ResultFolder, numbers: list[int], player: str | None) -> Iterator[str]:
+    tournaments = _tournaments(folder if player is None else SharedFolder(folder, player), numbers)
+    hands = (hand for tournament in tournaments for hand in tournament.shown_hands())
     return (f"{section}\n" for section in phh_sections(hands))
 
 
