@@ -4,12 +4,13 @@ import itertools
 import json
 import os
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from arena.errors import InputError
+from arena.errors import InputError, brief
 from arena.history.phh.write import phh_sections
 from arena.history.record import HandRecord
 from arena.jobs.lifecycle import progress_bar
@@ -107,7 +108,18 @@ def write_teams(folder: ResultFolder, out: File, only: str | None, progress: boo
             own = SharedFolder(folder, name)
             _write_archive(own, name, prints.get(name, ""), place / files[name])
             bar.update()
+    _warn_of_teams_without_hands(folder, names)
     return place
+
+
+def _warn_of_teams_without_hands(folder: ResultFolder, names: Sequence[str]) -> None:
+    kept = folder.entries(folder.kept()).values()
+    if left_out := set(names).difference(*map(folder.bots_in, kept)):
+        print(
+            f"warning: no kept tournament has {len(left_out):,} of the {len(names):,} teams, such "
+            f"as {brief(min(left_out))}; a league keeps more hands with --keep N",
+            file=sys.stderr,
+        )
 
 
 def _refuse_to_replace(path: Path) -> None:

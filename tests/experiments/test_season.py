@@ -10,6 +10,7 @@ import pytest
 from entrants import PLAYS_BY_CHANCE, SHORT, SHORT_WORDS, bot, write
 
 import arena
+from arena.experiments.league import LeagueRun
 
 SEED = 271828182845904523536028747135
 QUIET = {"workers": 1, "progress": False}
@@ -94,6 +95,30 @@ def test_reuse_gives_the_league_played_afresh_whoever_joins_or_leaves(names):
     assert_same(reusing, trusted(bots, "fresh", seed=SEED, **options))
     then, now = seated("first"), seated("second")
     assert reusing.reused == sum(then.get(number) == now[number] for number in now)
+
+
+def test_a_league_that_reuses_can_be_resumed_and_then_reused_itself(monkeypatch):
+    bots = [bot("a.py", PLAYS_BY_CHANCE), bot("b.py"), "tag"]
+    options = {"config": "heads-up", "tournaments": 120, "seed": SEED}
+    trusted(bots, "first", **options)
+    bot("b.py", PLAYS_BY_CHANCE)
+    record = LeagueRun.record
+
+    def interrupt(work, outcome):
+        record(work, outcome)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(arena.Interrupted) as caught:
+        patch.setattr(LeagueRun, "record", interrupt)
+        trusted(bots, "second", reuse="first")
+    assert 0 < caught.value.result.tournaments < 120
+    resumed, fresh = (
+        trusted(bots, "second", reuse="first", resume=True),
+        trusted(bots, "fresh", **options),
+    )
+    assert_same(resumed, fresh)
+    third = trusted(bots, "third", reuse="second")
+    assert (resumed.reused, third.reused, third.fingerprint) == (40, 120, fresh.fingerprint)
 
 
 def test_the_faults_of_reused_tournaments_are_kept():

@@ -36,6 +36,15 @@ def cluster(tmp_path_factory):
         yield address, workers
 
 
+def test_a_cluster_reuses_a_league_from_a_folder_that_its_workers_cannot_see(cluster):
+    bots = [bot("bots/a.py", PLAYS_BY_CHANCE), "tag", "rock"]
+    options = SHORT | {"tournaments": 60, "seed": 1, "trusted": True, "workers": 1}
+    arena.league(bots, out="first", **options)
+    bots[2] = "call"
+    remote = arena.league(bots, reuse="first", scheduler=cluster[0], **options)
+    assert (remote.fingerprint, remote.reused) == (arena.league(bots, **options).fingerprint, 20)
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_local_result(cluster):
     address, workers = cluster
     # The first batch that worker 0 takes says so, and never ends.

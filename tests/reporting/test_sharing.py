@@ -251,6 +251,15 @@ def test_an_archive_is_named_after_its_team_and_stays_in_its_folder():
     assert len(set(files.values())) == len(names) and len(files[names[-1]].encode()) < 255
 
 
+def test_teams_with_no_kept_hands_still_get_their_results_and_the_organiser_is_warned(capsys):
+    bots = ["tag", "call", "rock"]
+    result = arena.league(bots, "heads-up", tournaments=6, keep=2, workers=1, progress=False)
+    archives = list(map(unzipped, arena.export(result, "teams").iterdir()))
+    assert sorted(bool(files["hands.phhs"]) for files in archives) == [False, True, True]
+    assert sorted(json.loads(files["result.json"])["rank"] for files in archives) == [1, 2, 3]
+    assert "no kept tournament has 1 of the 3 teams" in capsys.readouterr().err
+
+
 def test_an_archive_never_replaces_a_submission(league):
     Path("handed-in").mkdir()
     with ZipFile("handed-in/bob.zip", "w") as archive:
