@@ -11,6 +11,7 @@ from typing import Any
 from arena.errors import unknown
 from arena.jobs.results.reader import ResultFolder
 
+NO_DETAIL = "Only its team and the organiser see the details."
 NO_REASON = "it could not be unpacked, built or started"  # the real one may quote its output
 
 
@@ -30,7 +31,7 @@ class SharedFolder(ResultFolder):
         }
         self.summary, self.figures = self._redacted(whole.summary), self._redacted(whole.figures)
         if bot is None:  # a fault's text may hold the bot's cards, or whatever it printed
-            self.faults = [replace(each, detail="", view=None, stderr="") for each in whole.faults]
+            self.faults = [replace(f, detail=NO_DETAIL, view=None, stderr="") for f in whole.faults]
         else:
             self.faults = [fault for fault in whole.faults if fault.bot == bot]
 

@@ -22,7 +22,9 @@ MAX_HANDS = 1000
 
 def _from_own_seat(told: TournamentReplay, name: str) -> TournamentReplay:
     own = (player for player in told.hands[0].players if told.players[player].bot == name)
-    return replace(told, viewer=next(own))
+    # Hands at other tables, or after it went out, do not count as left out.
+    cut = not told.course.hands or told.hands[0].number > 1
+    return replace(told, viewer=next(own), cut=cut)
 
 
 def team_page(folder: SharedFolder, name: str) -> Page:

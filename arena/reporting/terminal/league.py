@@ -1,5 +1,6 @@
 """Prints a league's plan and standings, and the check of a bot, in the terminal."""
 
+import shlex
 from textwrap import indent
 
 from arena.experiments.check_bot import Check
@@ -64,6 +65,8 @@ def print_league(result: LeagueResult) -> None:
     if result.out:
         say(f"Saved in {result.out}: publish standings.csv or standings.json")
         offer_report(result.out)
+        say("That page shows every card. To share one, add --public; for each team's feedback:")
+        say(f"arena export {shlex.quote(result.out)} --format teams")
 
 
 def _print_close_calls(bots: list[Standing]) -> None:
