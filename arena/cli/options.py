@@ -64,7 +64,7 @@ LIMITS = {
     "startup_time": _limit("SECONDS", "the time to get ready (60)"),
     "memory": _limit("MB", "its memory (1024)"),
     "output": _limit("KB", "what it may print in a move (64)"),
-    "max_faults": _limit("N", "the faults after which it sits out (20)"),
+    "max_faults": _limit("N", "the faults after which it sits out (20, and 1 per 100 decisions)"),
 }
 
 

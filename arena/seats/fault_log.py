@@ -42,6 +42,7 @@ class FaultLog:
     # For each isolated bot, the tournament after the last in which it was asked to play.
     played_until: dict[str, int] = field(default_factory=dict)
     omitted: Counter[str] = field(default_factory=Counter)  # from `log`, by `without_log`
+    decisions: Counter[str] = field(default_factory=Counter)  # asked of each isolated bot
 
     def total(self, bot: str) -> int:
         return self.counts[bot].total() if bot in self.counts else 0
@@ -86,11 +87,19 @@ class FaultLog:
             if logged[fault.bot] <= MAX_LOGGED:
                 self.log.append(fault)
         self.omitted.update(other.omitted)
+        self.decisions.update(other.decisions)
 
     def without_log(self) -> "FaultLog":
         """Return a copy that has the counts but not the individual faults."""
         counts = {bot: kinds.copy() for bot, kinds in self.counts.items()}
-        return FaultLog(counts, dict(self.sat_out), [], dict(self.played_until), self.logged())
+        return FaultLog(
+            counts,
+            dict(self.sat_out),
+            [],
+            dict(self.played_until),
+            self.logged(),
+            self.decisions.copy(),
+        )
 
     @property
     def reproducible(self) -> bool:
@@ -104,10 +113,17 @@ class FaultLog:
             "sat_out": self.sat_out,
             "log": list(map(asdict, self.log)),
             "played_until": self.played_until,
+            "decisions": self.decisions,
         }
 
     @staticmethod
     def from_dict(stored: dict[str, Any]) -> "FaultLog":
         counts = {bot: Counter(kinds) for bot, kinds in stored["counts"].items()}
         log = [Fault(**fault) for fault in stored["log"]]
-        return FaultLog(counts, stored["sat_out"], log, stored.get("played_until", {}))
+        return FaultLog(
+            counts,
+            stored["sat_out"],
+            log,
+            stored.get("played_until", {}),
+            decisions=Counter(stored.get("decisions", {})),
+        )

@@ -240,6 +240,8 @@ def test_a_damaged_hand(hand, edits, fields):
 class Said:
     """Lines that a bot has sent, and then silence."""
 
+    clock = SimpleNamespace(now=time.monotonic)
+
     def __init__(self, *lines):
         self.lines = list(lines)
 

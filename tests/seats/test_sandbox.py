@@ -1,10 +1,11 @@
 """What a sandbox offers a bot, and what happens where none can be made."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from entrants import SHORT, SHORT_WORDS, bot, write
+from entrants import SHORT, SHORT_WORDS, bot, needs_sandbox, write
 
 import arena
 from arena.jobs.results.store import read_prints
@@ -38,3 +39,18 @@ def test_each_bots_prints_are_kept_apart_and_capped():
     prints = read_prints(Path(result.out))
     assert set(prints) == {"a", "b"} and set(prints["b"].split()) == {"hello"}
     assert len(prints["a"]) == 64_000 and set(prints["a"]) == {"a", "\n"}
+
+
+@needs_sandbox
+@pytest.mark.skipif(not all(map(find_spec, ["torch", "onnxruntime"])), reason="needs both")
+def test_pytorch_and_onnx_runtime_find_what_they_look_for():
+    top = """
+        import getpass, pwd, onnxruntime, torch
+        assert getpass.getuser() == pwd.getpwuid(os.getuid()).pw_name
+        assert open("/sys/devices/system/cpu/possible").read()
+        NETWORK = torch.nn.Linear(4, 2)
+        torch.optim.Adam(NETWORK.parameters())  # which looks up the user's name
+    """
+    learner = bot("a.py", "NETWORK(torch.ones(4))", top)
+    result = arena.league([learner, "call"], tournaments=2, workers=1, move_time=30, **SHORT)
+    assert result["a"].faults == 0 and not read_prints(Path(result.out))  # not even a warning

@@ -1,7 +1,6 @@
 """Starting a bot's process; and doing so once before play, to learn what the bot needs."""
 
 import sys
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -11,6 +10,7 @@ from arena.errors import InputError
 from arena.history.acpc import game_file
 from arena.seats.fault_log import START_UP, TIMEOUT
 from arena.seats.isolation.limits import Limits
+from arena.seats.isolation.open_files import check_open_files
 from arena.seats.isolation.process import BotProcess
 from arena.seats.isolation.protocols.acpc import AcpcProtocol
 from arena.seats.isolation.protocols.base import BotProtocol
@@ -41,7 +41,7 @@ def handshake(process: BotProcess, protocol: BotProtocol, probe: bool = False) -
     """Wait until a new process is ready, and return its Program with what it reported."""
     allowance, seconds = process.allowance, protocol.limits.startup_time
     try:
-        return protocol.handshake(process, time.monotonic() + seconds, probe)
+        return protocol.handshake(process, process.clock.now() + seconds, probe)
     except BotFailure as failure:
         late = f"it was not ready in {seconds:g} s. Does it flush its output?"
         raise BotFailure(START_UP, late if failure.kind == TIMEOUT else failure.detail) from None
@@ -101,6 +101,7 @@ def probe_bots(
             f"entrants = {structure.entrants}: about {seats} would each need a process, and the "
             f"limit is {MAX_SEATS}; add house bots, or do not isolate"
         )
+    check_open_files(line_up, structure)
     players = [_with_helpers(player) for player in line_up.players]
     with ThreadPoolExecutor(workers) as pool:
         players = list(pool.map(lambda player: _probe(player, structure, limits), players))

@@ -8,6 +8,7 @@ from arena.config.arguments import read_argument, read_real, refuse_unknown, ref
 from arena.config.values import read_whole
 
 DAY = 86_400
+FIRST_FAULTS, DECISIONS_PER_FAULT = 20, 100  # unless max_faults is set
 BANK_IN_MOVES = 2  # unless the bank is set
 
 
@@ -18,7 +19,11 @@ class Limits:
     time_bank: float = 2.0  # for a whole tournament, spent by moves that run over
     memory: int = 1024  # MB
     output: int = 64  # kB for each move
-    max_faults: int = 20
+    max_faults: int | None = None  # by default it grows with the bot's decisions
+
+    def fault_limit(self, decisions: int) -> int:
+        """Return the number of faults at which a bot that has made so many decisions sits out."""
+        return self.max_faults or FIRST_FAULTS + decisions // DECISIONS_PER_FAULT
 
 
 _SECONDS = {"startup_time": 0.001, "move_time": 0.001, "time_bank": 0}  # the least of each

@@ -23,12 +23,17 @@ from arena.seats.fault_messages import bot_error, illegal_text
 from arena.seats.in_process import PythonSeat
 from arena.seats.isolation.handshake import handshake, launch
 from arena.seats.isolation.limits import Limits
+from arena.seats.isolation.open_files import (
+    processes_allowed,
+    processes_needed,
+    seats_with_processes,
+)
 from arena.seats.isolation.process import PRINTS_KEPT, BotProcess
 from arena.seats.isolation.protocols.base import BotProtocol
 from arena.seats.lineup.player import LineUp, Player
 from arena.seats.lineup.program import ACPC, BotFailure
 
-MIN_PROCESSES, MAX_PROCESSES = 32, 200  # that one worker keeps; each takes four files
+MIN_PROCESSES, MAX_PROCESSES = 32, 200  # that one worker keeps
 PROCESS_BYTES = 48 * 2**20  # room for a small Python bot
 ACPC_TABLES = 4  # at once: each has processes of its own, so more would gain nothing
 START, ASK, HAND, END = range(4)
@@ -118,14 +123,25 @@ class ProcessSeats(FaultCountingSeats):
         self.has_acpc = any(player.bot.protocol == ACPC for player in programs)
         self.max_processes = _room_for_processes() if programs else 0
         self.tables_at_once = ACPC_TABLES if self.has_acpc else TABLES_AT_ONCE
+        if programs:
+            self._fit_open_files(line_up)
         if len(programs) > self.max_processes:
             self.tables_at_once = min(
                 self.tables_at_once, -(-self.max_processes // structure.entrants)
             )
 
+    def _fit_open_files(self, line_up: LineUp) -> None:
+        """Play fewer tables at once, and keep fewer idle processes, if we may open few files."""
+        allowed, seats = processes_allowed(), seats_with_processes(line_up, self.structure)
+        if self.has_acpc or processes_needed(line_up, self.structure) > allowed:
+            # Half are for the seats in play, and the rest may wait for their next tournament.
+            self.tables_at_once = min(self.tables_at_once, max(allowed // 2 // seats, 1))
+            self.max_processes = min(self.max_processes, allowed - self.tables_at_once * seats)
+
     def _is_over_fault_limit(self, player: Player) -> bool:
         faults = self.earlier.total(player.name) + self.fault_log.total(player.name)
-        return player.name in self.earlier.sat_out or faults >= self.limits.max_faults
+        decisions = self.earlier.decisions[player.name] + self.fault_log.decisions[player.name]
+        return player.name in self.earlier.sat_out or faults >= self.limits.fault_limit(decisions)
 
     def start(self, first_entry: int, slot: Any) -> None:
         super().start(first_entry, slot)
@@ -194,7 +210,8 @@ class ProcessSeats(FaultCountingSeats):
                 self._check_last_action(seat, seat.faults.item())
                 seat.view = View(outbox[start:end], seat.context)
                 seat.runner.queue.append(Message(ASK, seat, seat.view))
-        for runner in dict.fromkeys(seat.runner for seat in seats if seat):
+        for runner, asked in Counter(seat.runner for seat in seats if seat).items():
+            self.fault_log.decisions[runner.player.name] += asked
             self._deliver(runner)
         inside = [row for row, seat in zip(waiting, seats, strict=True) if not seat]
         others = iter(super().decide(inside, outbox))
@@ -286,9 +303,19 @@ class ProcessSeats(FaultCountingSeats):
                 raise BotFailure(START_UP, runner.player.bot.failure[0])
             started = time.monotonic()
             runner.running = launch(runner.player, self.structure, self.limits, self.stopping)
+            runner.running[0].when_slow = lambda: self._pause_all_but(runner)
             handshake(*runner.running)
             self.starting_seconds += time.monotonic() - started
         return runner.running
+
+    def _pause_all_but(self, thinking: Runner) -> None:
+        """Stop the other bots' processes, so that none can compute in this one's turn.
+
+        That takes longer than a quick move does, so it is done only once a move proves slow.
+        """
+        for runner in self.runners.values():
+            if runner.running and runner is not thinking:
+                runner.running[0].pause()
 
     def _exchange(self, runner: Runner, pending: deque[Message]) -> None:
         """Send the pending messages and read the answers, removing each message when done."""
@@ -313,7 +340,7 @@ class ProcessSeats(FaultCountingSeats):
         seat, move_time = message.seat, self.limits.move_time
         if seat.player.name in self.timed_out:  # or one that hangs would spend every seat's bank
             seat.bank = 0
-        due = time.monotonic() + move_time
+        due = process.clock.now() + move_time
         try:
             view = message.payload if message.kind == ASK else None
             code = protocol.read_action(process, due + seat.bank, view)
@@ -324,7 +351,7 @@ class ProcessSeats(FaultCountingSeats):
                 raise
             self._fail(message, failure)
         finally:
-            if (over := time.monotonic() - due) > 0:
+            if (over := process.clock.now() - due) > 0:
                 seat.bank = max(seat.bank - over, 0)
 
 

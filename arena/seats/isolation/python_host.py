@@ -25,6 +25,9 @@ from arena.seats.lineup.registry import LoadError, checked_params, find
 FRAME = Struct("=BqI")  # what it is, the entry that it is for, and the length of the rest
 LOAD, START, PAYOUTS, ACT, HAND, END = range(6)
 HOOKS = ("buy", "on_hand_end")
+# Slow imports that a fork server does once, for the bots that use them. It is outside the sandbox,
+# so a bot can only choose among these. Importing ONNX Runtime starts a thread, so it is not one.
+LIBRARIES = ("arena.seats.isolation.preload", "torch", "pandas")
 MAX_DETAIL = 900  # characters, so that an answer fits the least cap on output
 
 
@@ -98,7 +101,8 @@ class Host:
         # What it had to compile is kept by the arena, for its later processes.
         new = [path for path in cache.glob("*.kernel") if path.name not in load.kernels]
         kernels = {path.name: path.read_bytes().hex() for path in new} if load.probe else {}
-        return {"hooks": _hooks_of(bot), "kernels": kernels}
+        libraries = [name for name in LIBRARIES if name in sys.modules]
+        return {"hooks": _hooks_of(bot), "kernels": kernels, "libraries": libraries}
 
     def act(self, entry: int, data: bytes) -> int:
         agent, view = self.agents[entry], View(data, self.contexts[entry])
@@ -147,6 +151,19 @@ class Host:
         return json.dumps(reply).encode() + b"\n"
 
 
+def prepare_for_forks() -> None:
+    """Import, in a fork server, what most bots would otherwise import on their first move."""
+    import numpy.random  # noqa: F401
+
+
+def _reseed() -> None:
+    """Give the libraries' global generators new seeds, as a process that was not forked has."""
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed()
+    if "torch" in sys.modules:
+        sys.modules["torch"].default_generator.seed()
+
+
 def main() -> None:
     """Answer frames from standard input until it closes."""
     # The bot gets neither pipe: what it prints goes to standard error.
@@ -154,6 +171,7 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    _reseed()
     host = Host()
     while head := frames.read(FRAME.size):
         kind, entry, length = FRAME.unpack(head)

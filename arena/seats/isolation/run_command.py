@@ -1,7 +1,6 @@
 """Running one command, such as a submission's build, in the sandbox and under limits."""
 
 import os
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -37,10 +36,10 @@ def _bytes_in(folder: Path) -> int:
 
 def _wait(process: BotProcess, folder: Path, seconds: float) -> str:
     """Wait until the command ends or breaks a limit, and return what went wrong, if anything."""
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
+    deadline = process.clock.now() + seconds
+    while (now := process.clock.now()) < deadline:
         try:
-            process.read_line(min(deadline, time.monotonic() + CHECK_SECONDS))
+            process.read_line(min(deadline, now + CHECK_SECONDS))
         except BotFailure as failure:
             if failure.kind != TIMEOUT:
                 return "" if failure.kind == CRASH and process.succeeded else failure.detail

@@ -18,17 +18,22 @@ from arena.wording import printable
 ROOT = "/bot"  # where the copy of the bot's files is
 PACKAGES = "/packages"  # and where its own installed requirements are
 SCRATCH = "/tmp"
-SCRATCH_BYTES = 128 * 2**20
+IN_MEMORY = (SCRATCH, "/dev/shm")
+PAGE = 2**16  # the most that a file is rounded up to in those
+USER = "bot"
 SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
+# PyTorch and ONNX Runtime read these to choose their code, and warn or fail without them.
+PROCESSORS = ("/sys/devices/system/cpu", "/sys/devices/system/node")
 # Not all of /etc, which holds secrets.
 SETTINGS = ("alternatives", "ld.so.*", "localtime", "java*", "mono", "R", "perl", "python3*")
 OPTIONS = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
+READ_ONLY_SYSTEM = ("bwrap", *OPTIONS, "--ro-bind", "/", "/", "--proc", "/proc")
 NOT_INSTALLED = "bubblewrap is not installed"
 
 
 def _error(*options: str) -> str:
     """Try to make a sandbox with these options, and return bubblewrap's error if it fails."""
-    line = ["bwrap", *OPTIONS, "--ro-bind", "/", "/", "--proc", "/proc", *options, "true"]
+    line = [*READ_ONLY_SYSTEM, *options, "true"]
     try:
         done = subprocess.run(line, capture_output=True, timeout=30, text=True, errors="replace")
     except (OSError, subprocess.TimeoutExpired) as error:
@@ -79,10 +84,23 @@ def warn_once(reason: str) -> None:
 
 
 @cache
-def _size_cap() -> list[str]:
-    """Return the option that caps a scratch folder, if bubblewrap has it (since 0.7)."""
-    cap = ["--size", str(SCRATCH_BYTES)]
-    return [] if _error(*cap, "--tmpfs", SCRATCH) else cap
+def _supports(*options: str) -> bool:
+    return not _error(*options)
+
+
+def tmpfs(path: str, size: int) -> list[str]:
+    """Return the options that make a folder in memory, capped if bubblewrap can (since 0.7)."""
+    capped = _supports("--size", str(PAGE), "--tmpfs", SCRATCH)
+    return [*(("--size", str(size)) if capped else ()), "--tmpfs", path]
+
+
+def account_files() -> list[tuple[str, str]]:
+    """Return the path and text of the files that name the bot's user, which PyTorch looks up."""
+    user, group = os.getuid(), os.getgid()
+    return [
+        ("/etc/passwd", f"{USER}:x:{user}:{group}::{SCRATCH}:/bin/sh\n"),
+        ("/etc/group", f"{USER}:x:{group}:\n"),
+    ]
 
 
 @cache
@@ -144,43 +162,50 @@ def _mounts(shown: Iterable[str], private: Iterable[str]) -> list[str]:
                 inside = folder + path.removeprefix(real)
                 cover = ["--ro-bind", os.devnull, inside]
                 if os.path.isdir(path):
-                    cover = [*_size_cap(), "--tmpfs", inside]
+                    cover = ["--tmpfs", inside]
                 mounts.setdefault(inside, cover)
     words: list[str] = []
+    sealed: list[str] = []
     for path in sorted(mounts):
         outer = [other for other in mounts if path.startswith(other + "/")]
         if not outer or (path in shown) != (max(outer, key=len) in shown):
             words += mounts[path]
-    return words
+            if mounts[path][0] == "--tmpfs":  # or it would hold files that no limit counts
+                sealed += ["--remount-ro", path]
+    return words + sealed
 
 
 @cache
-def _sandbox_args(
+def _system_mounts(
     programs: tuple[str, ...], private: tuple[str, ...], present: tuple[str, ...]
 ) -> list[str]:
-    """Return the arguments that all sandboxes for these programs share.
+    """Return the mounts that all sandboxes for these programs share.
 
     `present` are the private paths that exist: the result folder does not at first.
     """
     settings = [path for name in SETTINGS for path in glob.glob(f"/etc/{name}")]
-    shown = [*SYSTEM, *settings, *python_folders(), *import_path(private)]
-    words = ["bwrap", *OPTIONS, "--proc", "/proc", "--dev", "/dev"]
-    for scratch in (SCRATCH, "/dev/shm"):
-        words += [*_size_cap(), "--tmpfs", scratch]
-    return words + _mounts([*shown, *_installs(programs, private)], present)
+    shown = [*SYSTEM, *PROCESSORS, *settings, *python_folders(), *import_path(private)]
+    return _mounts([*shown, *_installs(programs, private)], present)
 
 
 def command_prefix(
-    files: str,
-    working_folder: str,
     programs: tuple[str, ...],
     private: tuple[str, ...],
-    packages: str,
+    memory: int,
+    own_mounts: Iterable[str],
+    working_folder: str,
 ) -> list[str]:
-    """Return the words that run a command in a sandbox, with the folder `files` at ROOT."""
+    """Return the words that run a command in a sandbox which has these programs.
+
+    Each of its folders in memory can hold `memory` bytes.
+    """
+    # In a user namespace of its own, a bot could mount a folder that no limit counts (since 0.8).
+    no_nesting = ("--unshare-user", "--disable-userns")
     return [
-        *_sandbox_args(programs, private, tuple(filter(os.path.exists, private))),
-        *(("--ro-bind", packages, PACKAGES) if packages else ()),
-        *("--bind", files, ROOT, "--remount-ro", "/dev", "--remount-ro", "/"),
-        *("--chdir", ROOT + working_folder, "--"),
+        *("bwrap", *OPTIONS, *(no_nesting if _supports(*no_nesting) else ())),
+        *("--proc", "/proc", "--dev", "/dev"),
+        *(word for folder in IN_MEMORY for word in tmpfs(folder, memory)),
+        *_system_mounts(programs, private, tuple(filter(os.path.exists, private))),
+        *own_mounts,
+        *("--remount-ro", "/dev", "--remount-ro", "/", "--chdir", working_folder, "--"),
     ]

@@ -24,6 +24,7 @@ class Program:
     build_log: str = field(default="", compare=False, repr=False)
     # `probe_bots` fills in the rest, by starting the bot once before play.
     hooks: frozenset[str] = frozenset()  # which of `buy` and `on_hand_end` it wants
+    libraries: tuple[str, ...] = ()  # slow imports of its own, which a fork server does for it
     kernels: dict[str, bytes] = field(default_factory=dict, repr=False)  # its cache of code
     failure: tuple[str, str] | None = None  # why it cannot start, and its standard error
 

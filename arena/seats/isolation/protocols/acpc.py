@@ -5,7 +5,6 @@ The bot is sent every state of a hand, but only when its turn comes or the hand 
 
 import re
 import sys
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -30,13 +29,13 @@ _ACTION = re.compile(rb"([fck])|[rb](\d{0,18})")
 
 def _next_line(process: BotProcess, deadline: float) -> bytes:
     while (line := process.read_line(deadline).strip()).startswith(COMMENTS) or not line:
-        _check_clock(deadline)
+        _check_clock(process, deadline)
     return line
 
 
-def _check_clock(deadline: float) -> None:
+def _check_clock(process: BotProcess, deadline: float) -> None:
     """Raise a timeout after the deadline, so that ignored lines cannot keep a turn open."""
-    if time.monotonic() > deadline:
+    if process.clock.now() > deadline:
         raise BotFailure(TIMEOUT, "it sent lines, but no answer to the state that it was in.")
 
 
@@ -106,7 +105,7 @@ class AcpcProtocol(BotProtocol):
         while not (line := _next_line(process, deadline)).startswith(self.awaited + b":"):
             if not line.startswith(b"MATCHSTATE:"):
                 raise garbled(line, "an answer must repeat the state, then add : and an action")
-            _check_clock(deadline)  # an answer to another state is ignored
+            _check_clock(process, deadline)  # an answer to another state is ignored
         found = _ACTION.fullmatch(line[len(self.awaited) + 1 :].lower())
         if not found:
             raise garbled(line[-60:], "the action must be f, c, or r and an amount")

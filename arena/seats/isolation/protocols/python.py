@@ -65,10 +65,11 @@ class PythonProtocol(BotProtocol):
         try:
             new = {name: bytes.fromhex(code) for name, code in reply["kernels"].items()}
             hooks = frozenset(python_host.HOOKS).intersection(reply["hooks"])
+            libraries = tuple(name for name in python_host.LIBRARIES if name in reply["libraries"])
         except (KeyError, AttributeError, TypeError, ValueError):
             raise garbled(line, "that is no greeting") from None
         new = {name: code for name, code in new.items() if KERNEL_NAME.fullmatch(name)}
-        return replace(program, hooks=hooks, kernels=program.kernels | new)
+        return replace(program, hooks=hooks, libraries=libraries, kernels=program.kernels | new)
 
     def start(self, entry: int, stream: int, start: TournamentStart) -> bytes:
         return _frame(python_host.START, entry, pickle.dumps((stream, start)))
