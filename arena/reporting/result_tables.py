@@ -57,8 +57,9 @@ def place_groups(entrants: int) -> dict[str, slice]:
 
 
 def bot_column(bots: Iterable[AgentResult]) -> Column:
-    """Return the column of the bots' names."""
-    return replace(text_column("Bot", (bot.name for bot in bots)), kind="bot")
+    """Return the column of the bots' names, in which the page marks any that sat out."""
+    cells = [Cell(b.name, b.name, mark="sat out" * (b.sat_out_from is not None)) for b in bots]
+    return Column("Bot", cells, kind="bot")
 
 
 def field_column(bots: Bots, title: str, field: str, form: str, hint: str = "") -> Column:
@@ -129,26 +130,6 @@ def standings_table(bots: Bots, unit: Unit) -> Table:
     table = _ranking("Standings", bots, unit, scores, columns, note)
     ranks, *others = table.columns
     return replace(table, columns=[replace(ranks, page_only=not league), *others], folded=False)
-
-
-def nash_tables(bots: Bots, unit: Unit) -> list[Table]:
-    """Return a league's ranking by Nash averaging, with the mixture that it is measured against."""
-    if not (league := [bot for bot in bots if isinstance(bot, Standing) and bot.nash_rank]):
-        return []
-    league.sort(key=lambda bot: (bot.nash_rank, -(bot.nash_weight or 0)))
-    columns = [
-        text_column("#", (bot.nash_rank for bot in league)),
-        bot_column(league),
-        number_column("Share of the mixture", (bot.nash_weight or None for bot in league), ".1%"),
-        field_column(league, f"{unit.label} edge over it", "nash_average", unit.form()),
-    ]
-    note = (
-        "No bot beats this mixture of bots head to head, and each is ranked by its edge over it. "
-        "Copies of a bot only divide its share. The edges are estimates, so where bots are close, "
-        "more play can change the mixture."
-    )
-    name = "Nash averaging: a ranking that clones cannot shift"
-    return [Table(name, columns, note, folded=len(league) > MAX_IN_DETAIL)]
 
 
 def _best_first(score: float | None) -> float:
@@ -228,8 +209,12 @@ def fault_tables(bots: Bots) -> list[Table]:
             for kind in kinds
         ),
         field_column(faulty, "Sat out from tournament", "sat_out_from", ","),
+        *unless_zero(field_column(faulty, "Tournaments missed", "tournaments_missed", ",")),
     ]
-    note = "After a fault, and for a bot that sits out, the house checks or folds."
+    note = (
+        "After a fault, and for a bot that sits out, the house checks or folds. Tournaments are "
+        "not played in order, so a bot may have missed some before the last that it played."
+    )
     return [Table("Faults by kind", columns, note)]
 
 

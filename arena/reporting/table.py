@@ -23,6 +23,7 @@ class Cell:
     tone: Tone = ""
     bar: tuple[float, ...] = ()  # zero, a figure and its two ends, in percent of the cell's width
     link: str = ""  # to a hand in the page's replayer
+    mark: str = ""  # a word or two that the page puts beside the text
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,8 @@ class Column:
     title: str
     cells: Sequence[Cell]
     hint: str = ""
-    kind: Literal["figure", "text", "bot"] = "figure"  # the page gives a bot its colour's dot
+    # The page gives a bot its colour's dot, and prose a wider column than other text.
+    kind: Literal["figure", "text", "bot", "prose"] = "figure"
     page_only: bool = False  # a terminal has no room for it
 
 
@@ -58,6 +60,11 @@ def interval_text(low: float | None, high: float | None, form: str) -> str:
 def text_column(title: str, values: Iterable[Any], hint: str = "") -> Column:
     """Return a column of values that are shown as they are. Numbers still sort as numbers."""
     return Column(title, [Cell(str(value), value) for value in values], hint, "text")
+
+
+def prose_column(title: str, sentences: Iterable[str]) -> Column:
+    """Return a column of phrases or sentences."""
+    return Column(title, [Cell(sentence, sentence) for sentence in sentences], kind="prose")
 
 
 def number_column(

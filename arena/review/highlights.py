@@ -10,8 +10,8 @@ from arena.seats.fault_log import Fault
 
 BIGGEST_POTS = 5
 DECISIONS = ("fold", "check", "call", "bet", "complete", "raise", "bring-in", "discard")
-# Release 0.1.0 logged neither a fault's player nor its move, but the text of the view has these.
-_SEAT_AND_STREET = re.compile(r"View\(seat=(\d+), street=(\d+)")
+# Release 0.1.0 logged neither a fault's player nor its move, but the view's text shows them.
+_VIEW = re.compile(r"View\(seat=(\d+), street=(\d+),.* stacks=\((\d+(?:, \d+)+)\)")
 
 
 @dataclass(frozen=True)
@@ -29,29 +29,33 @@ def step_of_move(hand: HandSteps, move: int | None) -> int:
     return len(hand.steps) - 1 if move is None or move >= len(decisions) else decisions[move]
 
 
-def _first_house_action(hand: HandSteps, player: int, street: int) -> int:
-    """Return a player's first step on a street that may be the house's, or else the last step."""
+def _step_showing(view: str, hand: HandSteps, player: int) -> int | None:
+    """Return a player's decision whose seat, street and stacks are those in a view's text."""
+    if not (seen := _VIEW.match(view)) or hand.seats[player] != int(seen[1]) + 1:
+        return None
+    by_seat, street, stacks = seen[3].split(", "), -1, list(hand.stacks)
+    wanted = int(seen[2]), [int(by_seat[seat - 1]) for seat in hand.seats]
     for index, step in enumerate(hand.steps):
-        street -= step.kind == "street"
-        passive = step.kind in ("fold", "check", "discard", "bring-in") and not step.cards
-        if street < 0 and passive and hand.players[step.player] == player:
+        if step.kind in DECISIONS and step.player == player and (street, stacks) == wanted:
             return index
-    return len(hand.steps) - 1
+        street += step.kind == "street"
+        if step.stack is not None:
+            stacks[step.player] = step.stack
+    return None
 
 
 def fault_highlight(
     fault: Fault, hands: Sequence[HandSteps], bots: Sequence[str]
 ) -> Highlight | None:
     """Find a fault's hand, seat and decision, if it is among `hands`. `bots` are by player's id."""
-    seen = _SEAT_AND_STREET.match(fault.view or "")
     for index, hand in enumerate(hands):
-        for player, seat in zip(hand.players, hand.seats, strict=True):
-            if hand.number != fault.hand or bots[player] != fault.bot:
-                continue
+        for at, player in enumerate(hand.players if hand.number == fault.hand else ()):
+            step = None
             if player == fault.player:
-                return Highlight("fault", index, player, fault.kind, step_of_move(hand, fault.move))
-            if fault.player is None and seen and seat == int(seen[1]) + 1:
-                step = _first_house_action(hand, player, int(seen[2]))
+                step = step_of_move(hand, fault.move)
+            elif fault.player is None and bots[player] == fault.bot:
+                step = _step_showing(fault.view or "", hand, at)
+            if step is not None:
                 return Highlight("fault", index, player, fault.kind, step)
     return None
 

@@ -43,6 +43,8 @@ class FaultLog:
     played_until: dict[str, int] = field(default_factory=dict)
     omitted: Counter[str] = field(default_factory=Counter)  # from `log`, by `without_log`
     decisions: Counter[str] = field(default_factory=Counter)  # asked of each isolated bot
+    missed: Counter[str] = field(default_factory=Counter)  # tournaments sat out, wholly or in part
+    _counted: set[tuple[str, int]] = field(default_factory=set)  # in `missed`, by `sit_out`
 
     def total(self, bot: str) -> int:
         return self.counts[bot].total() if bot in self.counts else 0
@@ -60,6 +62,10 @@ class FaultLog:
 
     def sit_out(self, bot: str, tournament: int) -> None:
         """Note that the house acted for a bot in a tournament, as it will from now on."""
+        if (bot, tournament) in self._counted:
+            return
+        self._counted.add((bot, tournament))
+        self.missed[bot] += 1
         self.sat_out[bot] = min(tournament, self.sat_out.get(bot, tournament))
         if self.played_until.get(bot) == tournament + 1:  # it left in the middle of that one
             self.played_until[bot] = tournament
@@ -88,6 +94,7 @@ class FaultLog:
                 self.log.append(fault)
         self.omitted.update(other.omitted)
         self.decisions.update(other.decisions)
+        self.missed.update(other.missed)
 
     def without_log(self) -> "FaultLog":
         """Return a copy that has the counts but not the individual faults."""
@@ -99,6 +106,7 @@ class FaultLog:
             dict(self.played_until),
             self.logged(),
             self.decisions.copy(),
+            self.missed.copy(),
         )
 
     @property
@@ -114,6 +122,7 @@ class FaultLog:
             "log": list(map(asdict, self.log)),
             "played_until": self.played_until,
             "decisions": self.decisions,
+            "missed": self.missed,
         }
 
     @staticmethod
@@ -126,4 +135,5 @@ class FaultLog:
             log,
             stored.get("played_until", {}),
             decisions=Counter(stored.get("decisions", {})),
+            missed=Counter(stored.get("missed", {})),
         )

@@ -63,10 +63,12 @@ def test_sitting_out_starts_after_the_last_tournament_played():
         first_rotation.play("a", number)
     first_rotation.sit_out("a", 4)
     second.sit_out("a", 1)
+    second.sit_out("a", 1)
     second.sit_out("never started", 1)
     first_rotation.add(FaultLog.from_dict(json.loads(json.dumps(second.to_dict()))))
     found = [first_rotation.sat_out_from(name) for name in ("a", "never started", "other")]
     assert found == [4, 1, None]
+    assert first_rotation.missed == {"a": 2, "never started": 1}
 
 
 @pytest.mark.slow
@@ -78,4 +80,5 @@ def test_a_bot_played_in_no_tournament_after_it_sat_out():
     played = [n for n, rows in entries.items() if rows[rows["agent"] == 0]["vpip_hands"].any()]
     assert 1 not in played and max(played) > 1  # so that the order of play matters here
     assert max(played) <= result["late"].sat_out_from <= max(played) + 2
+    assert 24 - len(played) <= result["late"].tournaments_missed <= 24
     assert arena.replay(result, 1).matches

@@ -50,6 +50,7 @@ class AgentResult:
     variance_cut: float | None = None  # the raw figure's variance, over the adjusted one's
     # With `stats`.
     stats: Stats | None = None
+    tournaments_missed: int = 0  # by sitting out, for all or part of them
     # Charts only: how often each rule decided.
     rules: list[RuleCount] | None = None
 

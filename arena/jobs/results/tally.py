@@ -234,6 +234,7 @@ class Tally:
             faults=bot.sums["faults"],
             faults_by_kind=dict(sorted(self.faults.counts.get(self.names[index], {}).items())),
             sat_out_from=self.faults.sat_out_from(self.names[index]),
+            tournaments_missed=self.faults.missed[self.names[index]],
             bounties=bot.sums["bounties"] / 100,
             knockouts=bot.sums["knockouts"],
             buy_ins=bot.sums["buy_ins"],

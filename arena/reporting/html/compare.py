@@ -29,7 +29,7 @@ from arena.reporting.table import (
     interval_columns,
     intervals_drawing,
     number_column,
-    text_column,
+    prose_column,
 )
 from arena.statistics.units import UNITS, Unit
 
@@ -96,7 +96,7 @@ def compare_page(folder: ResultFolder) -> Page:
     names, title = [pair.b for pair in pairs], f"{pairs[0].a} less each challenger"
     form = unit.form(PAIRED_DECIMALS)
     columns = [  # the words, the sign and the colour all speak of the first bot
-        text_column("Verdict", [f"{p.a} is {VERDICTS[p.verdict]} {p.b}" for p in pairs]),
+        prose_column("Verdict", [f"{p.a} is {VERDICTS[p.verdict]} {p.b}" for p in pairs]),
         *interval_columns(f"{pairs[0].a}'s lead in {unit.label}", intervals, form),
         number_column("Deals", [pair.deals for pair in pairs], ","),
         number_column(

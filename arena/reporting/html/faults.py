@@ -8,7 +8,7 @@ from arena.jobs.results.reader import ResultFolder
 from arena.reporting.html.page import Block, Code, counted
 from arena.reporting.html.replayer import hand_link
 from arena.reporting.result_tables import Bots, fault_tables
-from arena.reporting.table import Cell, Column, Table, number_column, text_column
+from arena.reporting.table import Cell, Column, Table, number_column, prose_column, text_column
 from arena.review.highlights import fault_highlight
 from arena.review.replay import TournamentReplay
 from arena.seats.fault_log import Fault
@@ -58,7 +58,7 @@ def _list(bot: str, faults: list[_Located], several_tables: bool) -> Table:
         *[number_column("Table", [each.table for each in faults], "d")] * several_tables,
         number_column("Seat", [each.seat for each in faults], "d"),
         text_column("Kind", [each.fault.kind for each in faults]),
-        text_column("What happened", last_lines),
+        prose_column("What happened", last_lines),
     ]
     note = "A hand opens at the decision. A fault with no hand came before or after the play."
     return Table(f"{bot}: {counted(len(faults), 'logged fault')}", columns, note, folded=True)

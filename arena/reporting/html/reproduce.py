@@ -107,7 +107,7 @@ def reproduce_section(folder: ResultFolder, words: Sequence[str] | None) -> Sect
         ):
             blocks.append("To finish this one, add --resume and --out with its folder.")
     if not figures["reproducible"]:
-        blocks.append("Because of its faults, the same seed may not give the same results again.")
+        blocks.append("Because of the faults, the same seed may not give the same results again.")
     facts = {"seed": "a secret" if folder.seed_is_secret else folder.seed}
     if "seed_hash" in summary:
         facts["seed hash"] = summary["seed_hash"]

@@ -13,9 +13,11 @@ from arena.reporting.html.faults import fault_blocks
 from arena.reporting.html.page import Block, Page, Section, counted, score_text
 from arena.reporting.html.replayer import replayer_of
 from arena.reporting.html.reproduce import play_words, reproduce_section
+from arena.reporting.league_tables import close_calls, matrix_tables, nash_tables, reuse_text
 from arena.reporting.narration import format_name
 from arena.reporting.result_tables import (
     MAX_CHARTED,
+    MAX_IN_DETAIL,
     Bots,
     luck_tables,
     ranked,
@@ -85,10 +87,40 @@ def _replays(folder: ResultFolder, replays: list[TournamentReplay]) -> list[Bloc
     return [replayer_of(replays), f"This page holds {held}. With the result folder, {others}"]
 
 
+def _league_standings(folder: ResultFolder) -> list[Standing]:
+    """Return all of a league's bots by rank, with any that has not played; or else none."""
+    agents = folder.figures["agents"] if folder.command == "league" else []
+    return TypeAdapter(list[Standing]).validate_python(agents)
+
+
+def _standings(folder: ResultFolder, bots: Bots, unit: Unit) -> list[Block]:
+    league = _league_standings(folder)
+    return [
+        standings_table(bots, unit),
+        *([" ".join(close_calls(league))] if league else []),
+        *luck_tables(bots, unit),
+        *nash_tables(bots, unit),
+    ]
+
+
+def _notices(folder: ResultFolder, bots: Bots) -> list[str]:
+    """Return what a reader must know before trusting the standings."""
+    notices = unfinished(folder, "league" if folder.command == "league" else "run")
+    if out := [bot.name for bot in bots if bot.sat_out_from is not None]:
+        who = ", ".join(out) if len(out) <= MAX_IN_DETAIL else counted(len(out), "bot")
+        notices.append(
+            f"Sat out some or all of the play: {who}. The house checks or folds for such a bot, "
+            "which still pays its buy-ins. The section on faults says why."
+        )
+    if reused := folder.figures.get("reused"):
+        notices.append(reuse_text(reused))
+    return notices
+
+
 def _sections(folder: ResultFolder, bots: Bots, max_hands: int) -> list[Section]:
     structure, drawn = folder.structure, bots[:MAX_CHARTED]
     unit = unit_of(structure.settings.format)
-    charted = [bot.name for bot in drawn]
+    charted, league = [bot.name for bot in drawn], _league_standings(folder)
     with ThreadPoolExecutor(1) as pool:  # reading and adding up can go on while the engine loads
         pending = pool.submit(trends_of, folder, charted)
         replays, trends = replays_for_report(folder, max_hands), pending.result()
@@ -99,11 +131,12 @@ def _sections(folder: ResultFolder, bots: Bots, max_hands: int) -> list[Section]
         *charts.equity_chart(drawn, structure),
     ]
     head_to_head = charts.head_to_head_chart(drawn, trends, structure, unit)
+    matrices = matrix_tables(league, trends.head_to_head, unit) if league else []
     style = [*charts.style_chart(drawn), *charts.ranges_chart(drawn, openings_of(folder))]
     return [
-        Section("Standings", [standings_table(bots, unit), *luck_tables(bots, unit), *cut]),
+        Section("Standings", [*_standings(folder, bots, unit), *cut]),
         Section("Results", results),
-        Section("Head to head", [*head_to_head, *charts.rank_chart(drawn)]),
+        Section("Head to head", [*head_to_head, *charts.rank_chart(drawn), *matrices]),
         Section("Style", [*style, *tracker_tables(bots), *rule_tables(bots)]),
         Section("Replay", _replays(folder, replays)),
         Section("Faults", fault_blocks(folder, bots, replays)),
@@ -123,12 +156,14 @@ def run_page(folder: ResultFolder, max_hands: int) -> Page:
     }
     if not folder.structure.settings.is_cash:
         facts["Prize money"] = f"{figures['prize_pool']:,.0f}"
+    if league:
+        facts["Played in"] = f"{figures['play_seconds']:,.1f} s"
     words = None if folder.command == "play" else play_words(folder)
     sections = _sections(folder, bots, max_hands) if bots else []
     return Page(
         f"{'League: ' * league}{format_name(folder.structure)}",
         *_answer(bots, unit, folder.status == "finished"),
-        notices=unfinished(folder, "league" if league else "run"),
+        notices=_notices(folder, bots),
         facts=facts,
         sections=[*sections, reproduce_section(folder, words)],
         bots=[bot.name for bot in bots[:MAX_CHARTED]],

@@ -13,4 +13,4 @@ def print_faults(result: RunResult) -> None:
     if result.out and (log := Path(result.out, "faults.jsonl")).exists():
         say(f"The hands, and the bots' standard error, are in {log}")
     if not result.reproducible:
-        say("Because of these faults, the same seed may not give the same results again.")
+        say("Because of the faults, the same seed may not give the same results again.")

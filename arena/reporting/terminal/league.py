@@ -5,8 +5,9 @@ from textwrap import indent
 
 from arena.experiments.check_bot import Check
 from arena.experiments.league import LeaguePlan
-from arena.jobs.results.league_result import LeagueResult, Standing
-from arena.reporting.result_tables import luck_tables, nash_tables, standings_table, tracker_tables
+from arena.jobs.results.league_result import LeagueResult
+from arena.reporting.league_tables import close_calls, matrix_tables, nash_tables, reuse_text
+from arena.reporting.result_tables import luck_tables, standings_table, tracker_tables
 from arena.reporting.terminal.faults import print_faults
 from arena.reporting.terminal.output import (
     offer_report,
@@ -16,10 +17,9 @@ from arena.reporting.terminal.output import (
     say,
 )
 from arena.reporting.terminal.run import print_totals
-from arena.statistics.units import Unit, unit_of
+from arena.statistics.units import unit_of
 from arena.wording import printable
 
-MAX_IN_A_MATRIX = 12  # bots; more would not fit a screen
 MAX_FILES = 8
 
 
@@ -43,19 +43,15 @@ def print_league(result: LeagueResult) -> None:
     print_totals(result)
     if result.tournaments:
         render_table(standings_table(bots, unit), title="")
-        _print_close_calls(bots)
+        say("\n".join(["", *close_calls(bots)]))
         render_tables(luck_tables(bots, unit))
         render_tables(nash_tables(bots, unit))
-        if len(bots) <= MAX_IN_A_MATRIX:
-            _print_matrices(result, unit)
+        render_tables(matrix_tables(bots, result.head_to_head, unit))
         render_tables(tracker_tables(bots))
         print_faults(result)
         say()
     if result.reused:
-        say(
-            f"Reused {result.reused:,} tournaments of an earlier league, which is fair only if "
-            "its seed had stayed secret."
-        )
+        say(reuse_text(result.reused))
     # Whoever knew the seed could read the cards of the rest of the league.
     if result.secret_seed:
         say("The seed is kept back. Only run.json has it, so do not share that file.")
@@ -67,32 +63,6 @@ def print_league(result: LeagueResult) -> None:
         offer_report(result.out)
         say("That page shows every card. To share one, add --public; for each team's feedback:")
         say(f"arena export {shlex.quote(result.out)} --format teams")
-
-
-def _print_close_calls(bots: list[Standing]) -> None:
-    say()
-    close = [(bot, bots[bot.rank]) for bot in bots if bot.clear_of_next is False]
-    for above, below in close:
-        say(f"{above.name} ({above.rank}) and {below.name} ({below.rank}) cannot be told apart.")
-    if not close:
-        say("Every bot is clear of the next, with 95% confidence.")
-
-
-def _print_matrices(result: LeagueResult, unit: Unit) -> None:
-    bots, form = result.standings, unit.form(decimals=0)
-    edges = [
-        ["" if edge is None else format(edge, form) for edge in row]
-        for row in result.head_to_head["edge"]
-    ]
-    chances = [[f"{chance:.0%}" if chance else "" for chance in bot.rank_chances] for bot in bots]
-    for title, cells in (
-        (f"Head to head: the row's {unit.label} less the column's, where both played", edges),
-        ("The chance of each rank", chances),
-    ):
-        if cells[0]:
-            say()
-            rows = [[str(bot.rank), bot.name, *row] for bot, row in zip(bots, cells, strict=True)]
-            print_table(["#", "Bot", *(str(bot.rank) for bot in bots)], rows, title, left=2)
 
 
 def print_check(check: Check) -> None:

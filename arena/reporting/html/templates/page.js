@@ -67,6 +67,7 @@ class Figure {
   }
 
   draw() {
+    if (!this.views) return; // the replayer has had no tournament to chart
     this.width = this.canvas.clientWidth;
     findAll(".switch button", this.element).forEach((button, index) =>
       button.setAttribute("aria-pressed", index === this.chosen),

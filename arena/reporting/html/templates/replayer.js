@@ -5,14 +5,13 @@ const HIGHLIGHTS = { fault: "Faults", elimination: "Eliminations", pot: "The big
 const ABSENT = -1; // the viewer, when the chosen bot has no seat in a tournament's hands
 
 const option = (value, text) => html("option", { value }, text);
+const botsIn = (tournament) => Object.values(tournament.players).map((player) => player.bot);
 
 class Replayer {
   constructor(element, data) {
     Object.assign(this, data, { element, timer: null });
     this.chart = new CourseChart(this.cash, (round) => this.goToRound(round));
-    const some = (each) => (each.cut ? ` (${each.hands.length} of its hands)` : "");
-    const numbers = this.tournaments.map((each, at) => option(at, `${each.number}${some(each)}`));
-    fill(find("#tournament"), {}, numbers);
+    this.bots = [...new Set(this.tournaments.flatMap(botsIn))].sort();
     find("#table").parentNode.hidden = this.tables === 1;
     this.listen();
     const first = this.tournaments.find((each) => !each.cut) ?? this.tournaments[0];
@@ -56,7 +55,7 @@ class Replayer {
     find("#slider").oninput = ({ target }) => this.goToRound(+target.value);
     find("#tournament").onchange = ({ target }) => this.open(this.tournaments[target.value]);
     find("#table").onchange = ({ target }) => this.goTo(+target.value);
-    find("#viewer").onchange = ({ target }) => this.watch(target.value ? +target.value : null);
+    find("#viewer").onchange = ({ target }) => this.watch(target.value);
     find("#jump").onchange = ({ target }) => {
       const { hand, step } = this.tournament.highlights[target.value];
       target.value = "";
@@ -80,7 +79,8 @@ class Replayer {
     const index = tournament?.hands.findIndex(fits) ?? -1;
     this.pause();
     if (index >= 0) {
-      this.chosen = tournament.players[player] ?? (bot && { name: bot, bot });
+      this.tournament = tournament;
+      this.choose(player, bot);
       this.open(tournament, index, step);
     }
     find("#missing").hidden = index >= 0;
@@ -97,7 +97,6 @@ class Replayer {
 
   open(tournament, index = null, step = null) {
     const { hands, highlights } = (this.tournament = tournament);
-    find("#tournament").value = this.tournaments.indexOf(tournament);
     const optionsOf = (kind) =>
       highlights.flatMap((each, at) =>
         each.kind === kind ? [option(at, `Hand ${hands[each.hand].number}: ${each.text}`)] : [],
@@ -116,16 +115,36 @@ class Replayer {
     const { tournament } = this;
     const { order, players } = tournament;
     this.viewer = this.viewerIn(tournament);
-    const absent = this.viewer === ABSENT && option(ABSENT, `${this.chosen.bot} (not here)`);
+    const here = botsIn(tournament);
+    const absent = this.bots
+      .filter((bot) => !here.includes(bot))
+      .map((bot) => option(`bot:${bot}`, `${bot} (not here)`));
     const seated = order.map((id) => option(id, `${players[id].name} (${players[id].place})`));
-    find("#viewer").replaceChildren(option("", "Everybody"));
-    fill(find("#viewer"), {}, [absent, seated]).value = this.viewer ?? "";
+    find("#viewer").replaceChildren(option("", "Everybody"), ...seated, ...absent);
+    find("#viewer").value = this.viewer === ABSENT ? `bot:${this.chosen.bot}` : (this.viewer ?? "");
+    this.listTournaments();
     this.chart.show(tournament, this.viewer);
     drawLosses(tournament, this.viewer, this.words, (hand) => this.linkTo(hand));
   }
 
-  watch(viewer) {
-    if (viewer !== ABSENT) this.chosen = this.tournament.players[viewer] ?? null;
+  listTournaments() {
+    const numbers = this.tournaments.map((each, at) => {
+      const some = each.cut ? ` (${each.hands.length} of its hands)` : "";
+      const without = this.viewerIn(each) === ABSENT ? `, without ${this.chosen.bot}` : "";
+      return option(at, `${each.number}${some}${without}`);
+    });
+    find("#tournament").replaceChildren(...numbers);
+    find("#tournament").value = this.tournaments.indexOf(this.tournament);
+  }
+
+  // Chooses a player by its id in this tournament, or else a bot that has no seat here, or nobody.
+  choose(player, bot) {
+    const elsewhere = this.bots.includes(bot) ? { name: bot, bot } : null;
+    this.chosen = this.tournament.players[player] ?? elsewhere;
+  }
+
+  watch(choice) {
+    this.choose(choice, choice.replace(/^bot:/, ""));
     this.showViewer();
     const index = this.bestOf(this.hand.number);
     this.goTo(index, index === this.index ? this.beats[this.beat][0].index : null);

@@ -68,7 +68,8 @@ function drawResult(scene) {
 // Lists the hands of a tournament in which a player lost most chips, each with its link.
 function drawLosses(tournament, viewer, words, linkTo) {
   const say = (text) => find("#losses").replaceChildren(html("p", { class: "note" }, text));
-  if (!tournament.players[viewer]) return say("Choose a player here to list its biggest losses.");
+  if (viewer === null) return say("Choose a player to list its biggest losses.");
+  if (!tournament.players[viewer]) return say("The chosen player is in none of these hands.");
   const { name } = tournament.players[viewer];
   const losses = tournament.hands
     .map((hand) => ({ hand, index: hand.players.indexOf(viewer) }))
