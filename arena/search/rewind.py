@@ -127,6 +127,8 @@ def _possible_blinds(view: Any) -> Iterator[tuple[dict[int, int], int]]:
         yield {last: big}, small
         yield {earlier[1 % len(earlier)]: small, earlier[0]: big, last: 2 * big}, 0  # a straddle
         yield {earlier[0]: big, last: 2 * big}, small
+        for newcomer in earlier[1:]:  # in a hand from a poker site, one may post out of turn
+            yield {earlier[0]: small, last: big, newcomer: big}, 0
     yield {}, 0
     yield {last: big}, 0  # a blind on the button
     yield {earlier[0]: 2 * antes, last: 4 * antes}, 0  # draw poker's blind opening

@@ -98,9 +98,16 @@ def _street_word(variant: Variant, street: int) -> str:
 
 
 def own_play(
-    record: HandRecord, index: int, first_view: View, moves: Sequence[tuple[View, Action]]
+    record: HandRecord,
+    index: int,
+    first_view: View,
+    moves: Sequence[tuple[View, Action]],
+    cards_known: bool = True,
 ) -> OwnPlay:
-    """Describe the play of the player at `index` in a record, from its views and actions."""
+    """Describe the play of the player at `index` in a record, from its views and actions.
+
+    Without its cards no decision can be priced, so none is listed.
+    """
     variant, last_street = record.game.variant, moves[-1][0].street if moves else 0
     position, _, depth, players = situation_of(first_view)
     if position == "LJ" and first_view.seats <= SHORT_TABLE:  # a chart takes either name there
@@ -114,13 +121,13 @@ def own_play(
         players=players,
         street=_street_word(variant, last_street),
         street_number=last_street,
-        cards=cards_text(first_view),
-        starting_hand=starting_hand(first_view),
+        cards=cards_text(first_view) if cards_known else "",
+        starting_hand=starting_hand(first_view) if cards_known else "unknown",
         chips=record.finishing_stacks[index] - record.starting_stacks[index],
         big_blind=first_view.big_blind,
     )
     decisions, both_names = [], position == "SB" and players == 2
-    for view, action in moves:
+    for view, action in moves if cards_known else ():
         street, facing = _street_word(variant, view.street), situation_of(view).facing
         spot = Spot(street, view.street == 0, facing, HEADS_UP_BUTTON if both_names else position)
         decisions.append(Decision(hand, spot, view, action))

@@ -15,7 +15,7 @@ from arena.engine.state import BETTING, DEALING, DRAWING, NOBODY, Hand
 from arena.engine.view import HISTORY_OFFSET, MOVE_BYTES, copy_view, view_for
 from arena.helpers.helper import VIEW
 from arena.history.record import UNKNOWN_CARD, HandRecord
-from arena.history.referee import Referee
+from arena.history.referee import Illegal, Referee
 from arena.jit.decorator import kernel, unchecked
 from arena.review.decisions import DECIDED, NO_CONTEXT, code_of
 
@@ -48,7 +48,9 @@ def _describe_table(hand: Any, record: HandRecord, prizes: Prizes | None) -> Non
     count, blinds = len(record.starting_stacks), sorted(filter(None, record.blinds))
     hand["game"], hand["ante"] = record.game.variant.number, max(record.antes)
     hand["rules"]["start_scores"] = _start_scores(hand["rules"].tobytes())
-    if blinds:
+    if record.site:
+        hand["small_blind"] = record.site.small_blind
+    elif blinds:
         has_small = len(blinds) > 1 and blinds[0] <= hand["big_blind"]
         hand["small_blind"] = blinds[0] if has_small else hand["big_blind"] // 2
     hand["hand_number"], hand["level"] = record.number % 2**31, record.level - 1
@@ -87,7 +89,10 @@ class RecordViewer:
         if move.kind == "board" and UNKNOWN_CARD not in move.cards:
             for place, mask in enumerate(move.cards, int(self.hand["board"]).bit_count()):
                 self.hand["board_order"][place] = mask.bit_length() - 1
-        self.referee.step()
+        try:
+            self.referee.step()
+        except Illegal as error:
+            raise ValueError(f"hand {self.record.number}: {error}") from None
 
     def _view(self) -> View:
         data: Any = np.zeros(VIEW.itemsize, np.uint8)

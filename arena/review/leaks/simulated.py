@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from arena.bot.action import Action
 from arena.bot.view import View
+from arena.errors import InputError, brief, did_you_mean
 from arena.history.record import HandRecord
 from arena.jobs.results.reader import ResultFolder, reading
 from arena.review.decisions import NO_CONTEXT, RepeatingSeats
@@ -87,11 +88,26 @@ class _Seats(RepeatingSeats):
             hand.stake = float(entries[player]["paid"]) / 100 / len(plays)
 
 
+def _agent_named(folder: ResultFolder, player: str | None) -> int:
+    names = folder.names
+    if player is None and len(names) > 1:
+        raise InputError(f"name the bot with --player; this folder has {', '.join(names)}")
+    if player is not None and player not in names:
+        raise InputError(
+            f"player = {brief(player)}: is not in this folder{did_you_mean(player, names)}; "
+            f"it has {', '.join(names)}"
+        )
+    return 0 if player is None else names.index(player)
+
+
 class SimulatedPlay:
     """Reads a bot's play in its first `count` tournaments, or by default in the kept ones."""
 
-    def __init__(self, folder: ResultFolder, agent: int, count: int | None) -> None:
-        self.folder, self.agent, self.count = folder, agent, count
+    def __init__(self, folder: ResultFolder, player: str | None, count: int | None) -> None:
+        self.folder, self.agent, self.count = folder, _agent_named(folder, player), count
+        self.name, settings = folder.names[self.agent], folder.structure.settings
+        kind = "progressive" if settings.progressive else "regular"
+        self.bounties = kind if settings.bounty else None
         self.tournaments = self.played_again = 0
 
     def _seatings(self, numbers: Sequence[int], most: int) -> Iterator[Seatings]:
@@ -125,22 +141,26 @@ class SimulatedPlay:
                 hands += len(tournament.hands)
             if self.count is None and hands >= MOST_HANDS:
                 return
+        if not self.tournaments:
+            raise InputError(f"{self.folder.path} has no finished tournament of {self.name}")
 
     def notes(self) -> list[str]:
         """Say which tournaments were read."""
-        notes, name = [], self.folder.names[self.agent]
+        notes, total = [], 0
         if self.played_again:
             notes.append(
                 f"The hands of {self.played_again:,} tournaments were not kept, so the bots played "
                 "them again."
             )
-        parts = self.folder.outcomes()
-        total = sum(
-            len(np.unique(x.rows["tournament"][x.rows["agent"] == self.agent])) for x in parts
-        )
+        for part in self.folder.outcomes():
+            total += len(np.unique(part.rows["tournament"][part.rows["agent"] == self.agent]))
         if self.tournaments < total:
             notes.append(
-                f"This covers {self.tournaments:,} of the {total:,} tournaments that {name} "
+                f"This covers {self.tournaments:,} of the {total:,} tournaments that {self.name} "
                 "played; --tournaments reads more."
             )
         return notes
+
+    def limits(self) -> list[str]:
+        """Say what the rollouts leave out of this folder's game."""
+        return ["The chance to buy more chips is not valued."] * self.folder.structure.sells_chips
