@@ -224,3 +224,39 @@ def test_the_command_prints_the_same_as_the_library(command):
     assert {"street", "position", "action", "better", "low"} <= printed["mistakes"][0].keys()
     text = command(*words, "--player", "maniac").stdout
     assert report.leaks[0].text in text.lower() and report.assumptions[0] in text
+
+
+def imported(result, player, out, **options):
+    """A bot's hands, written as a poker site would show them to it, and imported."""
+    text = arena.export(result, "pokerstars", player=player, out=f"{out}-text")
+    return arena.import_hands(text, out, **options)
+
+
+def test_imported_hands_are_priced_as_the_tournaments_themselves_are():
+    result = arena.run(["maniac", *["tag"] * 5], "hyper6", tournaments=12, **RUN)
+    own = arena.leaks(result, "maniac", effort=0.2)
+    site = imported(result, "maniac", "icm", payouts=[39, 21])
+    real = arena.leaks(site, effort=0.2)
+    assert (real.unit, real.hands, real.decisions) == ("roi", own.hands, own.decisions)
+    assert [(x.name, x.chips) for x in real.by_position] == [
+        (x.name, x.chips) for x in own.by_position
+    ]
+    assert sum(x.equity for x in real.by_hand) == pytest.approx(site.winnings[0].won)
+    assert real.cost == pytest.approx(own.cost, rel=0.3)
+
+    in_chips = arena.leaks(imported(result, "maniac", "chips"), **QUICK)
+    assert in_chips.unit == "bb/100" and in_chips.worst_hands[0].equity is None
+    assert in_chips.mistakes and "priced as cash games" in in_chips.assumptions[-1]
+    with pytest.raises(InputError, match="is in none of these hands"):
+        arena.leaks(site, "nobody")
+    other = next(name for name in records_in("icm")[0].names if name != site.hero)
+    unseen = arena.leaks(site, other, **QUICK)
+    assert [row.name for row in unseen.by_hand] == ["unknown"] and not unseen.mistakes
+    assert "not dealt in view" in unseen.notes[0]
+
+
+def test_every_hero_of_the_sites_samples_can_be_reviewed(shared):
+    site = arena.import_hands(shared / "sites", "real")
+    for hero in {session.hero for session in site.sessions} - {None}:
+        report = arena.leaks(site, hero, yardstick="tag", **QUICK)
+        assert report.decisions and report.hands == sum(row.hands for row in report.by_street)
