@@ -29,6 +29,13 @@ def cost_text(cost: float, low: float | None, high: float | None, unit: Unit) ->
     )
 
 
+def leak_sentence(leak: Leak, report: LeakReport) -> str:
+    """Say what a leak is and what it costs, and whether it may be luck."""
+    cost = cost_text(leak.cost, leak.low, leak.high, UNITS[report.unit])
+    doubt = "" if leak.clear else ", which may be luck"
+    return f"{leak.text[0].upper()}{leak.text[1:]}: {cost}{doubt}"
+
+
 def leak_evidence(leak: Leak, report: LeakReport) -> str:
     """Say how the player and the yardstick differ in a leak's spot, and where it costs most."""
     parts = [f"{leak.decisions:,} decision{'s' * (leak.decisions != 1)}"]

@@ -12,7 +12,7 @@ from arena.experiments.sweep import SweepPoint, SweepResult
 from arena.jobs.results.reader import ResultFolder
 from arena.reporting.html.page import Block, Chart, Page, Section, counted, score_text
 from arena.reporting.html.reproduce import bot_words, reproduce_section
-from arena.reporting.html.run import unfinished
+from arena.reporting.html.run import review_sections, unfinished
 from arena.reporting.narration import format_name
 from arena.reporting.result_tables import (
     PAIRED_DECIMALS,
@@ -31,6 +31,7 @@ from arena.reporting.table import (
     number_column,
     prose_column,
 )
+from arena.review.leaks.saved import saved_leaks
 from arena.statistics.units import UNITS, Unit
 
 NAMES = {"compare": "comparison", "sweep": "sweep"}
@@ -180,8 +181,12 @@ def sweep_page(folder: ResultFolder) -> Page:
     return _page(folder, _sweep_answer(result, unit), sections, words, Points=str(len(points)))
 
 
-def paired_page(folder: ResultFolder) -> Page:
+def paired_page(folder: ResultFolder, max_hands: int) -> Page:
     """Return the page of a comparison or a sweep, whichever the folder holds."""
     if folder.status in ("running", "stopped"):  # neither leaves its figures
         return _page(folder, ("There is no verdict.", f"The bots: {', '.join(folder.names)}."))
-    return compare_page(folder) if folder.command == "compare" else sweep_page(folder)
+    page = compare_page(folder) if folder.command == "compare" else sweep_page(folder)
+    if folder.is_shared or not saved_leaks(folder.path):
+        return page
+    (*first, reproduce), (review, _) = page.sections, review_sections(folder, max_hands)
+    return replace(page, sections=[*first, *review, reproduce])

@@ -33,11 +33,26 @@ class Code:
 
 
 @dataclass(frozen=True)
+class Finding:
+    text: str
+    evidence: str
+    examples: Sequence[tuple[str, str]]  # each a label, and its link to a hand in the replayer
+    is_sure: bool
+
+
+@dataclass(frozen=True)
+class Findings:
+    name: str
+    summary: str
+    items: Sequence[Finding]
+
+
+@dataclass(frozen=True)
 class Replayer:
     data: dict[str, Any]
 
 
-Block = Table | Chart | Code | Replayer | str
+Block = Table | Chart | Code | Findings | Replayer | str
 
 
 class Section(NamedTuple):

@@ -43,7 +43,7 @@ def report(
         folder = SharedFolder(ResultFolder(home)) if public else ResultFolder(home)
         with reading(folder.file):
             page = (
-                paired_page(folder)
+                paired_page(folder, max_hands)
                 if folder.command in PAIRED_COMMANDS
                 else run_page(folder, max_hands)
             )

@@ -10,6 +10,7 @@ from arena.jobs.results.reader import ResultFolder
 from arena.jobs.results.result import AgentResult
 from arena.reporting.html import charts
 from arena.reporting.html.faults import fault_blocks
+from arena.reporting.html.leaks import leaks_section
 from arena.reporting.html.page import Block, Page, Section, counted, score_text
 from arena.reporting.html.replayer import replayer_of
 from arena.reporting.html.reproduce import play_words, reproduce_section
@@ -26,10 +27,13 @@ from arena.reporting.result_tables import (
     tracker_tables,
 )
 from arena.review.excerpts import replays_for_report
+from arena.review.leaks.saved import saved_leaks
 from arena.review.opening_ranges import openings_of
 from arena.review.replay import TournamentReplay
 from arena.review.trends import trends_of
 from arena.statistics.units import Unit, unit_of
+
+Replays = list[TournamentReplay]
 
 ENDINGS = {
     "running": "has not finished: it is still playing, or it was killed",
@@ -75,7 +79,7 @@ def _answer(bots: Bots, unit: Unit, finished: bool) -> tuple[str, str]:
     )
 
 
-def _replays(folder: ResultFolder, replays: list[TournamentReplay]) -> list[Block]:
+def _replay_blocks(folder: ResultFolder, replays: Replays) -> list[Block]:
     others = "arena replay FOLDER --tournament N --browser shows any of them."
     if not replays:
         return [f"No hands are in this page. With the result folder, {others}"]
@@ -85,6 +89,15 @@ def _replays(folder: ResultFolder, replays: list[TournamentReplay]) -> list[Bloc
     held = f"{whole:,} of the {folder.figures['tournaments']:,} played in full"
     held += f", and some hands of {len(replays) - whole:,}" * (whole < len(replays))
     return [replayer_of(replays), f"This page holds {held}. With the result folder, {others}"]
+
+
+def review_sections(folder: ResultFolder, max_hands: int) -> tuple[list[Section], Replays]:
+    """Return the sections on leaks and with the replayer, and the replayer's tournaments."""
+    # Leaks name a player's hidden cards, and are counted from them.
+    leaks = [] if folder.is_shared else saved_leaks(folder.path)
+    replays = replays_for_report(folder, max_hands, leaks)
+    sections = [] if folder.is_shared else [leaks_section(leaks, replays)]
+    return [*sections, Section("Replay", _replay_blocks(folder, replays))], replays
 
 
 def _league_standings(folder: ResultFolder) -> list[Standing]:
@@ -123,7 +136,7 @@ def _sections(folder: ResultFolder, bots: Bots, max_hands: int) -> list[Section]
     charted, league = [bot.name for bot in drawn], _league_standings(folder)
     with ThreadPoolExecutor(1) as pool:  # reading and adding up can go on while the engine loads
         pending = pool.submit(trends_of, folder, charted)
-        replays, trends = replays_for_report(folder, max_hands), pending.result()
+        (review, replays), trends = review_sections(folder, max_hands), pending.result()
     cut = [f"The charts show the top {len(drawn)} bots."] * (len(drawn) < len(bots))
     results = [
         *charts.places_chart(drawn, structure),
@@ -138,7 +151,7 @@ def _sections(folder: ResultFolder, bots: Bots, max_hands: int) -> list[Section]
         Section("Results", results),
         Section("Head to head", [*head_to_head, *charts.rank_chart(drawn), *matrices]),
         Section("Style", [*style, *tracker_tables(bots), *rule_tables(bots)]),
-        Section("Replay", _replays(folder, replays)),
+        *review,
         Section("Faults", fault_blocks(folder, bots, replays)),
     ]
 

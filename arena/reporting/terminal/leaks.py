@@ -3,8 +3,8 @@
 import shlex
 
 from arena.reporting.leak_tables import (
-    cost_text,
     leak_evidence,
+    leak_sentence,
     leaks_verdict,
     mistakes_table,
     winnings_table,
@@ -19,10 +19,7 @@ ROWS = 5  # of each list; --json has more
 
 def _print_leak_list(report: LeakReport) -> None:
     for number, leak in enumerate(report.leaks[:ROWS], 1):
-        cost = cost_text(leak.cost, leak.low, leak.high, UNITS[report.unit])
-        doubt = "" if leak.clear else ", which may be luck"
-        sentence = leak.text[0].upper() + leak.text[1:]
-        say(f"{number}. {sentence}: {cost}{doubt}", style="bold" if leak.clear else "")
+        say(f"{number}. {leak_sentence(leak, report)}", style="bold" if leak.clear else "")
         say(f"   {leak_evidence(leak, report)}", style="dim")
 
 
@@ -50,3 +47,4 @@ def print_leaks(report: LeakReport, folder: str) -> None:
     if shown := (report.mistakes or report.worst_hands):
         where = f"--tournament {shown[0].tournament} --hand {shown[0].hand}"
         say(f"To see a hand: arena replay {shlex.quote(folder)} {where} --player {shown[0].player}")
+    say(f"For a page with a link to each hand: arena report {shlex.quote(folder)}")

@@ -9,6 +9,7 @@ from arena.review.leaks.analysis import Analysis
 from arena.review.leaks.pricing import Pricer
 from arena.review.leaks.real_hands import RealPlay
 from arena.review.leaks.result import LeakReport
+from arena.review.leaks.saved import save_leaks
 from arena.review.leaks.simulated import SimulatedPlay
 from arena.review.leaks.yardstick import Yardsticks
 from arena.seats.lineup.player import BotLike
@@ -30,6 +31,8 @@ def leaks(
 ) -> LeakReport:
     """Find where a player's money goes, and price its decisions from its own view of each.
 
+    The answer is also saved in the folder, for `arena.report` to show.
+
     player: a bot's name, or a person's. By default, the only bot or the hero of imported hands.
     yardstick: the bot whose play the decisions are set beside. By default, the game's champion.
     opponents: the bot that the other seats are taken to be. By default, the yardstick.
@@ -50,4 +53,6 @@ def leaks(
     )
     analysis = Analysis(Yardsticks(yardstick, opponents, play.bounties), pricer, effort)
     analysis.read(play)
-    return analysis.report(play.name, play.notes(), play.limits())
+    report = analysis.report(play.name, play.notes(), play.limits())
+    save_leaks(report, result)
+    return report

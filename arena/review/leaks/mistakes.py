@@ -51,6 +51,7 @@ def find_mistakes(prices: Iterable[Price], pricer: Pricer, deals: int) -> list[M
             tournament=hand.tournament,
             hand=hand.number,
             player=hand.player,
+            move=len(view.history),
             street=spot.street,
             position=hand.position,
             facing=spot.facing,

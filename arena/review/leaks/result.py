@@ -38,6 +38,7 @@ class Mistake:
     tournament: int
     hand: int
     player: int
+    move: int  # how many of the hand's decisions came first
     street: str
     position: str
     facing: str
