@@ -76,6 +76,9 @@ from .search.exploitability import exploitability as exploitability
 from .search.hand_state import HandState as HandState
 from .search.node import CHANCE as CHANCE
 from .search.open_spiel_game import open_spiel_game as open_spiel_game
+from .search.spot import SpotAction as SpotAction
+from .search.spot import SpotResult as SpotResult
+from .search.spot import spot as spot
 from .seats.lineup.batched import BatchedAgent as BatchedAgent
 from .seats.lineup.compiled import CompiledBot as CompiledBot
 from .seats.lineup.compiled import compiled as compiled

@@ -27,6 +27,7 @@ from arena.cli import (
     report,
     run,
     solve,
+    spot,
     sweep,
     train,
     verify,
@@ -64,6 +65,7 @@ for command in (
     icm.icm,
     equity.equity,
     solve.solve,
+    spot.spot,
     configs.configs,
     agents.agents,
 ):

@@ -15,9 +15,13 @@ def play(
     name: Annotated[str, typer.Option("--name", metavar="NAME", help="Yours.")] = "Hero",
     seed: options.Seed = None,
     out: options.Out = None,
+    advisor: Annotated[
+        str | None, typer.Option(metavar="BOT", help="Whom typing hint asks (the champion).")
+    ] = None,
 ) -> None:
     """Take a seat yourself, against any bots, in any game."""
     from arena.config.load import parse_changes
     from arena.interactive.play import play
 
-    play(bots, config, settings=parse_changes(changes or ()), name=name, seed=seed, out=out)
+    settings = parse_changes(changes or ())
+    play(bots, config, settings=settings, name=name, seed=seed, out=out, advisor=advisor)

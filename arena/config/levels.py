@@ -1,10 +1,11 @@
 """The blind schedule: each level's stakes in each game, and the levels past the last one given."""
 
+import logging
 from typing import NamedTuple
 
 from arena.config.settings import DEFAULT_LEVELS, Level, Settings
 from arena.config.values import MAX_CHIPS
-from arena.config.variants import Variant
+from arena.config.variants import Variant, refuse
 from arena.errors import InputError
 
 
@@ -73,11 +74,28 @@ def _raised(chips: int) -> int:
     return min(-(-chips // unit) * unit, MAX_CHIPS)
 
 
+def _hands_in(level: Level, settings: Settings) -> int:
+    """Return how many hands a level lasts. Minutes come to the nearest hand, and at least one."""
+    minutes = level.minutes or settings.minutes_per_level
+    if level.hands or not minutes:
+        return level.hands or settings.hands_per_level
+    if not settings.hands_per_hour:
+        key = "levels" if level.minutes else "minutes_per_level"
+        reason = "minutes need hands_per_hour, such as 30 for a live game or 75 for one online"
+        raise refuse(settings, key, reason)
+    return max(int(minutes * settings.hands_per_hour / 60 + 0.5), 1)
+
+
 def schedule_of(settings: Settings, variants: list[Variant], max_chips: int) -> BlindSchedule:
     """Return the blind schedule, extended until its last level puts everybody all in."""
     levels = settings.levels or [Level.model_validate(level) for level in DEFAULT_LEVELS]
     if settings.is_cash:
         levels = levels[:1]
+    timed = settings.minutes_per_level or any(level.minutes for level in levels)
+    if settings.hands_per_hour and not timed:
+        logging.getLogger("arena").warning(
+            "note: hands_per_hour has no effect, as no level is in minutes; set minutes_per_level"
+        )
     # In a mix such as HORSE, a level's ante is for the games that have no blinds.
     antes_elsewhere = any(v.blinds == "none" for v in variants) and not settings.big_blind_ante
     stakes = [
@@ -86,7 +104,8 @@ def schedule_of(settings: Settings, variants: list[Variant], max_chips: int) -> 
     ]
     if settings.is_cash:
         return BlindSchedule(stakes, [settings.hands])
-    hands = [level.hands or settings.hands_per_level for level in levels]
+    hands = [_hands_in(level, settings) for level in levels]
+    later = _hands_in(Level(minutes=levels[-1].minutes), settings)
     while min(game.big_blind for game in stakes[-1]) < max_chips:
         stakes.append([LevelStakes(*map(_raised, game)) for game in stakes[-1]])
     # However the bots play, there is an end: the last level puts everybody all in.
@@ -95,4 +114,4 @@ def schedule_of(settings: Settings, variants: list[Variant], max_chips: int) -> 
         game._replace(small_blind=game.big_blind) if game.small_blind else game
         for game in stakes[-1]
     ]
-    return BlindSchedule(stakes, hands + [settings.hands_per_level] * (len(stakes) - len(hands)))
+    return BlindSchedule(stakes, hands + [later] * (len(stakes) - len(hands)))

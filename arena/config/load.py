@@ -23,6 +23,7 @@ Config = str | os.PathLike[str] | Mapping[str, Any] | Settings
 
 MAX_CONFIG_BYTES = 2**20
 PRIZE_KEYS = ("payouts", "prizes", "ticket", "multipliers")  # each replaces the others
+LENGTH_KEYS = ("hands_per_level", "minutes_per_level")  # likewise
 _TABLES: dict[str, type[TomlTable]] = {
     "levels": Level,
     "streets": StreetSettings,
@@ -57,12 +58,15 @@ def _read(config: Config) -> tuple[dict[str, Any], Path]:
     return data, path.parent
 
 
-def _spelled_out(data: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    """Return the settings with spreadsheets read in, and names such as `PLO` expanded."""
+def _spelled_out(data: Mapping[str, Any], folder: Path, timed: bool) -> dict[str, Any]:
+    """Return the settings with spreadsheets read in, and names such as `PLO` expanded.
+
+    A sheet's minutes are read only if the levels are `timed`, which takes `hands_per_hour`.
+    """
     spelled = dict(data)
     for key, value in data.items():
         if key in SHEET_KEYS and is_sheet(value):
-            implied = read_sheet(key, folder / os.path.expanduser(value))
+            implied = read_sheet(key, folder / os.path.expanduser(value), timed)
         elif key == "game":
             implied = game_settings(value)
         else:
@@ -94,10 +98,12 @@ def load_settings(config: Config = "sng6", changes: Mapping[str, Any] | None = N
     data, folder = _read(config)
     if not isinstance(changes, Mapping | None):
         raise InputError(f'settings = {brief(changes)}: must be a mapping, such as {{"seats": 9}}')
-    changes = _spelled_out(_tidy(changes or {}), Path())
-    replaced = {*changes, *(PRIZE_KEYS if changes.keys() & PRIZE_KEYS else ())}
-    kept = {key: value for key, value in _tidy(data).items() if key not in replaced}
-    return checked_settings(_spelled_out(kept, folder) | changes)
+    data, changes = _tidy(data), _tidy(changes or {})
+    timed = (data | changes).get("hands_per_hour") is not None
+    changes = _spelled_out(changes, Path(), timed)
+    replaced = set(changes).union(*(k for k in (PRIZE_KEYS, LENGTH_KEYS) if changes.keys() & k))
+    kept = {key: value for key, value in data.items() if key not in replaced}
+    return checked_settings(_spelled_out(kept, folder, timed) | changes)
 
 
 def checked_settings(data: Mapping[str, Any]) -> Settings:

@@ -70,7 +70,18 @@ def pools_of(settings: Settings) -> list[PrizePool]:
             raise refuse(settings, given[0], reason)
         if pool.cents > MAX_BUY_INS * cents(settings.buy_in):
             raise refuse(settings, given[0], f"the pool can be at most {MAX_BUY_INS:,} buy-ins")
-    return pools
+    return [_still_to_win(pool, settings) for pool in pools]
+
+
+def _still_to_win(pool: PrizePool, settings: Settings) -> PrizePool:
+    """Leave out of a pool the prizes of those who are out before play starts from `stacks`."""
+    shares = pool.shares[: len(settings.stacks or pool.shares)]
+    if shares == pool.shares:
+        return pool
+    left = round(pool.cents * math.fsum(shares) / math.fsum(pool.shares))
+    return PrizePool(
+        left, shares if has_fixed_prizes(settings) else _fractions(shares), pool.chance
+    )
 
 
 def _pools(settings: Settings) -> list[PrizePool]:

@@ -8,9 +8,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
 from arena.bot.card import FULL_DECK, RANKS, cards_in, mask_of, spell
 from arena.bot.view_record import BETTING, MAX_BOARD, MAX_SEATS, MAX_STREETS, OPENERS
+from arena.config.durations import read_minutes
 from arena.config.game_names import BETTING_ALIASES, GAME_ALIASES
 from arena.config.games import DECKS, PLANS
-from arena.config.numerals import exact_number, is_date
+from arena.config.numerals import exact_number, is_date, split_numbers
 from arena.config.values import (
     MAX_BUY_IN,
     MAX_CHIPS,
@@ -30,6 +31,7 @@ from arena.errors import InputError
 
 CONFIG_VERSION = 1
 MAX_LEVELS = 200
+MAX_HANDS_PER_HOUR = 10_000
 MAX_MIX = 16
 MAX_REBUYS = 100
 
@@ -48,6 +50,7 @@ Flag = Annotated[bool, reads(read_flag)]
 Chips = Annotated[int, reads(read_whole, 0, MAX_CHIPS)]
 SomeChips = Annotated[int, reads(read_whole, 1, MAX_CHIPS)]
 Hands = Annotated[int, reads(read_whole, 1, MAX_HANDS)]
+Minutes = Annotated[float, reads(read_minutes)]
 Money = Annotated[float, reads(read_money)]
 Cards = Annotated[int, reads(read_whole, 0, MAX_BOARD)]
 Rebuys = Annotated[int, reads(read_whole, 0, MAX_REBUYS)]
@@ -113,6 +116,7 @@ class Level(TomlTable):
     big_bet: SomeChips | None = None
     max_bet: SomeChips | None = None
     hands: Hands | None = None
+    minutes: Minutes | None = None
 
     @classmethod
     def as_mapping(cls, data: Any) -> Any:
@@ -191,6 +195,17 @@ def _read_prizes(value: Any) -> list[float]:
     return in_falling_order(
         [read_money(prize, 0, 10**4 * MAX_BUY_IN) for prize in read_numbers(value)]
     )
+
+
+def read_stacks(value: Any) -> list[int]:
+    """Read the chips of two or more players."""
+    items = read_list(split_numbers(value, min_items=2) if isinstance(value, str) else value)
+    if len(items) < 2:
+        raise ValueError("must list the chips of two or more players, as in 3000,1500,4500")
+    try:
+        return [read_whole(item, 1, MAX_CHIPS) for item in items]
+    except ValueError as error:
+        raise ValueError(f"each stack {error}") from None
 
 
 def _read_wild(value: Any) -> list[str]:
@@ -275,6 +290,8 @@ class Settings(TomlTable):
     # Forced bets and betting.
     levels: Annotated[list[Level], reads(_read_levels)] | None = None
     hands_per_level: Hands = 10
+    minutes_per_level: Minutes | None = None
+    hands_per_hour: Annotated[int, reads(read_whole, 1, MAX_HANDS_PER_HOUR)] | None = None
     blinds: Annotated[str, reads(_read_blinds)] | None = None
     big_blind_ante: Flag = False
     straddle: Flag = False
@@ -318,6 +335,10 @@ class Settings(TomlTable):
     rebuy_levels: Annotated[int, reads(read_whole, 1, MAX_LEVELS)] = 4
     add_on_chips: Chips = 0
     add_on_cost: Money | None = None
+
+    # A start in the middle of a tournament.
+    stacks: Annotated[list[int], reads(read_stacks)] | None = None
+    start_level: Annotated[int, reads(read_whole, 1, MAX_LEVELS)] | None = None
 
     # The end.
     hand_limit: Annotated[int, reads(read_whole, 0, MAX_HANDS)] = 0

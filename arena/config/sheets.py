@@ -4,10 +4,11 @@ import logging
 import os
 import re
 from collections.abc import Callable, Collection, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
+from arena.config.durations import read_minutes, unit_named
 from arena.config.json_tables import read_items, rows_of
 from arena.config.numerals import CURRENCY, exact_number, is_date, percentage, unclear_mark
 from arena.config.settings import LOOKS_LIKE_A_DATE, split_level
@@ -33,13 +34,15 @@ LEVEL_COLUMNS = {
     "big_bet": r"bigbet",
     "max_bet": r"maxbet",
     "hands": r"(numberof|num|noof|(level)?(duration|length)(in)?)?hands(perlevel)?",
-    "duration": r"(level)?(duration|length)",
+    "minutes": r"(level)?(duration|length|time)?(in)?(minutes|mins?)(perlevel)?",
+    "duration": r"(level)?(duration|length)(in)?(seconds|secs?|hours)?",
     "time": r"(level)?time",
     "is_break": r"is(break|pause)|breakflag",
     "type": r"(row|level)?(type|kind)",
     "break": r"break|pause",
 }
-REMARK_COLUMNS = ("duration", "time", "is_break", "type", "break")  # alone, they make no level
+TIME_COLUMNS = ("minutes", "duration", "time")
+REMARK_COLUMNS = (*TIME_COLUMNS, "is_break", "type", "break")  # alone, they make no level
 PRIZE_COLUMNS = {
     "place": r"places?|pos(itions?)?|rank|finish(ingplace|ingposition)?|",
     "share": r"(payout|prize|pool)?(percent(age)?|pct|share|fraction)(of(the)?(prize)?(pool)?)?",
@@ -64,8 +67,11 @@ def is_sheet(value: Any) -> bool:
     return isinstance(value, str | os.PathLike) and str(value).lower().endswith(SUFFIXES)
 
 
-def read_sheet(key: str, path: Path) -> dict[str, Any]:
-    """Return the settings that a file holds: `key`, and any others that its headings imply."""
+def read_sheet(key: str, path: Path, timed: bool = False) -> dict[str, Any]:
+    """Return the settings that a file holds: `key`, and any others that its headings imply.
+
+    Levels' lengths in minutes are read only if they are `timed`.
+    """
     unit = "line"
     if path.suffix.lower() == ".json":
         items = read_items(path, MAX_SHEET_BYTES, key)
@@ -78,7 +84,7 @@ def read_sheet(key: str, path: Path) -> dict[str, Any]:
     else:
         lines = read_rows(path, MAX_SHEET_BYTES)
     if key == "levels":
-        return _levels(Sheet(path, lines, unit, LEVEL_COLUMNS, _guess_level_headings))
+        return _levels(Sheet(path, lines, unit, LEVEL_COLUMNS, _guess_level_headings), timed)
     return {key: _prizes(Sheet(path, lines, unit, PRIZE_COLUMNS, _guess_prize_headings), key)}
 
 
@@ -277,7 +283,24 @@ def _stakes(sheet: Sheet, line: int, row: Row) -> Row:
     return stakes
 
 
-def _levels(sheet: Sheet) -> dict[str, Any]:
+def _minutes(sheet: Sheet, rows: dict[int, Row], column: str) -> dict[int, float]:
+    """Return each level's minutes, by line, from a column whose heading may name another unit."""
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", sheet.headings[sheet.columns.index(column)])
+    unit, minutes = next(filter(None, map(unit_named, words)), "m"), {}
+    for line, text in ((line, row[column]) for line, row in rows.items() if column in row):
+        try:
+            minutes[line] = read_minutes(text, unit)
+        except ValueError as error:
+            raise sheet.refuse(line, f"{column} = {brief(text)}: {error}") from None
+    if column == "time" and len(minutes) > 1 and all(a < b for a, b in pairwise(minutes.values())):
+        raise InputError(
+            f"{sheet.path}: its times keep rising, so they may be when the levels start; "
+            'put their lengths in a column called "Minutes"'
+        )
+    return minutes
+
+
+def _levels(sheet: Sheet, timed: bool) -> dict[str, Any]:
     if {"ante", "big_blind_ante"} <= set(sheet.columns):
         raise InputError(f"{sheet.path} has both antes and big-blind antes; keep one of them")
     given = _without_breaks(sheet)
@@ -287,7 +310,7 @@ def _levels(sheet: Sheet) -> dict[str, Any]:
     }
     cells = [(line, column) for line, row in rows.items() for column in row]
     texts = _without_points([rows[line][column] for line, column in cells])
-    levels: dict[int, dict[str, int]] = {line: {} for line in rows}
+    levels: dict[int, dict[str, float]] = {line: {} for line in rows}
     for (line, column), text in zip(cells, texts, strict=True):
         try:
             levels[line][column] = read_whole(text, int(column != "ante"), MAX_CHIPS)
@@ -302,9 +325,16 @@ def _levels(sheet: Sheet) -> dict[str, Any]:
         if number is not None and last is not None and number <= last:
             raise sheet.refuse(line, f"level {number} comes after level {last}")
         last = number
+    times = [column for column in TIME_COLUMNS if column in sheet.columns and column != in_hands]
     advice = "; a level lasts hands_per_level hands, or those in a column of hands"
+    if timed and times and not in_hands:
+        for line, minutes in _minutes(sheet, given, times.pop(0)).items():
+            levels[line]["minutes"] = minutes
+        advice = ""
+    elif times and not in_hands:
+        advice += ", unless you set hands_per_hour"
     marks_breaks = any(ASIDE.search(row.get("type", "")) for row in sheet.rows.values())
-    sheet.mention_unused(advice, {"duration", "time", "" if marks_breaks else "type"} - {in_hands})
+    sheet.mention_unused(advice, [*times, *["type"] * (not marks_breaks)])
     implied = {"big_blind_ante": True} if "big_blind_ante" in sheet.columns else {}
     return {"levels": list(levels.values()), **implied}
 

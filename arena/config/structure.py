@@ -12,6 +12,7 @@ from arena.config.values import MAX_CHIPS, cents
 from arena.config.variants import Variant, changed, refuse, variants_of
 
 TOURNAMENT_ONLY = ("fee", "bounty", "rebuys", "reentries", "add_on_chips", "hand_limit")
+MID_GAME = ("stacks", "start_level")
 CASH_ONLY = ("hands", "top_up", "fast_fold")
 
 
@@ -26,7 +27,17 @@ class Structure:
 
     @property
     def entrants(self) -> int:
-        return self.settings.field_size
+        """How many play: the whole field, or those who are left in it if `stacks` are given."""
+        return len(self.settings.stacks or ()) or self.settings.field_size
+
+    @property
+    def first_level(self) -> int:
+        """The level at which play starts, from 0."""
+        return (self.settings.start_level or 1) - 1
+
+    def stack_of(self, player: int) -> int:
+        """Return the chips that a player starts with."""
+        return self.settings.stacks[player] if self.settings.stacks else self.settings.stack
 
     @property
     def tables(self) -> int:
@@ -63,11 +74,15 @@ def load_structure(config: Config = "sng6", changes: Mapping[str, Any] | None = 
     max_chips = settings.field_size * (settings.stack * buy_ins + settings.add_on_chips)
     if settings.is_cash:
         max_chips *= settings.hands
+    if settings.stacks:
+        max_chips += max(sum(settings.stacks) - settings.field_size * settings.stack, 0)
     if max_chips > MAX_CHIPS:
         reason = f"could put {max_chips:,} chips in play; the limit is {MAX_CHIPS:,}"
-        raise refuse(settings, "stack", reason)
+        raise refuse(settings, "stacks" if settings.stacks else "stack", reason)
     schedule = schedule_of(settings, variants, max_chips)
     structure = Structure(settings, variants, schedule, pools_of(settings))
+    if structure.first_level >= len(schedule.hands):
+        raise refuse(settings, "start_level", f"the last level is {len(schedule.hands)}")
     if settings.format == "satellite" and not (
         settings.ticket or settings.payouts or settings.prizes
     ):
@@ -83,13 +98,16 @@ def load_structure(config: Config = "sng6", changes: Mapping[str, Any] | None = 
 
 
 def _check_format(settings: Settings) -> None:
-    for key in TOURNAMENT_ONLY if settings.is_cash else CASH_ONLY:
+    for key in (*TOURNAMENT_ONLY, *MID_GAME) if settings.is_cash else CASH_ONLY:
         if changed(settings, key):
             hint = "; hand_limit ends a tournament early" if key == "hands" else ""
             reason = "is not for cash games" if settings.is_cash else f'needs format = "cash"{hint}'
             raise refuse(settings, key, reason)
     if settings.is_cash and settings.seats == 2 and settings.field_size % 2:
         raise refuse(settings, "entrants", "must be even for a cash game at two-seat tables")
+    if len(settings.stacks or ()) > settings.field_size:
+        reason = f"has more than the {settings.field_size:,} entrants; raise seats or entrants"
+        raise refuse(settings, "stacks", reason)
     if settings.bounty > settings.buy_in:
         raise refuse(settings, "bounty", f"is part of the buy_in, so at most {settings.buy_in:g}")
     if settings.progressive and not settings.bounty:
@@ -102,3 +120,10 @@ def _check_format(settings: Settings) -> None:
         raise refuse(settings, "multipliers", "cannot go with a satellite")
     if changed(settings, "add_on_cost") and not settings.add_on_chips:
         raise refuse(settings, "add_on_cost", "needs add_on_chips")
+
+
+def refuse_mid_game(structure: Structure, advice: str) -> None:
+    """Refuse `stacks` and `start_level`, where the caller has options of its own for them."""
+    for key in MID_GAME:
+        if changed(structure.settings, key):
+            raise refuse(structure.settings, key, f"is for runs, leagues and comparisons; {advice}")

@@ -3,6 +3,7 @@
 Each reader raises a ValueError that says what is allowed.
 """
 
+import logging
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -23,6 +24,7 @@ MAX_CHIPS = 10**15  # in a whole tournament
 MAX_BUY_IN = 10**6
 MAX_HANDS = 10**6
 MAX_ENTRANTS = 10_000
+MAX_DECIMALS, MAX_ROUNDING = 12, 1  # of payouts that were rounded, in percent of the pool
 
 
 def clear_number(value: Any) -> Fraction | None:
@@ -110,13 +112,32 @@ def read_shares(value: Any) -> list[float]:
     if not shares or len(shares) < len(items):
         raise ValueError("must be a list of percentages, such as [65, 35]; money goes in prizes")
     total = sum(shares)
-    if abs(total - 1) < 1e-9 and not marked:
-        shares = [round(100 * share, 12) for share in shares]
-    elif abs(total - 100) > 1e-7:
+    whole = 1 if total < 2 and not marked else 100
+    shares = [round(100 * share, 12) for share in shares] if whole == 1 else shares
+    if abs(total / whole - 1) <= 1e-9:
+        return in_falling_order(shares)
+    if not _misses_by_rounding([100 * number / whole for number in numbers if number]):
         raise ValueError(
             f"must add up to 100 or to 1, not {total:.10g} (fixed amounts go in prizes)"
         )
-    return in_falling_order(shares)
+    scaled = in_falling_order([share * whole / total for share in shares])
+    logging.getLogger("arena").warning(
+        f"note: the payouts add up to {total:.10g} through rounding, so they are scaled to {whole}"
+    )
+    return scaled
+
+
+def _misses_by_rounding(percentages: list[Fraction]) -> bool:
+    """Say whether percentages could be those of a whole pool, rounded to their last decimal.
+
+    Whole numbers that differ are taken to be exact, so that 50, 30, 19 is a mistake.
+    """
+    steps = (Fraction(1, 10**decimals) for decimals in range(MAX_DECIMALS + 1))
+    step = next((step for step in steps if not any(part % step for part in percentages)), 0)
+    if step == 1 and len(set(percentages)) > 1:
+        return False
+    miss = abs(sum(percentages) - 100)
+    return miss <= len(percentages) * step / 2 and miss <= MAX_ROUNDING
 
 
 def in_falling_order(prizes: list[float]) -> list[float]:

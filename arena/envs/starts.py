@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from arena.bot.card import Card, cards_in, mask_of, spell, split_cards
 from arena.bot.view_record import MAX_BOARD
 from arena.config.arguments import refuse_unknown, whole_number
-from arena.config.structure import Structure
+from arena.config.structure import Structure, refuse_mid_game
 from arena.config.values import MAX_CHIPS
 from arena.engine.state import NOBODY
 from arena.envs.kernel.state import BY_DEPTH
@@ -56,6 +56,7 @@ class Start:
 
 def read_start(structure: Structure, changes: Any, usual: Start, learners: int) -> Start:
     """Return `usual` with any changes. The first `learners` players are the learners."""
+    refuse_mid_game(structure, "an environment has the options stacks and level")
     if changes is None:
         return usual
     if not isinstance(changes, Mapping):

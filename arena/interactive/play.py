@@ -3,6 +3,7 @@
 import itertools
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,10 +17,11 @@ from arena.config.seeds import read_seed
 from arena.config.structure import Structure, load_structure
 from arena.engine.state import SEATED
 from arena.errors import InputError
+from arena.helpers import check_or_fold
 from arena.history.events import HandLog, PlayedHand, Row
 from arena.history.recorder import HandRecorder
 from arena.history.steps import steps_of
-from arena.interactive.prompts import HELP, Mistake, question, read_answer
+from arena.interactive.prompts import HELP, Mistake, advice, question, read_answer
 from arena.jobs.interrupts import interruptibly
 from arena.jobs.job import Job, play_batch
 from arena.jobs.lifecycle import job_folder
@@ -32,19 +34,25 @@ from arena.reporting.terminal.hands import cards_text, heading_lines, show, step
 from arena.reporting.terminal.output import offer_report, say
 from arena.review.replay import seat_names
 from arena.review.rerun import FixedSeating
+from arena.seats.driver import Driver
 from arena.seats.isolation.load import load_entrants
+from arena.seats.lineup.answers import BOT_FAILURES
+from arena.seats.lineup.champions import fitting_champion
+from arena.seats.lineup.load_agent import started_agent
 from arena.seats.lineup.player import (
     DEFAULT_LINE_UP,
     BotLike,
     LineUp,
+    Player,
     bots_or_default,
+    load_player,
     named_player,
 )
 from arena.wording import ordinal
 
 
-class Left(BaseException):
-    """The person has left the table. It is no Exception, as that would count as a bot's fault."""
+class Left(Exception):
+    """The person has asked to leave the table."""
 
 
 class Commentary(HandLog):
@@ -55,6 +63,7 @@ class Commentary(HandLog):
         self.structure, self.viewer = structure, viewer
         self.names, self.recorder = seat_names(bots), HandRecorder(structure, 0, bots)
         self.told = 0  # steps of the hand in play
+        self.muted = False
 
     def read(self, rows: Iterable[Row]) -> Iterator[PlayedHand | Row]:
         for item in super().read(rows):
@@ -67,7 +76,7 @@ class Commentary(HandLog):
             self._tell(hand, finished=False)
 
     def _tell(self, hand: PlayedHand, finished: bool) -> None:
-        if self.viewer in hand.by_seat(SEATED).values():
+        if not self.muted and self.viewer in hand.by_seat(SEATED).values():
             hand_steps = steps_of(self.recorder.record(hand), self.structure, finished)
             lines = (
                 [] if self.told else heading_lines(hand_steps, self.names, self.structure.tables)
@@ -78,9 +87,21 @@ class Commentary(HandLog):
 
 
 class Person(Agent):
-    """A bot that asks for each of its decisions in the terminal."""
+    """A bot that asks for each of its decisions in the terminal.
+
+    When the person leaves, it checks or folds to the end of the hand, which is then the last.
+    """
 
     commentary: Commentary
+    driver: Driver
+
+    def __init__(self, advisor: Player | None) -> None:
+        self.advisor = advisor
+        self.last_hand = 0  # the one in which the person left
+        self.cause: BaseException | None = None  # of leaving, unless the person asked to
+
+    def sit_down(self, driver: Driver) -> None:
+        self.driver = driver
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Person":
         return self  # a bot is copied for each of its seats, but there is only one of us
@@ -94,10 +115,23 @@ class Person(Agent):
         return self._ask(view) is True
 
     def _ask(self, view: View) -> Action | bool:
+        if not self.last_hand:
+            try:
+                return self._converse(view)
+            except (Exception, KeyboardInterrupt) as error:  # the terminal may have gone
+                self.cause = None if isinstance(error, Left) else error
+            self.last_hand, self.commentary.muted = view.hand_number, True
+            self.driver.end_after(view.hand_number)
+        return False if view.offer else Action.discard() if view.drawing else check_or_fold(view)
+
+    def _advice(self, view: View) -> str:
+        if self.advisor is None:
+            return "No champion plays this game. To get advice, name a bot with --advisor."
         try:
-            return self._converse(view)
-        except Exception as error:  # the terminal has gone, say: do not fold on and on
-            raise Left from error
+            agent = started_agent(self.advisor, self.commentary.structure)
+            return advice(agent, self.advisor.name, view)
+        except BOT_FAILURES as error:
+            return f"{self.advisor.name} gave no advice: {error}"
 
     def _converse(self, view: View) -> Action | bool:
         self.commentary.catch_up()
@@ -109,6 +143,9 @@ class Person(Agent):
             typed = _read_line(f"{question(view, brings_in)} > ")
             if typed.strip().lower() in ("q", "quit", "exit"):
                 raise Left
+            if typed.strip().lower() in ("hint", "advice"):
+                say(self._advice(view), style="cyan")
+                continue
             try:
                 if typed.strip().lower() in ("?", "h", "help"):
                     raise Mistake(HELP)
@@ -165,6 +202,32 @@ def _farewell(entry: Any, structure: Structure) -> str:
     return f"You finished {ordinal(int(entry['place']))} of {structure.entrants:,}{prize}."
 
 
+def _load_advisor(given: BotLike | None, structure: Structure) -> Player | None:
+    bot = fitting_champion(structure) if given is None else given
+    if bot is None:
+        return None
+    advisor = load_player(bot)
+    advisor.check_fit(structure)
+    return advisor
+
+
+def _cut_short(job: Job, hands: int) -> Job:
+    """Return a job whose settings say that its game ended after so many hands."""
+    settings = job.structure.settings
+    limit = {"hands" if settings.is_cash else "hand_limit": hands}
+    return replace(job, structure=load_structure(settings, limit))
+
+
+def _parting(entry: Any, structure: Structure, hand: int) -> str:
+    if structure.settings.is_cash:
+        return f"You left the table in hand {hand:,}. {_farewell(entry, structure)}"
+    how = {"icm": "by ICM", "chips": "by chips", "none": "by place"}[structure.settings.deal]
+    return (
+        f"You left the table in hand {hand:,}, so the game ended with it. The prizes were shared "
+        f"{how}, and you got {entry['prize'] / 100:,.2f}."
+    )
+
+
 def play(
     bots: BotLike | Iterable[BotLike] | None = None,
     config: Config = "sng6",
@@ -173,16 +236,19 @@ def play(
     name: str = "Hero",
     seed: int | str | None = None,
     out: Out = None,
+    advisor: BotLike | None = None,
 ) -> RunResult | None:
     """Play one tournament against some bots, by typing. Returns None if you leave before its end.
 
-    The arguments are those of `arena.run`. A bot's fault does not stop play.
+    A game that you leave ends with that hand, and is saved all the same. Typing `hint` asks the
+    `advisor`, by default the game's champion. The other arguments are those of `arena.run`. A bot's
+    fault does not stop play.
     """
     structure = interruptibly(lambda: load_structure(config, settings))
     run_options, seed, person = (
         read_run_options(1, None, out, False, False),
         read_seed(seed),
-        Person(),
+        Person(_load_advisor(advisor, structure)),
     )
     given = bots_or_default(bots, structure, DEFAULT_LINE_UP[: structure.entrants - 1])
     others = load_entrants(given, False, True, run_options.private_folder)
@@ -191,24 +257,23 @@ def play(
     agents = np.roll(line_up.order, seat)
     job = prepare_job(Job(structure, line_up, seed, False, 1, FixedSeating(0, agents)), run_options)
     person.commentary = Commentary(structure, [job.names[agent] for agent in agents], seat)
-    description = describe("play", job, range(1))
-    work = FixedRun(job, Tally(structure, job.names), description, run_options)
-    welcome = f"{format_name(structure)}. You are {name}; type ? for help, or q to leave."
-    try:
-        with job_folder(out) as folder:
-            say(welcome, style="bold")
-            outcome = play_batch(job, 0, 1, log=person.commentary)
-            assert outcome is not None
-            work.open(folder, resume=False)  # only now, so that leaving early leaves no folder
-            work.record(outcome)
-            result = work.save("finished")
-    except Left as reason:
-        if reason.__cause__:
-            raise reason.__cause__ from None
-        say(f"You left the table. For the same deals again: --seed {seed}")
-        return None
-    say(f"\n{_farewell(outcome.rows[seat], structure)}", style="bold")
-    say(f"Seed {seed}")
+    with job_folder(out) as folder:
+        welcome = f"You are {name}; type ? for help, hint for advice, or q to leave."
+        say(f"{format_name(structure)}. {welcome}", style="bold")
+        outcome = play_batch(job, 0, 1, log=person.commentary, on_start=person.sit_down)
+        assert outcome is not None
+        job = _cut_short(job, person.last_hand) if person.last_hand else job
+        description = describe("play", job, range(1))
+        work = FixedRun(job, Tally(job.structure, job.names), description, run_options)
+        work.open(folder, resume=False)
+        work.record(outcome)
+        result = work.save("finished")
+    entry, left = outcome.rows[seat], person.last_hand
+    words = _parting(entry, structure, left) if left else _farewell(entry, structure)
+    say(f"\n{words}", style="bold")
+    say(f"For the same deals again: --seed {seed}" if left else f"Seed {seed}")
     if result.out:
         offer_report(result.out)
-    return result
+    if person.cause:
+        raise person.cause
+    return None if left else result

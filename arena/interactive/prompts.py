@@ -1,10 +1,15 @@
 """What a person is asked at the table, and reading what they type."""
 
+from collections import defaultdict
+
 from arena.bot.action import Action
 from arena.bot.action_text import raise_sizes
+from arena.bot.agent import Agent, checked_strategy
 from arena.bot.view import View
 from arena.errors import InputError
+from arena.search.spot import action_text
 
+LEAST_SHOWN = 0.01  # of the chances in a piece of advice
 HELP = """\
   f            fold
   c            call, or check (k only checks)
@@ -15,7 +20,8 @@ HELP = """\
   d As 7c      in a draw, discard these; d 4 5 discards your fourth and fifth cards
   p            in a draw, stand pat
   y, n         take or refuse a rebuy or an add-on
-  q            leave the table"""
+  hint         what the champion would do in your place
+  q            leave the table, and save the game so far"""
 
 
 class Mistake(Exception):
@@ -38,6 +44,18 @@ def question(view: View, brings_in: bool) -> str:
         )
         choices += ["[a]ll in"] * (view.max_raise_to == view.stack + view.bets[view.seat])
     return ", ".join(choices)
+
+
+def advice(advisor: Agent, name: str, view: View) -> str:
+    """Say what a bot would do in the person's place, and how often."""
+    if view.offer:
+        return f"{name} has no advice on a {view.offer}."
+    chances: dict[str, float] = defaultdict(float)
+    for move, chance in checked_strategy(advisor.strategy(view)).items():
+        chances[action_text(move, view)] += chance
+    likely = sorted(chances, key=lambda text: -chances[text])
+    shown = [f"{text} {chances[text]:.0%}" for text in likely if chances[text] >= LEAST_SHOWN]
+    return f"{name} would play: {', '.join(shown)}."
 
 
 def _read_offer(view: View, typed: str) -> bool:

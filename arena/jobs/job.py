@@ -154,11 +154,13 @@ def play_batch(
     earlier: FaultLog | None = None,
     stored: Stored | None = None,
     log: HandLog | None = None,
+    on_start: Callable[[Driver], None] = lambda driver: None,
 ) -> Outcome | None:
     """Play one batch of tournaments. Returns None if the job was stopped.
 
     `earlier` has the faults that count towards sitting out. In the tournaments that are `stored`,
     no bot is asked. With a `log` of its own, the caller can follow the hands as they are played.
+    `on_start` is given the driver before the first hand.
     """
     if job.require_sandbox:
         require()
@@ -168,7 +170,7 @@ def play_batch(
     try:
         for turn in range(passes):
             numbers = range(first + turn, first + count, passes)
-            outcomes.append(_play(job, numbers, stopping, faults, stored, log))
+            outcomes.append(_play(job, numbers, stopping, faults, stored, log, on_start))
             faults.add(outcomes[-1].faults)
     except Stopped:
         return None
@@ -209,6 +211,7 @@ def _play(
     earlier: FaultLog,
     stored: Stored | None,
     log: HandLog | None,
+    on_start: Callable[[Driver], None],
 ) -> Outcome:
     started = time.perf_counter() - Kernel.seconds_loading
     first, count, players = numbers.start, len(numbers), job.line_up.players
@@ -233,6 +236,7 @@ def _play(
             compared=job.compared,
         )
         driver.log = log or driver.log
+        on_start(driver)
         driver.answer_log = answers = None if job.stop_on_fault else AnswerLog()
         if job.schedule:
             driver.seat(*job.schedule.seating(numbers))

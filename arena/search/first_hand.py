@@ -8,7 +8,7 @@ import numpy as np
 from arena.bot.records import Array, offset_of
 from arena.bot.view_record import MAX_SEATS
 from arena.config.arguments import refused, whole_number
-from arena.config.structure import Structure
+from arena.config.structure import Structure, refuse_mid_game
 from arena.config.values import MAX_CHIPS
 from arena.engine.dealer import fresh_deck
 from arena.engine.state import NOBODY, Hand, has
@@ -82,6 +82,7 @@ def first_node(
     """Check a user's table, and return the memory of its first `Node` and the prizes in money."""
     chips = np.array([] if stacks is None else _read_stacks(structure, stacks), np.int64)
     level = whole_number("level", level, 0, len(structure.schedule.hands) - 1)
+    refuse_mid_game(structure, "give HandState its own stacks= and level=")
     last_seat = (len(chips) or structure.settings.seats) - 1
     seat = NOBODY if button is None else whole_number("button", button, 0, last_seat)
     setup = new_setup(structure, [KernelBot()], [0], True, 0)

@@ -113,6 +113,10 @@ class Driver:
         self.batch["scheduled"] = True
         self.block["deals"][0], self.results["agent"] = deals, agents.ravel()
 
+    def end_after(self, hand_number: int) -> None:
+        """End each tournament after this hand, as a hand limit would, even during play."""
+        self.setup["hand_limit"] = hand_number
+
     def compile(self) -> None:
         """Compile, or load from the cache, the parts of the loop that every tournament needs."""
         needed: list[Callable[..., Any]] = [advance, step_tournament]

@@ -54,7 +54,7 @@ class PythonSeats:
                 except BOT_FAILURES as error:
                     self._fault(seat, None, exception_text(error))
                 start = TournamentStart(
-                    player_id, len(entries), self.structure.settings.stack, payouts
+                    player_id, len(entries), self.structure.stack_of(player_id), payouts
                 )
                 self._call_hook(key, "on_tournament_start", start)
 

@@ -44,6 +44,7 @@ def new_setup(
     block = new_block(
         Setup,
         1,
+        stacks=(int, len(structure.settings.stacks or ())),
         games=(Game, len(structure.variants)),
         stakes=(Stakes, len(structure.schedule.hands) * len(structure.variants)),
         level_hands=(int, len(structure.schedule.hands)),
@@ -60,6 +61,7 @@ def new_setup(
     for game, variant in zip(block["games"][0].view(np.recarray), structure.variants, strict=True):
         _fill_game(structure, game, variant)
     block["stakes"][0] = [tuple(stakes) for level in structure.schedule.stakes for stakes in level]
+    block["stacks"][0] = structure.settings.stacks or []
     block["level_hands"][0] = structure.schedule.hands
     block["tiers"]["odds_below"][0] = np.cumsum([pool.chance for pool in structure.pools])
     block["tiers"]["pool"][0] = [pool.cents for pool in structure.pools]
@@ -78,7 +80,7 @@ def new_setup(
 def _fill_head(structure: Structure, setup: Setup) -> None:
     settings = structure.settings
     setup.seats, setup.entrants, setup.stack = settings.seats, structure.entrants, settings.stack
-    setup.cost = structure.cost
+    setup.cost, setup.first_level = structure.cost, structure.first_level
     setup.fee, setup.bounty = cents(settings.fee), cents(settings.bounty)
     setup.pool_share = cents(settings.buy_in) - setup.bounty
     setup.progressive, setup.fixed_prizes = settings.progressive, has_fixed_prizes(settings)

@@ -119,8 +119,8 @@ def play_slot(setup: Setup, batch: Batch, tournament: Tournament) -> int:
             if batch.announcing:
                 log(batch, tournament.number, 0, TOURNAMENT_END, 0, 0, batch.slot)
         else:
-            level = tournament.level
-            if level == tournament.levels_counted and not setup.cash:
+            while tournament.levels_counted <= tournament.level and not setup.cash:
+                level = tournament.levels_counted
                 count_equity(setup, tournament, level_equity_of(batch), level)
                 levels_reached_of(batch)[level] += 1
                 tournament.levels_counted += 1

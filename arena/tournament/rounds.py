@@ -39,6 +39,7 @@ from arena.tournament.state import (
     out_of,
     params_of,
     scratch_of,
+    stacks_of,
     stakes_of,
     tables_of,
     tiers_of,
@@ -82,12 +83,13 @@ def open_tournament(setup: Setup, tournament: Tournament) -> None:
     tournament.state, tournament.display_version, tournament.buying = (
         READY,
         1,
-        setup.rebuy_levels > 0,
+        setup.rebuy_levels > setup.first_level,
     )
-    tournament.draws = tournament.hand_number = tournament.hands = tournament.level = 0
+    tournament.draws = tournament.hand_number = tournament.hands = 0
     tournament.open_count = tournament.out_count = tournament.moving_count = 0
     tournament.prize_list = 0
-    tournament.level_hands_left = level_hands_of(setup)[0]
+    tournament.level = setup.first_level
+    tournament.level_hands_left = level_hands_of(setup)[setup.first_level]
     tournament.game, tournament.game_hands_left = len(games_of(setup)) - 1, 0
     tournament.players_left, tournament.tables_left = setup.entrants, len(tables_of(tournament))
     tournament.field.chips = setup.entrants * setup.stack
@@ -103,6 +105,9 @@ def open_tournament(setup: Setup, tournament: Tournament) -> None:
             table.hand.players[seat] = NOBODY
     for player in range(setup.entrants):
         register(setup, tournament, player)
+        if len(stacks_of(setup)):
+            entries_of(tournament)[player].stack = stacks_of(setup)[player]
+            tournament.field.chips += stacks_of(setup)[player] - setup.stack
         if tournament.tables_left == 1:
             sit(tournament, player, 0, player)
         else:
@@ -110,6 +115,8 @@ def open_tournament(setup: Setup, tournament: Tournament) -> None:
             tournament.moving_count += 1
     if tournament.tables_left > 1:
         draw_seats(setup, tournament)
+    elif len(stacks_of(setup)):  # they are in order of play, so the big blind is last
+        tables_of(tournament)[0].hand.button = (setup.entrants - 4) % max(setup.entrants, 3)
     else:  # the first hand's button is on the last player
         tables_of(tournament)[0].hand.button = setup.entrants - 2
 

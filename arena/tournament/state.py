@@ -85,6 +85,8 @@ class Setup(Record):
     scratch_size: int  # words of params and memory for each entry
     stop_on_fault: bool
     record_below: int  # tournaments with a lower number report their hands
+    first_level: int
+    stacks: Span  # by player, for a start in the middle of a tournament; otherwise empty
     games: Span
     stakes: Span  # by level, then by game
     level_hands: Span
@@ -202,6 +204,7 @@ class Tournament(Record):
     field: Field
 
 
+stacks_of = span_reader(Setup, "stacks", int)
 games_of = span_reader(Setup, "games", Game)
 stakes_of = span_reader(Setup, "stakes", Stakes)
 level_hands_of = span_reader(Setup, "level_hands", int)

@@ -8,33 +8,22 @@ import numpy as np
 from arena.config.structure import Structure
 from arena.encoding.layout import Layout
 from arena.encoding.plan import FIRST_BET_SIZE, MIN_RAISE
-from arena.errors import InputError
+from arena.seats.lineup.champions import fitting_champion
 from arena.seats.lineup.player import load_player
 from arena.seats.lineup.policies.file_format import Layer
 from arena.seats.lineup.policies.npz import Policy
 
-CHAMPIONS = ("champion", "champion-draw")
 NO_START = "none"
 ODD_SIZES = (0.2, 0.55, 2.6)  # pots: a response adds these, which few bots choose or expect
 USUAL_SIZES = (0.33, 0.75, 1.25)
 NEW_SIZE_LOGIT = -1.5  # beside that of the nearest size that the policy knows
 
 
-def _fitting_champion(structure: Structure) -> str | None:
-    for name in CHAMPIONS:
-        try:
-            load_player(name).check_fit(structure)
-        except InputError:
-            continue
-        return name
-    return None
-
-
 def response_options(structure: Structure, given: dict[str, Any]) -> dict[str, Any]:
     """Fill in a best response's starting policy and bet sizes, unless they were given."""
     options = dict(given)
     if not {"start", "hidden", "layout"} & given.keys():
-        options["start"] = _fitting_champion(structure)
+        options["start"] = fitting_champion(structure)
     if options.get("start") in (None, NO_START):
         options.pop("start", None)
     if "bet_sizes" not in options and not isinstance(options.get("layout"), Layout | dict):

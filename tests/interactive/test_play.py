@@ -1,5 +1,6 @@
 """A person at the table."""
 
+import json
 import random
 import re
 from pathlib import Path
@@ -92,7 +93,41 @@ def test_named_discards(seated, capsys):
 
     assert seated(answer, "call", "draw") is None
     assert f"Hero discards 2: {' '.join(thrown)}" in capsys.readouterr().out
-    assert not list(Path("results").iterdir())
+
+
+@pytest.mark.parametrize("config", ["sng6", "cash6", "draw", "rebuy"])
+def test_a_game_that_is_left_ends_with_that_hand_and_is_saved(config, seated, capsys):
+    typed = iter("ff")
+    settings = {"entrants": 12, "fee": 0} if config == "rebuy" else {}
+    assert not seated(lambda _: next(typed, "q"), "call", config, settings=settings, out="game")
+    hand = int(re.search(r"You left the table in hand (\d+)", capsys.readouterr().out)[1])
+    told, saved = arena.replay("game"), json.loads(Path("game/run.json").read_text())
+    assert 1 <= hand <= 3 and max(steps.number for steps in told.hands) == hand
+    assert sum(bot["prize"] - bot["paid"] for bot in saved["agents"]) == pytest.approx(0)
+    assert arena.verify("game").passed == saved["hands"] and arena.report("game").exists()
+
+
+def test_ctrl_c_saves_the_game_too(seated):
+    def interrupt(prompt):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        seated(interrupt, "call", out="game")
+    assert len(arena.replay("game").hands) == 1
+
+
+@pytest.mark.parametrize(
+    ("config", "advisor", "expected"),
+    [
+        ("sng6", None, r"champion would play: (fold|call|check|raise \d+|all-in) \d+%"),
+        ("sng6", "allin", r"allin would play: all-in 100%\."),
+        ("stud", None, "No champion plays this game"),
+    ],
+)
+def test_advice_is_given_on_request(config, advisor, expected, seated, capsys):
+    typed = iter(["hint"])
+    seated(lambda _: next(typed, "q"), "call", config, advisor=advisor, out=False)
+    assert re.search(expected, capsys.readouterr().out)
 
 
 def test_the_command(command):

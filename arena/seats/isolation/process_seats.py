@@ -157,7 +157,7 @@ class ProcessSeats(FaultCountingSeats):
             held[agent] += 1
             seat.runner = self.runners.setdefault((agent, which), Runner(player, self.prints))
             seat.runner.seats += 1
-            stack = self.structure.settings.stack
+            stack = self.structure.stack_of(player_id)
             seat.start = TournamentStart(player_id, len(entries), stack, payouts)
             seat.entry, seat.bank, seat.view = entry, self.limits.time_bank, None
             seat.faults, seat.known_faults = entries["faults"][player_id : player_id + 1], 0

@@ -35,6 +35,6 @@ def started_agent(player: Player, structure: Structure) -> Agent:
     agent, pool = agent_of(player), structure.pools[0]
     payouts = tuple(round(pool.cents * share) / 100 for share in pool.shares if pool.cents * share)
     agent.on_tournament_start(
-        TournamentStart(0, structure.entrants, structure.settings.stack, payouts)
+        TournamentStart(0, structure.entrants, structure.stack_of(0), payouts)
     )
     return agent

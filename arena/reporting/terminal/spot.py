@@ -1,0 +1,34 @@
+"""Prints the worth of a spot's actions in the terminal."""
+
+from arena.reporting.table import interval_text
+from arena.reporting.terminal.output import print_table, say
+from arena.search.spot import SpotResult, value_format
+
+
+def print_spot(spot: SpotResult) -> None:
+    """Print the spot as it was understood, each action's worth, and the advice."""
+    form = value_format(spot.unit, spot.equity)
+    stakes = f"{spot.small_blind:,}/{spot.big_blind:,}" + f", ante {spot.ante:,}" * bool(spot.ante)
+    board = f" on {spot.board}" if spot.board else ""
+    call = f", and it is {spot.to_call:,} to call" if spot.to_call else ""
+    say(f"You are {spot.position} with {spot.hole}{board}, and have {spot.stack:,} behind.")
+    say(f"The blinds are {stakes}. The pot is {spot.pot:,}{call}.")
+    if spot.payouts:
+        prizes = ", ".join(f"{prize:,.2f}".removesuffix(".00") for prize in spot.payouts)
+        say(f"The prizes are {prizes}. Before the hand, your stack was worth {spot.equity:{form}}.")
+    for assumption in spot.assumptions:
+        say(assumption)
+    say()
+    rows = [
+        [
+            row.action,
+            f"{row.value:+{form}}",
+            "exact" if row.low == row.high else interval_text(row.low, row.high, f"+{form}"),
+            f"{row.cost:{form}}" if number else "",
+        ]
+        for number, row in enumerate(spot.actions)
+    ]
+    unit = "Prize money" if spot.unit == "icm" else "Chips"
+    print_table(["Action", unit, "95% interval", "Behind the best"], rows)
+    say()
+    say(spot.advice, style="bold")

@@ -1,0 +1,287 @@
+"""`arena.spot`: what each action is worth in one spot, and which to take."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from arena.bot.action import PAYLOAD, Action
+from arena.bot.card import cards_in, spell
+from arena.bot.view import View
+from arena.calculators.icm import icm
+from arena.cards.range_sampler import hands_in_range
+from arena.cards.ranges import read_range
+from arena.charts.chart_file import ChartFile
+from arena.charts.situation import seat_positions, seats_named
+from arena.config.arguments import choice, read_int, refused
+from arena.config.load import Config
+from arena.config.structure import Structure
+from arena.errors import InputError, brief
+from arena.helpers import effective_stack
+from arena.search.action_values import MAX_SAMPLES, ActionValue, ActionValues, action_values
+from arena.search.spot_setup import (
+    Amounts,
+    Cards,
+    read_cards,
+    read_table,
+    split_actions,
+    view_of_spot,
+)
+from arena.seats.lineup.champions import fitting_champion
+from arena.seats.lineup.player import BotLike, load_player
+
+FIRST_STREET_SIZES, LATER_SIZES = ("min", "2.5x", "3x"), ("33%", "66%", "pot")
+# Deals. With a raise to try, bots have much more of the hand to play.
+SAMPLES_WITHOUT_RAISES, SAMPLES_WITH_RAISES = 20_000, 4000
+
+
+@dataclass(frozen=True)
+class SpotAction:
+    """An action's mean result from the start of the hand, with a 95% interval."""
+
+    action: str  # such as fold, call, raise 400 or all-in
+    value: float
+    low: float
+    high: float
+    # What it gives up against the best action. Both meet the same cards, so this is the sharper.
+    cost: float
+    cost_low: float
+    cost_high: float
+
+
+@dataclass(frozen=True)
+class SpotResult:
+    """The actions of one spot, best first."""
+
+    actions: list[SpotAction]
+    advice: str
+    unit: str  # icm, for prize money, or chips
+    equity: float  # what the player had before the hand, in that unit
+    position: str
+    hole: str
+    board: str
+    stack: int  # behind
+    pot: int
+    to_call: int
+    small_blind: int
+    big_blind: int
+    ante: int
+    payouts: list[float]
+    assumptions: list[str]  # how each player who is still in the hand was taken to play
+    samples: int
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __getitem__(self, action: str) -> SpotAction:
+        """Return an action's figures, by its text."""
+        return {row.action: row for row in self.actions}[action]
+
+    def __str__(self) -> str:
+        return self.advice
+
+
+def action_text(action: Action, view: View) -> str:
+    """Write a legal action as a player says it, in words that `Action.parse` reads."""
+    if action == Action.fold():
+        return "fold"
+    if action == Action.call() or (action == Action.all_in() and not view.can_raise):
+        return "call" if view.to_call else "check"
+    total = view.max_raise_to if action == Action.all_in() else action._code & PAYLOAD
+    if view.drawing:
+        return f"discard {' '.join(map(str, cards_in(total)))}" if total else "stand pat"
+    if total == view.stack + view.bets[view.seat]:
+        return "all-in"
+    return f"{'raise' if any(view.bets) else 'bet'} {total}"
+
+
+def _actions_to_try(view: View, sizes: str | Iterable[str] | None) -> list[Action]:
+    """List a fold, a call, the given sizes or else the usual ones, and the largest raise."""
+    raises = []
+    if sizes is None:
+        for size in LATER_SIZES if view.street else FIRST_STREET_SIZES:
+            with suppress(InputError):
+                raises.append(Action.parse(size, view))
+        # A raise that puts everybody else all in is the same as the largest.
+        raises = [move for move in raises if move._code & PAYLOAD < effective_stack(view)]
+    else:
+        for size in split_actions(sizes):
+            try:
+                raises.append(Action.parse(size, view))
+            except InputError as error:
+                raise InputError(f"sizes: {error}") from None
+    moves = [*[Action.fold()] * bool(view.to_call), Action.call(), *raises, Action.all_in()]
+    return list({action_text(move, view): move for move in reversed(moves)}.values())[::-1]
+
+
+def _by_seat(name: str, view: View, given: Mapping[str, str] | None) -> dict[int, str]:
+    """Turn ranges by position into ranges by seat, or say which one cannot be."""
+    positions, ranges = seat_positions(view), {}
+    for word, hands in (given or {}).items():
+        try:
+            seats = [seat for seat in seats_named(view, str(word)) if seat != view.seat]
+            if not seats:
+                others = (position for seat, position in positions.items() if seat != view.seat)
+                raise InputError(
+                    f"you are {positions[view.seat]}, and the others are {', '.join(others)}"
+                )
+            if twice := ranges.keys() & seats:
+                raise InputError(f"{positions[min(twice)]} has one already")
+            read_range(hands)
+        except InputError as error:
+            raise InputError(f"{name} for {brief(word)}: {error}") from None
+        ranges |= dict.fromkeys(seats, hands)
+    return ranges
+
+
+def _check_ranges(structure: Structure, view: View, ranges: Mapping[int, str]) -> None:
+    """Refuse a range that has no hand left once the player's cards and the board are out."""
+    rules = structure.variants[0].rules
+    stub = int(rules.deck) & ~sum(card.bit for card in (*view.hole, *view.board))
+    for seat, hands in ranges.items():
+        try:
+            hands_in_range(rules, hands, stub, len(view.hole))
+        except InputError as error:
+            raise InputError(f"range for {seat_positions(view)[seat]}: {error}") from None
+
+
+def _calling_only(hands: str, bot: BotLike) -> BotLike:
+    """Return a bot that answers an all-in by calling with just these hands."""
+    text = io.StringIO()
+    rules = [("any", "all-in", hands, "call"), ("any", "all-in", "", "fold")]
+    csv.writer(text).writerows([("street", "facing", "hands", "action"), *rules])
+    return {"bot": ChartFile("calls", text.getvalue()), "base": bot}
+
+
+def _assumptions(
+    view: View, ranges: Mapping[int, str], calls: Mapping[int, str], opponents: str, hero: str
+) -> list[str]:
+    lines, spoken = [], {move.seat for move in view.history}
+    for seat, position in seat_positions(view).items():
+        if seat == view.seat or (view.folded[seat] and seat not in ranges):
+            continue
+        read = f"the hands that {opponents} would play this way" if seat in spoken else "any hand"
+        parts = [f"{position} holds {ranges.get(seat, read)}"]
+        if view.stacks[seat] and not view.folded[seat]:
+            parts += [f"calls an all-in with {calls[seat]}"] if seat in calls else []
+            parts += [f"{'otherwise ' * (seat in calls)}plays on as {opponents}"]
+        lines.append(", and ".join([", ".join(parts[:-1]), parts[-1]]) if parts[1:] else parts[0])
+    if view.can_raise or (view.stack > view.to_call and len(lines) > 1):
+        lines.append(f"You play any later decisions as {hero}")
+    return [f"{line}." for line in lines]
+
+
+def value_format(unit: str, equity: float) -> str:
+    """Return the format in which a spot's figures show about a thousandth of the equity."""
+    decimals = 0 if equity >= 10_000 else 1 if equity >= 200 else 2 if equity >= 2 else 4
+    return f",.{min(decimals, 1) if unit == 'chips' else decimals}f"
+
+
+def _advice(rows: list[SpotAction], unit: str, equity: float) -> str:
+    best, form = rows[0].action, value_format(unit, equity)
+    if len(rows) == 1:
+        return f"{best.capitalize()}: there is no other choice."
+    runner_up, units = rows[1], "chips" if unit == "chips" else "in prize money"
+    interval = f"95% interval {runner_up.cost_low:{form}} to {runner_up.cost_high:{form}}"
+    if runner_up.cost_low > 0:
+        return (
+            f"{best.capitalize()}: it is worth {runner_up.cost:{form}} {units} more than "
+            f"{runner_up.action} ({interval})."
+        )
+    close = [row.action for row in rows[1:] if row.cost_low <= 0]
+    return (
+        f"{best.capitalize()}, or {' or '.join(close)}: they are too close to tell apart, as "
+        f"{best} leads by only {runner_up.cost:{form}} {units} ({interval})."
+    )
+
+
+def _rows(view: View, values: ActionValues) -> list[SpotAction]:
+    def figures(estimate: ActionValue) -> tuple[float, float, float]:
+        return estimate.value, estimate.low, estimate.high
+
+    return [
+        SpotAction(
+            action_text(move, view),
+            *figures(values[move]),
+            *figures(values.gain(values.best, move)),
+        )
+        for move in sorted(values, key=lambda move: -values[move].value)
+    ]
+
+
+def spot(
+    stacks: Amounts,
+    hole: Cards,
+    actions: str | Iterable[str] = "",
+    *,
+    board: Cards = "",
+    ranges: Mapping[str, str] | None = None,
+    calls: Mapping[str, str] | None = None,
+    opponents: BotLike | None = None,
+    hero: BotLike | None = None,
+    sizes: str | Iterable[str] | None = None,
+    config: Config = "sng6",
+    settings: Mapping[str, Any] | None = None,
+    level: int | str | None = None,
+    blinds: str | None = None,
+    payouts: Amounts | None = None,
+    unit: str = "icm",
+    samples: int | str | None = None,
+    seed: int | str | None = 0,
+) -> SpotResult:
+    """Estimate what each action is worth to the player whose turn it is after `actions`.
+
+    stacks: of all who are left, as the hand began, in order of play with the big blind last.
+    hole, board: the player's cards, such as "AsJd", and the shared ones.
+    actions: everybody's so far, such as "all-in, fold", in the words of `Action.parse`.
+    ranges: what some positions hold, as in {"BTN": "40%"}. Any other holds the hands with which
+        `opponents` would have played as it has.
+    calls: the hands with which some positions call an all-in, as in {"BB": "22+,Ax"}.
+    opponents, hero: the bots that play the rest of the hand, for the others and for the player.
+        By default they are the game's champion, or else `tag`.
+    sizes: the raises to try besides the largest, such as "2bb, 3x".
+    level, blinds: a level of the config, counted from 1, or else stakes such as "100/200/25".
+    payouts: the prizes in money, in place of the config's.
+    unit: "icm" for prize money, or "chips". A cash game is always in chips.
+    """
+    structure, chips, level_index = read_table(config, settings, stacks, level, blinds, payouts)
+    view = view_of_spot(structure, chips, level_index, *read_cards(structure, hole, board), actions)
+    unit = "chips" if structure.settings.is_cash else choice("unit", unit, ("icm", "chips"))
+    held, calling = _by_seat("range", view, ranges), _by_seat("calls", view, calls)
+    _check_ranges(structure, view, held)
+    for seat in calling:
+        if view.folded[seat] or not view.stacks[seat]:
+            raise refused("calls", calls, f"{seat_positions(view)[seat]} has no decision left")
+    usual = fitting_champion(structure) or "tag"
+    bot, own = (usual if given is None else given for given in (opponents, hero))
+    bots = {s: _calling_only(calling[s], bot) if s in calling else bot for s in range(view.seats)}
+    tried = _actions_to_try(view, sizes)
+    deals = SAMPLES_WITH_RAISES if len(tried) > 2 else SAMPLES_WITHOUT_RAISES
+    deals = read_int("samples", samples, 2, MAX_SAMPLES, deals)
+    seed = read_int("seed", seed, 0, 2**128, 0)
+    values = action_values(
+        view, bots if calling else bot, own, held, deals, actions=tried, unit=unit, seed=seed
+    )
+    prizes = list(view.payouts[: len(chips)]) if unit == "icm" else []
+    equity = float(icm(chips, prizes)[view.seat] if prizes else chips[view.seat])
+    rows, names = _rows(view, values), (load_player(each).name for each in (bot, own))
+    return SpotResult(
+        actions=rows,
+        advice=_advice(rows, unit, equity),
+        unit=unit,
+        equity=equity,
+        position=seat_positions(view)[view.seat],
+        hole=spell(view.hole),
+        board=spell(view.board),
+        stack=view.stack,
+        pot=view.pot,
+        to_call=view.to_call,
+        small_blind=view.small_blind,
+        big_blind=view.big_blind,
+        ante=view.ante,
+        payouts=prizes,
+        assumptions=_assumptions(view, held, calling, *names),
+        samples=deals,
+    )
