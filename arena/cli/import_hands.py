@@ -20,6 +20,7 @@ def import_hands(
         str | None,
         typer.Option(metavar="NAME", help="By default, the player whose cards are dealt in view."),
     ] = None,
+    stats: options.Stats = False,
     as_json: options.Json = False,
 ) -> None:
     """Read your PokerStars and GGPoker hand histories, for report, replay and leaks."""
@@ -27,7 +28,9 @@ def import_hands(
     from arena.review.imported.importing import NothingImported, import_hands
 
     try:
-        result = import_hands(paths, out, payouts=payouts, hero=hero, progress=not as_json)
+        result = import_hands(
+            paths, out, payouts=payouts, hero=hero, stats=stats, progress=not as_json
+        )
     except NothingImported as error:
         if as_json:
             options.print_json(error.result.to_dict())

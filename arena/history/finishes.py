@@ -1,6 +1,6 @@
-"""The places, prizes and bounties that each hand of a tournament decided. Money is in cents."""
+"""The places, prizes, bounties and rebuys that each hand decided. Money is in cents."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -32,12 +32,33 @@ class Knockout(NamedTuple):
     shares: list[BountyShare]
 
 
+class Purchase(NamedTuple):
+    player: int
+    chips: int
+    price: int
+    is_add_on: bool  # or else a rebuy, or a re-entry
+
+
 class HandFinishes(NamedTuple):
     """What one hand meant for the tournament."""
 
     bounties: list[int]  # on each player's head as it began; empty if there are none
     knockouts: list[Knockout]
     finishes: list[Finish]  # the lowest place first
+    purchases: Sequence[Purchase] = ()  # made before each buyer's next hand
+
+
+def _chips_bought(hands: Sequence[HandRecord]) -> dict[tuple[int, int], int]:
+    """Return the chips that were added to a stack, by player's id and the hand before."""
+    bought, last = {}, dict[int, tuple[int, int]]()
+    for hand in hands:
+        stacks = zip(hand.players, hand.starting_stacks, hand.finishing_stacks, strict=True)
+        for player, start, end in stacks:
+            number, left = last.get(player, (0, start))
+            if start > left:
+                bought[player, number] = start - left
+            last[player] = hand.number, end
+    return bought
 
 
 class FinishTracker:
@@ -52,6 +73,7 @@ class FinishTracker:
         self.settings, self.entries = settings, entries
         self.bounties = [cents(settings.bounty)] * len(entries)
         self.last_hand = {player: hand.number for hand in hands for player in hand.players}
+        self.bought = {} if settings.is_cash else _chips_bought(hands)
 
     def after(self, hand: HandSteps) -> HandFinishes:
         """Return what a hand decided. No hand in which a player went broke may be left out."""
@@ -67,7 +89,21 @@ class FinishTracker:
             for index, player in enumerate(hand.players)
             if self.last_hand[player] == hand.number
         ]
-        return HandFinishes(bounties, knockouts, sorted(finishes, key=lambda each: -each.place))
+        finishes.sort(key=lambda each: -each.place)
+        return HandFinishes(bounties, knockouts, finishes, list(self._purchases(hand)))
+
+    def _purchases(self, hand: HandSteps) -> Iterator[Purchase]:
+        settings = self.settings
+        for index, player in enumerate(hand.players):
+            chips = self.bought.get((player, hand.number), 0)
+            if chips and not hand.finishing_stacks[index]:
+                price = settings.buy_in + settings.fee * bool(settings.reentries)
+                yield Purchase(index, settings.stack, cents(price), False)
+                chips -= settings.stack
+            if chips:
+                usual = settings.buy_in - settings.bounty
+                price = usual if settings.add_on_cost is None else settings.add_on_cost
+                yield Purchase(index, chips, cents(price), True)
 
     @staticmethod
     def _finish(player: int, entry: np.void) -> Finish:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
 from arena.config.settings import Settings
-from arena.history.finishes import Finish, HandFinishes, Knockout
+from arena.history.finishes import Finish, HandFinishes, Knockout, Purchase
 from arena.history.hiding import UNKNOWN_NAME, hide_in_steps
 from arena.history.steps import WAGERS, HandStep, HandSteps
 
@@ -91,6 +91,11 @@ def _finish_line(finish: Finish, name: str) -> str:
     return f"{name} finished the tournament in {place}{ending} place{received}"
 
 
+def _purchase_line(purchase: Purchase, name: str) -> str:
+    deed = "takes the add-on" if purchase.is_add_on else "re-buys"
+    return f"{name} {deed} and receives {purchase.chips} chips for {_money(purchase.price / 100)}"
+
+
 def _knockout_lines(knockout: Knockout, names: Sequence[str], progressive: bool) -> list[str]:
     victim, shares = names[knockout.victim], knockout.shares
     if not progressive:
@@ -161,6 +166,8 @@ class _HandWriter:
             case "win":
                 pot = re.sub(r" (\d+)$", r"-\1", step.note)
                 self.lines.append(f"{name} collected {chips} from {pot}")
+            case "big blind" if self.hand_steps._variant.blinds == "button":
+                self.lines.append(f"{name}: posts button blind {chips}{all_in}")
             case kind if kind in _POSTS:
                 self.lines.append(f"{name}: {_POSTS[kind]} {chips}{all_in}")
             case kind if kind in _PLAIN:
@@ -189,6 +196,8 @@ class _HandWriter:
 
     def _open_street(self, name: str) -> None:
         self.street, self.street_name = self.street + 1, name
+        if not self.street and self.hand_steps._variant.blinds in ("standard", "button"):
+            self.highest = max(self.highest, self.hand_steps.stakes.big_blind)  # even if short
         if not self.plan.has_draws:
             titles = _STUD_STREETS if self.plan.has_bring_in else _FLOP_STREETS
             self.lines.append(f"*** {titles[self.street]} ***")
@@ -282,5 +291,6 @@ def stars_text(
     lines += writer.play()
     for knockout in decided.knockouts:
         lines += _knockout_lines(knockout, writer.names, settings.progressive)
+    lines += [_purchase_line(each, writer.names[each.player]) for each in decided.purchases]
     lines += [_finish_line(finish, writer.names[finish.player]) for finish in decided.finishes]
     return "\n".join([*lines, *writer.summary()]) + "\n\n\n\n"

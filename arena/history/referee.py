@@ -1,6 +1,7 @@
 """Playing a hand record through the kernel. The record deals the cards, and the kernel judges."""
 
 import struct
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import Any, cast, get_args
 
@@ -155,12 +156,16 @@ class Referee:
         self._play_to(len(self.record.actions))
 
     def _play_to(self, end: int) -> None:
+        self.play_with(_play, end)
+
+    def play_with(self, unchecked_kernel: Callable[..., int], *arguments: Any) -> None:
+        """Play by a kernel that takes a `Replay` and its actions first, and returns a refusal."""
         actions = self.record.actions
         if not actions:
             return
         if len(self._actions) != len(actions):
             self._actions = np.frombuffer(b"".join(map(_packed_action, actions)), _ACTION_DTYPE)
-        if refusal := _play(self._replay, self._actions, end):
+        if refusal := unchecked_kernel(self._replay, self._actions, *arguments):
             raise self._error(refusal, actions[self.position - 1])
 
     def finish(self) -> list[int] | None:

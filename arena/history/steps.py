@@ -12,7 +12,7 @@ from arena.config.variants import Variant
 from arena.engine.showdown import award_pot
 from arena.engine.state import BETTING, OVER, SHOWDOWN
 from arena.history.hand_names import hand_name
-from arena.history.record import NOBODY, HandAction, HandRecord
+from arena.history.record import CARD_NAMES, NOBODY, HandAction, HandRecord, SiteFacts
 from arena.history.referee import Illegal, Referee
 
 FORCED = ("ante", "dues", "small blind", "big blind", "straddle")
@@ -23,7 +23,8 @@ class HandStep(NamedTuple):
     """One thing that a spectator sees happen.
 
     `kind` is one of `FORCED` or `WAGERS`; or street, deal, board, fold, check, discard, show,
-    muck, return (of a bet that was not called), collect (bets into pots), has, win or carry.
+    muck, return (of a bet that was not called), collect (bets into pots), has, win or carry. A
+    hand from a poker site may also have runout (a whole further board), rake and cash-out.
     """
 
     kind: str
@@ -55,10 +56,11 @@ class HandSteps:
     finishing_stacks: list[int]
     # For each player who went broke, those who won the pot with its last chips.
     _knocked_out_by: dict[int, list[int]] = field(default_factory=dict)
+    scale: int = 1  # chips in one unit of money: 100 where a site's cash game is counted in cents
 
     @property
     def pot(self) -> int:
-        return sum(step.chips for step in self.steps if step.kind in ("win", "carry"))
+        return sum(step.chips for step in self.steps if step.kind in ("win", "carry", "rake"))
 
     @property
     def winnings(self) -> list[int]:
@@ -117,12 +119,15 @@ class _StepBuilder:
 
     def _post(self, straddled: bool) -> None:
         hand = self.hand
-        antes, bets, left = hand.antes.tolist(), hand.bets.tolist(), hand.stacks.tolist()
+        antes, bets, left = hand.antes.tolist(), hand.bets.tolist(), self.referee.stacks()
         record = self.referee.record
         blinds = sorted((due, seat) for seat, due in enumerate(record.blinds) if due)
         if self.count == 2 and len(blinds) == 2:  # the button's is the small one, even if equal
             blinds.sort(key=lambda blind: (blind[0], -blind[1]))
         kinds = FORCED[2 : 4 + straddled][::-1][: len(blinds)][::-1]
+        if record.site:  # which may have any number of straddles, in place of a blind too
+            size = record.site.big_blind
+            kinds = tuple(FORCED[3 + (due > size) - (due < size)] for due, _ in blinds)
         for player in range(self.count):
             if dues := self.stacks[player] - left[player] - antes[player] - bets[player]:
                 self._pay("dues", player, dues)
@@ -179,7 +184,7 @@ class _StepBuilder:
             self.steps.append(HandStep("fold" if action.kind == "fold" else "check", player))
 
     def _collect(self) -> None:
-        for player, chips in enumerate(self.hand.stacks.tolist()[: self.count]):
+        for player, chips in enumerate(self.referee.stacks()):
             if back := chips - self.stacks[player]:
                 self.steps.append(HandStep("return", player, back, self.bets[player] - back, chips))
                 self.stacks[player] = chips
@@ -215,6 +220,8 @@ class _StepBuilder:
             self.knocked_out_by[broke] = [p for p in range(self.count) if winners >> p & 1]
         if (live := int(hand.live)).bit_count() > 1:
             self._name_hands([seat for seat in range(self.count) if live >> seat & 1])
+        if site := self.referee.record.site:
+            return self._pay_as_the_site_did(site)
         left = [chips for chips, _ in self.pots]
         for index, (chips, contenders) in reversed(list(enumerate(self.pots))):
             name = "pot"
@@ -235,6 +242,21 @@ class _StepBuilder:
             raise ValueError("its pots do not add up")
         return stacks
 
+    def _pay_as_the_site_did(self, site: SiteFacts) -> list[int]:
+        for board in site.boards:
+            self.steps.append(HandStep("runout", up=tuple(CARD_NAMES[card] for card in board)))
+        left = sum(site.awards)
+        if rake := self.referee.record.rake:
+            self.steps.append(HandStep("rake", chips=rake, pots=(left,)))
+        for kind, amounts in (("win", site.awards), ("cash-out", site.cash_outs)):
+            for player, chips in enumerate(amounts):
+                if chips:
+                    left -= chips * (kind == "win")
+                    stack = self.stacks[player] = self.stacks[player] + chips
+                    step = HandStep(kind, player, chips, 0, stack, note="pot", pots=(left,))
+                    self.steps.append(step)
+        return self.stacks
+
     def _name_hands(self, seats: list[int]) -> None:
         hand, rules = self.hand, self.variant.rules
         for seat in seats:
@@ -251,6 +273,26 @@ def steps_of(record: HandRecord, structure: Structure, finished: bool = True) ->
     game = names.index(record.game.variant.plan.name)
     variant = structure.variants[game]
     straddled = structure.settings.straddle and variant.blinds == "standard"
+    stakes = structure.schedule.stakes[record.level - 1][game]
+    return _steps(record, variant, stakes, straddled, finished)
+
+
+def site_steps(record: HandRecord) -> HandSteps:
+    """Return the steps of a hand from a poker site, or raise ValueError if it cannot be played."""
+    assert record.site
+    ante = max(record.antes) if all(record.antes) and not record.dead_antes else 0
+    blinds, bets = (record.site.small_blind, record.site.big_blind), record.small_bet
+    stakes = LevelStakes(ante, *blinds, record.bring_in, bets, record.big_bet, 0)
+    return _steps(record, record.game.variant, stakes)
+
+
+def _steps(
+    record: HandRecord,
+    variant: Variant,
+    stakes: LevelStakes,
+    straddled: bool = False,
+    finished: bool = True,
+) -> HandSteps:
     builder = _StepBuilder(record, variant, straddled)
     try:
         for action in record.actions:
@@ -264,7 +306,7 @@ def steps_of(record: HandRecord, structure: Structure, finished: bool = True) ->
         table=record.table,
         level=record.level,
         _variant=variant,
-        stakes=structure.schedule.stakes[record.level - 1][game],
+        stakes=stakes,
         players=record.players,
         seats=record.seats,
         button=None if variant.plan.has_bring_in else record.button,
@@ -273,4 +315,5 @@ def steps_of(record: HandRecord, structure: Structure, finished: bool = True) ->
         steps=builder.steps,
         finishing_stacks=record.finishing_stacks,
         _knocked_out_by=builder.knocked_out_by,
+        scale=record.scale,
     )

@@ -26,6 +26,7 @@ from arena.jobs.results.shared_folder import SharedFolder
 from arena.jobs.results.store import COLUMNS, entries_table
 from arena.reporting.teams import write_teams
 from arena.review.decisions_file import LayoutLike, read_layout, write_decisions
+from arena.review.imported.folder import ImportedFolder, is_imported
 from arena.review.replay import TournamentRecord, kept_record
 from arena.review.rerun import Rerun, what_changed
 
@@ -63,10 +64,16 @@ def export(
         not see.
     layout: for "decisions", a `Layout`, a layout's version, or a dict of changes to the default.
     """
-    folder, kind = ResultFolder(result), _read_format(format, out)
     given: Any = () if tournaments is None else tournaments
     if isinstance(given, str) or not np.iterable(given):
         given = [given]
+    if is_imported(result):
+        if _read_format(format or "phh", out) != "phh" or player is not None or layout is not None:
+            raise InputError(
+                "imported hands are exported only as phh, without --player or --layout"
+            )
+        return _export_imported(ImportedFolder(result), given, out)
+    folder, kind = ResultFolder(result), _read_format(format, out)
     numbers = [number for each in given for number in _read_numbers(each, folder)]
     if layout is not None and kind != "decisions":
         raise InputError(f"layout = {brief(layout)}: is only for the format decisions")
@@ -87,6 +94,14 @@ def export(
         else:
             texts = (_phh if kind == "phh" else _stars)(folder, numbers, player)
             file.writelines(text.encode() for text in texts)
+    return path
+
+
+def _export_imported(folder: ImportedFolder, given: Iterable[int | str], out: File) -> Path:
+    sessions, path = folder.sessions_named(given), place_for(folder.path, FILES["phh"], out)
+    hands = (hand for session in sessions for hand in folder.hands(session))
+    with writing(path) as file:
+        file.writelines(f"{section}\n".encode() for section in phh_sections(hands))
     return path
 
 

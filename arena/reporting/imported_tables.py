@@ -1,8 +1,9 @@
 """The tables of an imported folder, for the terminal and for the page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from arena.history.sites.files import SkippedHand
+from arena.reporting.result_tables import tracker_tables_of
 from arena.reporting.table import (
     MISSING,
     Cell,
@@ -13,6 +14,7 @@ from arena.reporting.table import (
     text_column,
 )
 from arena.review.imported.folder import CHIPS, ImportedSession, ImportedWinnings
+from arena.statistics.tracker import Stats
 from arena.statistics.units import BB_PER_100
 from arena.wording import ordinal
 
@@ -82,6 +84,11 @@ def sessions_table(sessions: Sequence[ImportedSession]) -> Table:
             cells = [Cell(f"{x.currency}{m:,.2f}" if m else MISSING, m) for x, m in pairs]
             columns.append(Column(key.capitalize(), cells))
     return Table("Tournaments and sittings", columns)
+
+
+def stats_tables(stats: Mapping[str, Stats], hero: str | None) -> list[Table]:
+    """Return everybody's tracker statistics, and the hero's by position and depth."""
+    return tracker_tables_of(stats, [name for name in stats if name == hero], "Player")
 
 
 def skipped_table(skipped: Sequence[SkippedHand]) -> Table:

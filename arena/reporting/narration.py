@@ -40,6 +40,9 @@ _PHRASES = {
     "has": "has {note}",
     "win": "wins {chips:,}",
     "carry": "Nobody wins, and {chips:,} stays in the pot",
+    "runout": "Another run",
+    "rake": "The house takes {chips:,}",
+    "cash-out": "cashes out, for {chips:+,}",
     "street": "{note}",
     "board": "Board",
     "collect": "",
@@ -60,6 +63,11 @@ def format_name(structure: Structure) -> str:
     return f"{games[0].upper()}{games[1:]}{kind}, {structure.entrants:,} players{tables}"
 
 
+def replay_title(told: TournamentReplay) -> str:
+    """Name a replay's format, or the site and the event of an imported one."""
+    return told._title or format_name(told._structure)
+
+
 def stakes_text(hand_steps: HandSteps) -> str:
     stakes, parts = hand_steps.stakes, []
     if hand_steps._variant.plan.betting == "fixed-limit":
@@ -77,13 +85,14 @@ def phrase(step: HandStep) -> str:
     text = _PHRASES[step.kind].format(chips=step.chips, total=step.total, note=step.note)
     if step.kind == "win" and step.note != "pot":
         return f"{text} from {'' if step.note[-1].isdigit() else 'the '}{step.note}"
-    return text + ", all in" * (step.stack == 0)
+    return text + ", all in" * (step.stack == 0 and step.kind != "cash-out")
 
 
 def highlight_text(told: TournamentReplay, highlight: Highlight) -> str:
     player, hand = told.players[highlight.player], told.hands[highlight.hand]
     if highlight.kind == "elimination":
-        return f"{player.name} goes out in {ordinal(player.place)} place"
+        where = f" in {ordinal(player.place)} place" * bool(player.place)
+        return f"{player.name} goes out{where}"
     if highlight.kind == "pot":
         return f"a pot of {hand.pot:,}, to {player.name}"
     return f"{player.name} is at fault ({highlight.detail})"

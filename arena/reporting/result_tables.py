@@ -4,7 +4,7 @@ A function that returns a list returns an empty one when the result has nothing 
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
@@ -21,7 +21,7 @@ from arena.reporting.table import (
     number_column,
     text_column,
 )
-from arena.statistics.tracker import ALL, RATES, StatsLine
+from arena.statistics.tracker import ALL, RATES, Stats, StatsLine
 from arena.statistics.units import ROI, UNITS, Interval, Unit
 from arena.wording import ordinal
 
@@ -165,10 +165,12 @@ def luck_tables(bots: Bots, unit: Unit) -> list[Table]:
     return tables
 
 
-def _tracker_table(name: str, label: str, rows: list[tuple[AgentResult, str, StatsLine]]) -> Table:
-    bots, labels, lines = zip(*rows, strict=True)
+def _tracker_table(
+    name: str, label: str, rows: list[tuple[str, str, StatsLine]], who: str
+) -> Table:
+    names, labels, lines = zip(*rows, strict=True)
     columns = [
-        bot_column(bots),
+        replace(text_column(who, names), kind="bot" if who == "Bot" else "text"),
         text_column(label, labels),
         number_column("Hands", (line.hands for line in lines), ","),
         *(
@@ -179,22 +181,29 @@ def _tracker_table(name: str, label: str, rows: list[tuple[AgentResult, str, Sta
     return Table(name, columns, folded=len(rows) > MAX_IN_DETAIL)
 
 
+def tracker_tables_of(
+    stats: Mapping[str, Stats], in_detail: Sequence[str], who: str
+) -> list[Table]:
+    """Return some players' statistics, and those of a few by position and depth."""
+    if not stats:
+        return []
+    rows = [(name, each.style or MISSING, each.lines[0]) for name, each in stats.items()]
+    tables = [_tracker_table("Tracker statistics", "Style", rows, who)]
+    for by, across in (("position", "depth"), ("depth", "position")) if in_detail else ():
+        rows = [
+            (name, getattr(line, by), line)
+            for name in in_detail
+            for line in stats[name].lines[1:]
+            if getattr(line, across) == ALL
+        ]
+        tables.append(replace(_tracker_table(f"By {by}", by.title(), rows, who), folded=True))
+    return tables
+
+
 def tracker_tables(bots: Bots) -> list[Table]:
     """Return the tracker statistics over all hands, and for a few bots by position and depth."""
-    if not (tracked := [(bot, bot.stats) for bot in bots if bot.stats]):
-        return []
-    rows = [(bot, stats.style or MISSING, stats.lines[0]) for bot, stats in tracked]
-    tables = [_tracker_table("Tracker statistics", "Style", rows)]
-    if len(tracked) <= MAX_IN_DETAIL:
-        for by, across in (("position", "depth"), ("depth", "position")):
-            rows = [
-                (bot, getattr(line, by), line)
-                for bot, stats in tracked
-                for line in stats.lines[1:]
-                if getattr(line, across) == ALL
-            ]
-            tables.append(replace(_tracker_table(f"By {by}", by.title(), rows), folded=True))
-    return tables
+    stats = {bot.name: bot.stats for bot in bots if bot.stats}
+    return tracker_tables_of(stats, list(stats) if len(stats) <= MAX_IN_DETAIL else [], "Bot")
 
 
 def fault_tables(bots: Bots) -> list[Table]:

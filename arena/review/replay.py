@@ -10,17 +10,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.config.arguments import read_int
-from arena.config.structure import Structure
+from arena.config.structure import Structure, load_structure
 from arena.errors import InputError, brief, did_you_mean
 from arena.history.finishes import FinishTracker, HandFinishes
 from arena.history.hiding import hide_in_record, hide_in_steps
 from arena.history.phh.read import read_hands
 from arena.history.record import HandRecord
-from arena.history.steps import HandSteps, steps_of
+from arena.history.steps import HandSteps, site_steps, steps_of
 from arena.jobs.arguments import MAX_TOURNAMENTS
 from arena.jobs.results.reader import ResultFolder, Source, reading
 from arena.review.chip_history import NO_CHIP_HISTORY, ChipHistory, chip_history_of
 from arena.review.highlights import Highlight, biggest_pots, eliminations, fault_highlight
+from arena.review.imported.course import course_of
+from arena.review.imported.folder import ImportedFolder, ImportedSession, is_imported
 from arena.seats.fault_log import Fault
 
 
@@ -28,7 +30,7 @@ from arena.seats.fault_log import Fault
 class Entrant:
     name: str  # its bot's, with its id if the bot has several seats
     bot: str
-    place: int
+    place: int  # 0 if an imported hand does not say
     prize: float
 
 
@@ -46,6 +48,7 @@ class TournamentReplay:
     matches: bool = True  # its stored result
     changes: Sequence[str] = ()  # to its bots since the run, if it was played again
     _bounties: Sequence[HandFinishes] = ()  # for each hand, if there are any and they are known
+    _title: str = ""  # of an imported session, whose structure is not known
 
     def to_dict(self) -> dict[str, Any]:
         chip_history = self.course
@@ -201,6 +204,72 @@ def kept_record(
     return TournamentRecord(folder, number, entries, hands, faults, file)
 
 
+def _site_entrants(hands: Sequence[HandRecord]) -> list[Entrant]:
+    players: dict[int, Entrant] = {}
+    for hand in hands:
+        assert hand.site
+        zeros = [0] * len(hand.players)
+        results = hand.site.places or zeros, hand.site.prizes or zeros
+        for player, name, place, prize in zip(hand.players, hand.names, *results, strict=True):
+            players[player] = Entrant(name, name, place, prize / 100)
+    return list(players.values())
+
+
+def session_replay(
+    folder: ImportedFolder,
+    session: ImportedSession,
+    hands: Sequence[HandRecord],
+    chosen: Sequence[HandRecord],
+    with_course: bool = True,
+) -> TournamentReplay:
+    """Build the steps of the `chosen` among all the `hands` of an imported session."""
+    is_cash, course = not session.tournament, NO_CHIP_HISTORY
+    with reading(folder.file_of(session)):
+        steps, players = list(map(site_steps, chosen)), _site_entrants(hands)
+        highlights = list(biggest_pots(steps))
+        if with_course:
+            course = course_of(hands, is_cash, folder.payouts_of(session))
+            highlights += () if is_cash else eliminations(steps, course)
+        table = {"seats": max(hand.seat_count for hand in hands)}
+        structure = load_structure("cash6" if is_cash else "sng6", table)
+    event = session.title if is_cash else f"#{session.tournament} {session.title}".strip()
+    return TournamentReplay(
+        *(session.number, structure, players, steps, course, highlights),
+        cut=len(chosen) < len(hands),
+        _bounties=[HandFinishes(hand.site.bounties, [], []) for hand in chosen if hand.site],
+        _title=f"{session.site} {event}, {session.start[:-3]}",
+    )
+
+
+def _replay_imported(
+    folder: ImportedFolder,
+    tournament: int | str | None,
+    hand: int | str | None,
+    player: int | str | None,
+    most: int,
+) -> TournamentReplay:
+    session = folder.session(tournament)
+    hands, number = folder.hands(session), str(hand).strip().removeprefix("#")
+    players = _site_entrants(hands)
+    viewer = None if player is None else _find_player(players, player)
+    chosen = [
+        each
+        for each in hands
+        if (hand is None or number in (str(each.number), each.site and each.site.hand))
+        and (viewer is None or viewer in each.players)
+    ]
+    if not chosen:
+        whose = "" if viewer is None else f" for {players[viewer].name}"
+        raise InputError(
+            f"hand = {brief(hand)}: there is none{whose}; the last of tournament {session.number} "
+            f"is {len(hands)}"
+        )
+    told = session_replay(folder, session, hands, chosen[-most:])
+    if viewer is not None:
+        told = replace(told, hands=[hide_in_steps(each, [viewer]) for each in told.hands])
+    return replace(told, viewer=viewer, cut=len(told.hands) < len(chosen))
+
+
 def replay(
     result: Source,
     tournament: int | str | None = None,
@@ -219,10 +288,12 @@ def replay(
         with only the cards that it saw.
     most_hands: only the last so many, for a large field.
     """
+    most = read_int("most_hands", most_hands, 1, MAX_TOURNAMENTS, 0)
+    if is_imported(result):
+        return _replay_imported(ImportedFolder(result), tournament, hand, player, most)
     folder = ResultFolder(result)
     number = read_int("tournament", tournament, 0, 2 * MAX_TOURNAMENTS, folder.first)
     only = read_int("hand", hand, 1, MAX_TOURNAMENTS, 0) or None
-    most = read_int("most_hands", most_hands, 1, MAX_TOURNAMENTS, 0)
     entries = folder.entries([number])[number]
     if file := folder.kept_file(number):
         return kept_record(folder, number, entries, file).replay(only, player, most)

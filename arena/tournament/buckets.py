@@ -48,19 +48,23 @@ def depth_of(hand: Hand, seat: int) -> int:
 
 
 @kernel
-def position_of(table: Table, seat: int) -> int:
-    """Return a seat's position, as an index of POSITIONS.
+def position_in(hand: Hand, seat: int, small_blind: int, big_blind: int) -> int:
+    """Return a seat's position, as an index of POSITIONS, given the seats of the blinds.
 
     Heads-up the small blind is the button. In stud the cards decide who speaks first.
     """
-    hand = table.hand
     if hand.rules.streets[0].first == BRING_IN:
         return STUD
     if seat == hand.button:
         return BUTTON
-    if hand.blinds[seat] and seat == table.small_blind:
+    if hand.blinds[seat] and seat == small_blind:
         return SMALL_BLIND
-    if hand.blinds[seat] and seat == table.big_blind:
+    if hand.blinds[seat] and seat == big_blind:
         return BIG_BLIND
     behind = count_bits(hand.dealt & (between(seat, hand.button) | 1 << hand.button))
     return max(BUTTON - behind, EARLY)
+
+
+@kernel
+def position_of(table: Table, seat: int) -> int:
+    return position_in(table.hand, seat, table.small_blind, table.big_blind)

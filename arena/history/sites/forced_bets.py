@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from arena.history.record import HandRecord
+from arena.history.sites.header import POKERSTARS
 from arena.history.sites.tokens import BadHand
 
 ANTE, SMALL, BIG, BOTH, MISSED, BUTTON, STRADDLE = (
@@ -78,7 +79,9 @@ class ForcedBets:
         if record.game.variant.plan.has_bring_in:
             raise BadHand("this game has no blinds", post.line)
         if post.kind == STRADDLE:
-            self.bets[player] = record.blinds[player] = post.chips
+            # At PokerStars a straddle is twice the blind, even for a player who has less.
+            least = 2 * site.big_blind * (site.name == POKERSTARS and self._is_all_in(player))
+            self.bets[player], record.blinds[player] = post.chips, max(post.chips, least)
             if record.posts:
                 record.posts[player] = 0
         elif post.kind == SMALL and self.small is None and self.big is None:

@@ -97,7 +97,8 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    compact = {"separators": (",", ":"), "allow_nan": False}
+    templates.policies["json.dumps_kwargs"] = compact | {"default": float}  # for decimal money
     templates.filters["printable"] = lambda text: printable(text, keep="\n\t")
     templates.filters["typeset"] = typeset
     templates.filters["kind"] = lambda block: type(block).__name__

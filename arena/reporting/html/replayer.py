@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from arena.history.finishes import HandFinishes
 from arena.history.steps import HandStep, HandSteps
 from arena.reporting.html.page import Page, Replayer, Section, counted
-from arena.reporting.narration import format_name, highlight_text, phrase, provenance, stakes_text
+from arena.reporting.money import in_money
+from arena.reporting.narration import highlight_text, phrase, provenance, replay_title, stakes_text
 from arena.review.chip_history import ChipHistory
-from arena.review.replay import TournamentReplay
+from arena.review.replay import Entrant, TournamentReplay
 from arena.wording import ordinal
 
 
@@ -74,21 +75,29 @@ def _course(course: ChipHistory, players: Sequence[int]) -> dict[str, Any]:
     }
 
 
+def _place(player: Entrant) -> str:
+    return ordinal(player.place) if player.place else ""
+
+
 def _tournament(told: TournamentReplay, words: _Words) -> dict[str, Any]:
     players, seen = told.players, {player for hand in told.hands for player in hand.players}
-    best = sorted(seen, key=lambda player: (players[player].place, player))
+    best = sorted(seen, key=lambda player: (players[player].place or math.inf, player))
+    # An imported sitting may have thousands of players, who each stay for a hand.
+    charted = [p for i, p in enumerate(best) if not told._title or i < 10 or p == told.viewer]
+    settings = told._structure.settings
     return {
         "number": told.tournament,
+        "table": {"seats": settings.seats, "cash": settings.is_cash},
         "cut": told.cut,
         "viewer": told.viewer,
         "entrants": len(players),
         "players": {
-            p: {"name": players[p].name, "bot": players[p].bot, "place": ordinal(players[p].place)}
+            p: {"name": players[p].name, "bot": players[p].bot, "place": _place(players[p])}
             for p in best
         },
         "order": best,
         "hands": [_hand(*each, words) for each in zip_longest(told.hands, told._bounties)],
-        "course": _course(told.course, best) if told.course.hands else None,
+        "course": _course(told.course, charted) if told.course.hands else None,
         "highlights": [
             {"kind": h.kind, "hand": h.hand, "text": highlight_text(told, h)}
             | ({} if h.step is None else {"step": h.step, "player": h.player})
@@ -100,10 +109,8 @@ def _tournament(told: TournamentReplay, words: _Words) -> dict[str, Any]:
 def replayer_of(tournaments: Sequence[TournamentReplay]) -> Replayer:
     """Return the replayer of some tournaments, each of which has at least one hand."""
     words, structure = _Words(), tournaments[0]._structure
-    packed = [_tournament(told, words) for told in tournaments]
-    settings, tables = structure.settings, structure.tables
-    table = {"seats": settings.seats, "tables": tables, "cash": settings.is_cash}
-    return Replayer(table | {"tournaments": packed, "words": list(words)})
+    packed = [_tournament(in_money(told), words) for told in tournaments]
+    return Replayer({"tables": structure.tables, "tournaments": packed, "words": list(words)})
 
 
 def hand_link(tournament: int, hand: HandSteps, player: int, step: int) -> str:
@@ -116,9 +123,10 @@ def replay_page(told: TournamentReplay) -> Page:
     winners = [player.name for player in told.players if player.place == 1]
     name = f"{'Sitting' if told._structure.settings.is_cash else 'Tournament'} {told.tournament:,}"
     who = winners[0] if len(winners) == 1 else counted(len(winners), "player")
+    hands = counted(told.course.hands[-2], "hand")
     return Page(
-        title=f"{name} \N{MIDDLE DOT} {format_name(told._structure)}",
-        answer=f"{who} came first, after {counted(told.course.hands[-2], 'hand')}.",
+        title=f"{name} \N{MIDDLE DOT} {replay_title(told)}",
+        answer=f"{who} came first, after {hands}." if winners else f"It has {hands}.",
         notices=[text for text in [provenance(told)] if text],
         sections=[Section("Replay", [replayer_of([told])])],
     )

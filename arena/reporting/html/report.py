@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from arena.config.arguments import read_int
+from arena.errors import InputError
 from arena.jobs.results.output_files import File, place_for
 from arena.jobs.results.reader import (
     PAIRED_COMMANDS,
@@ -15,9 +16,11 @@ from arena.jobs.results.reader import (
 )
 from arena.jobs.results.shared_folder import SharedFolder
 from arena.reporting.html.compare import paired_page
+from arena.reporting.html.imported import imported_page
 from arena.reporting.html.page import write_page
 from arena.reporting.html.run import run_page
 from arena.reporting.html.training import training_page
+from arena.review.imported.folder import ImportedFolder, is_imported
 from arena.training.folder import read_training
 
 DEFAULT_HANDS, MAX_HANDS = 1000, 10**6
@@ -39,6 +42,10 @@ def report(
         trained = read_training(home)
         with reading(home / TRAINING):
             page = training_page(trained)
+    elif is_imported(home):
+        if public:
+            raise InputError("a page of imported hands shows the hero's cards; leave out --public")
+        page = imported_page(ImportedFolder(home), max_hands)
     else:
         folder = SharedFolder(ResultFolder(home)) if public else ResultFolder(home)
         with reading(folder.file):

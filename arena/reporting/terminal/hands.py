@@ -8,7 +8,8 @@ from rich.text import Text
 
 from arena.history.record import NOBODY
 from arena.history.steps import HandStep, HandSteps
-from arena.reporting.narration import format_name, highlight_text, phrase, provenance, stakes_text
+from arena.reporting.money import in_money
+from arena.reporting.narration import highlight_text, phrase, provenance, replay_title, stakes_text
 from arena.reporting.terminal.output import print_table, say
 from arena.review.replay import TournamentReplay
 from arena.wording import ordinal, printable
@@ -73,7 +74,7 @@ def step_lines(
             for step in steps:
                 player = None if step.player == NOBODY else hand_steps.players[step.player]
                 visible = viewer in (None, player)
-                if kind != "deal" or visible or step.up:
+                if kind != "deal" or (visible and set(step.cards) != {"??"}) or step.up:
                     name = "" if player is None else printable(names[player])
                     yield _step_line(step, name, visible)
 
@@ -88,16 +89,18 @@ def _equity_notes(told: TournamentReplay, hand_steps: HandSteps) -> list[str]:
 
 def print_replay(told: TournamentReplay, whole: bool) -> None:
     """Print the hands and highlights, and after a `whole` tournament its places too."""
+    told = in_money(told)
     names = [player.name for player in told.players]
-    say(f"Tournament {told.tournament:,}: {format_name(told._structure)}", style="bold")
+    say(printable(f"Tournament {told.tournament:,}: {replay_title(told)}"), style="bold")
     for hand_steps in told.hands:
         heading = heading_lines(
             hand_steps, names, told._structure.tables, _equity_notes(told, hand_steps)
         )
         show([*heading, *step_lines(hand_steps, names, told.viewer)])
-    if whole:
+    placed = [(number, player) for number, player in enumerate(told.players) if player.place]
+    if whole and placed:
         say()
-        best = sorted(enumerate(told.players), key=lambda entry: entry[1].place)[:MAX_PLACES]
+        best = sorted(placed, key=lambda entry: entry[1].place)[:MAX_PLACES]
         rows = [[ordinal(p.place), p.name, str(number), f"{p.prize:,.2f}"] for number, p in best]
         print_table(["Place", "Player", "Id", "Prize"], rows, left=2)
     for kind, title in HIGHLIGHTS.items():

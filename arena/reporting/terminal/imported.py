@@ -1,6 +1,6 @@
 """Prints what an import found."""
 
-from arena.reporting.imported_tables import winnings_tables
+from arena.reporting.imported_tables import stats_tables, winnings_tables
 from arena.reporting.terminal.output import offer_report, render_tables, say
 from arena.review.imported.folder import ImportResult
 from arena.wording import printable
@@ -21,6 +21,7 @@ def print_import(result: ImportResult) -> None:
     counts = f"{len(result.skipped):,} skipped, {result.repeats:,} repeated"
     say(f"Imported {result.imported:,} of {result.hands:,} hands ({counts})", style="bold")
     render_tables(winnings_tables(result.winnings))
+    render_tables(stats_tables(result.stats or {}, result.hero))
     say()
     for note in result.notes:
         say(note)

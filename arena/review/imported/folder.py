@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from arena.history.phh.read import read_hands
 from arena.history.record import HandRecord
 from arena.history.sites.files import SkippedHand
 from arena.jobs.results.reader import IMPORT, Source, path_of, reading
+from arena.statistics.tracker import Stats
 
 FORMAT_VERSION = 1
 CHIPS, ICM = "chips", "ICM"
@@ -70,9 +71,11 @@ class ImportResult:
     skipped: list[SkippedHand]
     hero: str | None
     payouts: list[float] | None
+    regulars: list[str]  # the heroes, and then the players whom they met most
     winnings: list[ImportedWinnings]
     sessions: list[ImportedSession]
     notes: list[str]
+    stats: dict[str, Stats] | None = None  # the regulars' tracker statistics, if asked for
     out: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
@@ -107,8 +110,8 @@ class ImportedFolder:
         with reading(self.file):
             self.result = TypeAdapter(ImportResult).validate_python(stored)
             self.sessions = self.result.sessions
-            if not self.sessions:
-                raise ValueError("it lists no session")
+            if [each.number for each in self.sessions] != list(range(len(self.sessions) or 1)):
+                raise ValueError("its sessions are not numbered from 0")
 
     def session(self, wanted: int | str | None) -> ImportedSession:
         """Find a session by its number here, or a tournament by the site's. None is the first."""
@@ -120,6 +123,15 @@ class ImportedFolder:
                 f"{len(self.sessions) - 1}, and the site's own number for one will do too"
             )
         return known[text]
+
+    def sessions_named(self, given: Iterable[int | str]) -> list[ImportedSession]:
+        """Find some sessions, or ranges of them such as "0-9". With none given, return all."""
+        numbers = set[int]()
+        for each in given:
+            first, _, last = str(each).partition("-")
+            ends = [self.session(end or each).number for end in (first, last or first)]
+            numbers.update(range(min(ends), max(ends) + 1))
+        return [self.sessions[number] for number in sorted(numbers)] or self.sessions
 
     def file_of(self, session: ImportedSession) -> Path:
         return session_file(self.path, session.number)
@@ -135,10 +147,6 @@ class ImportedFolder:
             hand.number = number
             hand.players = [ids.setdefault(name, len(ids)) for name in hand.names]
         return hands
-
-    def all_hands(self) -> Iterator[tuple[ImportedSession, HandRecord]]:
-        """Yield every hand with its session. Only one session is in memory at a time."""
-        return ((session, hand) for session in self.sessions for hand in self.hands(session))
 
     def payouts_of(self, session: ImportedSession) -> list[float] | None:
         """Return the prizes by which a session is valued, or None if it is counted in chips."""

@@ -22,15 +22,18 @@ from arena.jobs.results.reader import IMPORT
 from arena.review.imported.folder import (
     FORMAT_VERSION,
     ICM,
+    ImportedFolder,
     ImportedSession,
     ImportResult,
     session_file,
 )
 from arena.review.imported.sessions import hero_of, summarize
 from arena.review.imported.sorting import HandSorter
+from arena.review.imported.tracker import tracker_stats
 from arena.review.imported.winnings import WinningsTally
 
 PathLike = str | os.PathLike[str]
+REGULARS = 12
 WHAT_TO_GIVE = "give text files of PokerStars or GGPoker, or folders or zips of them"
 
 
@@ -123,7 +126,7 @@ class _Import:
         found = self.imported + self.repeats + len(self.skipped)
         hero = self.named or max(self.seen, key=self.seen.__getitem__, default=None)
         counts = (found, self.imported, self.repeats, self.skipped)
-        return ImportResult(*counts, hero, self.payouts, [], [], [])
+        return ImportResult(*counts, hero, self.payouts, [], [], [], [])
 
     def write(self, out: Path) -> ImportResult:
         result, sessions = self.result(), []
@@ -133,7 +136,10 @@ class _Import:
             hint = did_you_mean(self.named, self.seen)
             raise InputError(f"hero = {brief(self.named)}: is in none of these hands{hint}")
         tallies: dict[tuple[str, str, str], WinningsTally] = defaultdict(WinningsTally)
+        met = Counter[str]()  # only each session's commonest, or it would grow with every name
         for session, hands in self.sorter.sessions():
+            names = Counter(name for hand in hands for name in hand.outline.names)
+            met.update(dict(names.most_common(REGULARS)))
             texts = (f"[{number}]\n{hand.text}" for number, hand in enumerate(hands, 1))
             session_file(out, session.number).write_bytes("\n".join(texts).encode())
             hero = hero_of([hand.outline for hand in hands], result.hero, bool(self.named))
@@ -145,7 +151,9 @@ class _Import:
         sessions.sort(key=lambda session: session.number)
         winnings = [tally.result(*key) for key, tally in tallies.items()]
         winnings.sort(key=lambda row: -row.hands)
-        return replace(result, winnings=winnings, sessions=sessions, notes=self._notes(sessions))
+        players = [row.player for row in winnings] + [name for name, _ in met.most_common(REGULARS)]
+        regulars, notes = list(dict.fromkeys(players))[:REGULARS], self._notes(sessions)
+        return replace(result, regulars=regulars, winnings=winnings, sessions=sessions, notes=notes)
 
     def _notes(self, sessions: list[ImportedSession]) -> list[str]:
         """Say how the hero was chosen, and which tournaments are counted in which unit."""
@@ -185,6 +193,7 @@ def import_hands(
     *,
     payouts: str | Sequence[float] | None = None,
     hero: str | None = None,
+    stats: bool = False,
     progress: bool = False,
 ) -> ImportResult:
     """Read English hand histories of PokerStars and GGPoker into a new folder.
@@ -196,6 +205,7 @@ def import_hands(
     paths: text files, zips, or folders of them.
     payouts: the prizes, first place first. Tournaments at one table are then valued by ICM.
     hero: whose results to give. By default, the player whose cards are dealt in view.
+    stats: also give the tracker statistics of the hero and of the players met most.
     """
     files, prizes, folder = _files(paths), _read_payouts(payouts), Path(out)
     with _new_folder(folder):
@@ -206,6 +216,7 @@ def import_hands(
             result = work.write(folder)
         database.unlink()
         stored = {"format_version": FORMAT_VERSION, "poker-arena": arena.__version__}
-        stored |= {key: value for key, value in result.to_dict().items() if key != "out"}
+        stored |= {k: value for k, value in result.to_dict().items() if k not in ("out", "stats")}
         write_atomically(folder / IMPORT, json.dumps(stored, indent=1, allow_nan=False).encode())
-    return replace(result, out=str(folder))
+    tracked = tracker_stats(ImportedFolder(folder)) if stats else None
+    return replace(result, stats=tracked, out=str(folder))

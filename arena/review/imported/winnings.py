@@ -1,6 +1,8 @@
 """What a player won in imported hands: as it was, and with all-ins at their expectation."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -111,6 +113,15 @@ def gain_of(
             adjusted = sum(ends) - worth
     in_blinds = (end - start) / hand.big_blind, (expected - start) / hand.big_blind
     return Gain(won, adjusted, *in_blinds, bool(endings))
+
+
+def gains_in(
+    hands: Iterable[HandRecord], name: str, payouts: Sequence[float] | None
+) -> Iterator[Gain]:
+    """Yield a player's result in each of some hands that it was dealt into."""
+    for hand in hands:
+        if name in hand.names:
+            yield gain_of(outline_of(hand), hand.names.index(name), payouts, partial(copy, hand))
 
 
 class WinningsTally:

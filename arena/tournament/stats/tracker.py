@@ -76,14 +76,12 @@ def last_move(hand: Hand, seat: int, street: int, end: int) -> int:
     return kind
 
 
-@kernel(separate=True)
-def track_move(batch: Batch, tournament: Tournament, table: Table, could_raise: bool) -> None:
-    """Count the move that has just been made."""
-    hand = table.hand
+@kernel
+def count_move(counts: Counts, hand: Hand, could_raise: bool) -> None:
+    """Add the move that has just been made to its player's counts."""
     move = hand.history[hand.history_length - 1]
     if move.kind == DREW:
         return
-    counts = counts_for(batch, tournament, table, move.seat)
     raised, folded = move.kind == BET or move.kind == RAISED, move.kind == FOLDED
     raises, raiser = raises_before(hand, move.street)
     if move.street == 0:
@@ -98,19 +96,32 @@ def track_move(batch: Batch, tournament: Tournament, table: Table, could_raise: 
         count(counts, FOLD_TO_CBET, raises == 1 and raiser == first_raiser, folded)
 
 
+@kernel
+def count_hand(counts: Counts, hand: Hand, seat: int, spoke: int, paid: int, raised: int) -> None:
+    """Add a finished hand to a seat's counts. The sets of seats are of the first street."""
+    counts.chances[DEALT] += 1
+    counts.times[DEALT] += count_bits(hand.dealt)  # for the mean size of its table
+    count(counts, VPIP, has(spoke, seat), has(paid, seat))
+    count(counts, PFR, has(spoke, seat), has(raised, seat))
+    saw_flop = hand.street > 0 and last_move(hand, seat, 0, hand.history_length) != FOLDED
+    showed = several(hand.live) and hand.carried == 0 and has(hand.live, seat)
+    count(counts, WENT_TO_SHOWDOWN, saw_flop, showed)
+    count(counts, WON_AT_SHOWDOWN, showed, hand.won[seat] > 0)
+
+
+@kernel(separate=True)
+def track_move(batch: Batch, tournament: Tournament, table: Table, could_raise: bool) -> None:
+    """Count the move that has just been made."""
+    hand = table.hand
+    seat = hand.history[hand.history_length - 1].seat
+    count_move(counts_for(batch, tournament, table, seat), hand, could_raise)
+
+
 @kernel(separate=True)
 def track_hand(batch: Batch, tournament: Tournament, table: Table) -> None:
     """Count a finished hand."""
     hand = table.hand
-    showdown = several(hand.live) and hand.carried == 0
     for seat in range(hand.seats):
         if has(hand.dealt, seat):
-            counts, spoke = counts_for(batch, tournament, table, seat), has(table.spoke, seat)
-            counts.chances[DEALT] += 1
-            counts.times[DEALT] += count_bits(hand.dealt)  # for the mean size of its table
-            count(counts, VPIP, spoke, has(table.volunteered, seat))
-            count(counts, PFR, spoke, has(table.raised, seat))
-            saw_flop = hand.street > 0 and last_move(hand, seat, 0, hand.history_length) != FOLDED
-            showed = showdown and has(hand.live, seat)
-            count(counts, WENT_TO_SHOWDOWN, saw_flop, showed)
-            count(counts, WON_AT_SHOWDOWN, showed, hand.won[seat] > 0)
+            counts = counts_for(batch, tournament, table, seat)
+            count_hand(counts, hand, seat, table.spoke, table.volunteered, table.raised)

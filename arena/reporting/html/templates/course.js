@@ -9,14 +9,15 @@ const unpackLine = ([start, values], length) =>
   );
 
 class CourseChart {
-  constructor(cash, onPick) {
-    Object.assign(this, { cash, onPick, figure: new Figure(find("#course")), round: 0 });
+  constructor(onPick) {
+    Object.assign(this, { onPick, figure: new Figure(find("#course")), round: 0 });
   }
 
   // In a large field the winners' stacks would flatten a chosen player's line, so that line is
   // drawn alone, for as long as the player lasted.
   show(tournament, viewer) {
     const { course, order, players, entrants } = tournament;
+    this.cash = tournament.table.cash;
     this.figure.element.hidden = !course;
     if (!course) return;
     const alone = entrants > MOST_LINES && viewer in course.lines;
@@ -41,14 +42,15 @@ class CourseChart {
           this.view("Stack", x, [...linesOf("chips"), ...average]),
           this.view("ICM equity", x, linesOf("equity")),
         ];
-    this.figure.show(views);
+    const hasEquity = linesOf("equity").some((each) => each.y.some(present));
+    this.figure.show(hasEquity ? views : views.slice(0, 1));
     find("figcaption", this.figure.element).textContent = [
       "Click to go to a hand.",
       !alone &&
         drawn.length < entrants &&
         `These are the ${drawn.length} who finish best, of those in this page's hands. ` +
           "Choose a player to chart that one.",
-      !this.cash &&
+      hasEquity &&
         "Equity is of the final prize pool, without bounties, once 100 or fewer are left.",
       tournament.cut && "This page holds only some of these hands.",
     ]

@@ -4,13 +4,14 @@ const PLAY_MS = 700;
 const HIGHLIGHTS = { fault: "Faults", elimination: "Eliminations", pot: "The biggest pots" };
 const ABSENT = -1; // the viewer, when the chosen bot has no seat in a tournament's hands
 
+const nameAndPlace = ({ name, place }) => (place ? `${name} (${place})` : name);
 const option = (value, text) => html("option", { value }, text);
 const botsIn = (tournament) => Object.values(tournament.players).map((player) => player.bot);
 
 class Replayer {
   constructor(element, data) {
     Object.assign(this, data, { element, timer: null });
-    this.chart = new CourseChart(this.cash, (round) => this.goToRound(round));
+    this.chart = new CourseChart((round) => this.goToRound(round));
     this.bots = [...new Set(this.tournaments.flatMap(botsIn))].sort();
     find("#table").parentNode.hidden = this.tables === 1;
     this.listen();
@@ -97,6 +98,7 @@ class Replayer {
 
   open(tournament, index = null, step = null) {
     const { hands, highlights } = (this.tournament = tournament);
+    Object.assign(this, tournament.table);
     const optionsOf = (kind) =>
       highlights.flatMap((each, at) =>
         each.kind === kind ? [option(at, `Hand ${hands[each.hand].number}: ${each.text}`)] : [],
@@ -119,7 +121,7 @@ class Replayer {
     const absent = this.bots
       .filter((bot) => !here.includes(bot))
       .map((bot) => option(`bot:${bot}`, `${bot} (not here)`));
-    const seated = order.map((id) => option(id, `${players[id].name} (${players[id].place})`));
+    const seated = order.map((id) => option(id, nameAndPlace(players[id])));
     find("#viewer").replaceChildren(option("", "Everybody"), ...seated, ...absent);
     find("#viewer").value = this.viewer === ABSENT ? `bot:${this.chosen.bot}` : (this.viewer ?? "");
     this.listTournaments();

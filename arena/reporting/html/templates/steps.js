@@ -69,6 +69,7 @@ function tableAfter(hand, steps) {
     if (step.kind === "win") seat.won = true;
     if (step.kind === "fold" || step.kind === "muck") seat.out = true;
     if (step.kind === "board") table.board.push(...step.up);
+    if (step.kind === "runout") table.board = step.up;
     if (step.kind === "collect")
       seats.forEach((each) => {
         each.bet = 0;

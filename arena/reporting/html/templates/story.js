@@ -1,9 +1,11 @@
 // The words around the replayer's table: a hand's log and result, and a player's biggest losses.
 
 const LOSSES_LISTED = 5;
+const CENTS = { maximumFractionDigits: 2 };
 
 const nameIn = (scene, index) => html("bdi", {}, scene.nameAt(index));
-const netElement = (net) => html("span", { class: net > 0 ? "good" : "bad" }, number(net, "+"));
+const netElement = (net) =>
+  html("span", { class: net > 0 ? "good" : "bad" }, number(net, "+", CENTS));
 
 function logLine(scene, step, marks) {
   const down = scene.sees(step.player) ? step.down.filter((card) => card !== "??") : [];

@@ -1,0 +1,64 @@
+"""Counting a tracker's statistics from hand records, as a run counts them during play."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.bot.records import Array, dtype_of
+from arena.bot.view_record import BET, CALLED, RAISED
+from arena.engine.state import NOBODY
+from arena.history.record import HandRecord
+from arena.history.referee import Referee
+from arena.history.referee_kernel import ALLOWED, MUCK, PackedAction, Replay, play_actions
+from arena.jit.decorator import kernel, unchecked
+from arena.tournament.buckets import DEPTH_COUNT, depth_of, position_in
+from arena.tournament.stats.tracker import SPOTS, Counts, count_hand, count_move
+
+
+@kernel
+def counts_of(replay: Replay, counts: Array[Counts], rows: Array[int], seat: int) -> Counts:
+    hand = replay.hand
+    small = 0 if hand.blinds[0] and hand.blinds[1] else NOBODY  # or else it is dead
+    position = position_in(hand, seat, small, small + 1)
+    return counts[rows[seat] * SPOTS + position * DEPTH_COUNT + depth_of(hand, seat)]
+
+
+@kernel
+def track_actions(
+    replay: Replay,
+    moves: Array[PackedAction],
+    counts: Array[Counts],
+    rows: Array[int],
+    awards: Array[int],
+) -> int:
+    """Play a whole hand, and add each seat's play to the row of `counts` that `rows` gives it."""
+    hand, spoke, paid, raised = replay.hand, 0, 0, 0
+    for index in range(len(moves)):
+        before, could_raise, replay.position = hand.moves, hand.can_raise, index
+        if moves[index].kind == MUCK:  # a player who mucks has still been to the showdown
+            continue
+        refusal = play_actions(replay, moves, index + 1)
+        if refusal:
+            return refusal
+        if hand.moves > before:
+            move = hand.history[hand.history_length - 1]
+            count_move(counts_of(replay, counts, rows, move.seat), hand, could_raise)
+            if move.street == 0:
+                spoke |= 1 << move.seat
+                raised |= (move.kind == BET or move.kind == RAISED) << move.seat
+                paid |= raised | (move.kind == CALLED) << move.seat
+    for seat in range(hand.seats):
+        hand.won[seat] = awards[seat]
+        count_hand(counts_of(replay, counts, rows, seat), hand, seat, spoke, paid, raised)
+    return ALLOWED
+
+
+_track: Any = unchecked(track_actions)
+
+
+def track(record: HandRecord, counts: NDArray[np.int64], rows: list[int]) -> None:
+    """Add a site's hand to `counts`, whose rows are in `TRACKER_SHAPE`. `rows` are by player."""
+    assert record.site
+    records = counts.reshape(-1).view(dtype_of(Counts))
+    Referee(record).play_with(_track, records, np.array(rows), np.array(record.site.awards))
