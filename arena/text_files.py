@@ -39,6 +39,11 @@ def read_text(path: Path, max_bytes: int) -> str:
     return "".join(_decoded(path, _byte_blocks(path, max_bytes + 1, max_bytes)))
 
 
+def decode_text(path: Path, data: bytes) -> str:
+    """Return what `read_text` would, for a file that is already in memory."""
+    return "".join(_decoded(path, iter([data])))
+
+
 def read_blocks(path: Path) -> Iterator[str]:
     """Yield the text that `read_text` would return, a block at a time, from a file of any size."""
     return _decoded(path, _byte_blocks(path, BLOCK_BYTES, math.inf))

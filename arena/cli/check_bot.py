@@ -8,12 +8,15 @@ from arena.cli import options
 
 @options.with_keywords(options.LIMITS)
 def check_bot(
-    bot: Annotated[str, typer.Argument(metavar="BOT", help="Such as my_bot.py or 'cmd:./bot'.")],
+    bot: Annotated[
+        str, typer.Argument(metavar="BOT", help="A file, a folder, a zip or any other spec.")
+    ],
     config: options.Config = "sng6",
     changes: options.Changes = None,
     tournaments: Annotated[str | None, typer.Option(metavar="N", help="By default 30.")] = None,
     seed: Annotated[str | None, typer.Option(metavar="N", help="By default 0.")] = None,
     no_sandbox: options.NoSandbox = False,
+    install_requirements: options.InstallRequirements = False,
     as_json: options.Json = False,
     **limits: Any,
 ) -> None:
@@ -29,6 +32,7 @@ def check_bot(
         tournaments=tournaments,
         seed=seed,
         sandbox=not no_sandbox,
+        install_requirements=install_requirements,
         **limits,
     )
     options.print_json(asdict(check)) if as_json else print_check(check)

@@ -10,7 +10,9 @@ from arena.cli import options
 def league(
     bots: Annotated[
         list[str] | None,
-        typer.Argument(metavar="BOT...", help="From 2 to 500, such as bots/*.py or 'cmd:./bot'."),
+        typer.Argument(
+            metavar="BOT...", help="From 2 to 500, such as submissions/* or 'cmd:./bot'."
+        ),
     ] = None,
     config: Annotated[
         str | None,
@@ -29,7 +31,7 @@ def league(
     adjust: options.Adjust = False,
     stats: options.Stats = False,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Print the size of the job, and play nothing.")
+        bool, typer.Option("--dry-run", help="Only try the bots, and estimate the time.")
     ] = False,
     trusted: Annotated[
         bool, typer.Option("--trusted", help="Do not isolate the bots. Faster, and unguarded.")
@@ -38,6 +40,7 @@ def league(
     require_sandbox: Annotated[
         bool, typer.Option("--require-sandbox", help="Refuse to play if bots cannot be sandboxed.")
     ] = False,
+    install_requirements: options.InstallRequirements = False,
     resume: options.Resume = False,
     from_league: Annotated[
         str | None,
@@ -74,6 +77,8 @@ def league(
 
     size: dict[str, Any] = {"tournaments": tournaments, "trusted": trusted}
     size |= {"from_league": from_league, "top": top, "reuse": reuse}
+    size |= {"workers": workers, "adjust": adjust, "stats": stats, "sandbox": not no_sandbox}
+    size |= {"install_requirements": install_requirements, **limits}
     size["settings"] = parse_changes(changes or ())
     if require_sandbox:  # a dry run runs the entrants' code too
         require(not trusted, not no_sandbox)
@@ -88,17 +93,12 @@ def league(
             config,
             **size,
             seed=seed,
-            workers=workers,
             out=out,
             keep=keep,
-            adjust=adjust,
-            stats=stats,
-            sandbox=not no_sandbox,
             require_sandbox=require_sandbox,
             resume=resume,
             secret_seed=secret_seed,
             scheduler=scheduler,
-            **limits,
         ),
         as_json,
         print_league,

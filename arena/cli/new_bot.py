@@ -8,11 +8,13 @@ from arena.cli import options
 
 def new_bot(
     file: Annotated[
-        str, typer.Argument(metavar="FILE", help="Such as my_bot.py, my_bot.js or my_bot.c.")
+        str, typer.Argument(metavar="FILE", help="Ending in .py, .js, .c, .cpp or .java.")
     ] = "my_bot",
     language: Annotated[
         str | None,
-        typer.Option(metavar="python|python-cmd|javascript|c", help="By default, as FILE ends."),
+        typer.Option(
+            metavar="python|python-cmd|javascript|c|cpp|java", help="By default, as FILE ends."
+        ),
     ] = None,
     as_json: options.Json = False,
 ) -> None:
@@ -26,6 +28,7 @@ def new_bot(
         options.print_json(starter._asdict())
         return
     say(f"Wrote {printable(starter.file)}. Next:")
-    spec = shlex.quote(starter.spec)
-    for step in filter(None, [starter.build, f"arena check-bot {spec}", f"arena run {spec} tag"]):
+    # Any starter's file is a submission, which the arena builds for itself.
+    spec = shlex.quote(f"./{starter.file}" if starter.file.startswith("-") else starter.file)
+    for step in (f"arena check-bot {spec}", f"arena run {spec} tag"):
         say(f"  {printable(step)}")

@@ -47,6 +47,12 @@ Isolate = Annotated[
 NoSandbox = Annotated[
     bool, typer.Option("--no-sandbox", help="Isolate bots in processes, but without bubblewrap.")
 ]
+InstallRequirements = Annotated[
+    bool,
+    typer.Option(
+        "--install-requirements", help="Install each submission's requirements, as wheels only."
+    ),
+]
 
 
 def text_option(metavar: str, what: str) -> Any:

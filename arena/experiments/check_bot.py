@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,8 +17,8 @@ from arena.jobs.runner import RunOptions, prepare_job
 from arena.seats import fault_log
 from arena.seats.fault_log import Fault
 from arena.seats.isolation.limits import read_limits
-from arena.seats.isolation.load import load_entrants
-from arena.seats.lineup.player import BotLike, LineUp
+from arena.seats.lineup.player import BotLike, LineUp, split_given
+from arena.seats.lineup.submissions.submission import is_submission
 
 # Between them they shove, call down, raise small and fold, so the bot meets most kinds of spot.
 RIVALS = [f"{bot},name=house {bot}" for bot in ("tag", "maniac", "station", "allin", "rock")]
@@ -53,6 +52,7 @@ class Check:
     files: list[str]  # that a league would give it
     problems: list[Problem]
     repeatable: bool | None  # whether it plays a deal the same way twice; None if it had faults
+    build_log: str = ""
 
 
 def _played(job: Job, *batches: range) -> Outcome:
@@ -68,19 +68,24 @@ def check_bot(
     tournaments: int | str | None = None,
     seed: int | str | None = None,
     sandbox: bool = True,
+    install_requirements: bool = False,
     **limits: Any,
 ) -> Check:
     """Play a bot against house bots, isolated as in a league."""
     structure = interruptibly(lambda: load_structure(config, settings))
     count = read_int("tournaments", tournaments, 1, MAX_TOURNAMENTS, TOURNAMENTS)
-    players = load_entrants([bot, *RIVALS], True, sandbox, Path("results")).players
+    options = RunOptions(
+        1, isolate=True, sandbox=sandbox, install_requirements=install_requirements
+    )
+    # A submission that cannot be opened fails its check, where another bot is a wrong argument.
+    players = options.load_bots([bot, *RIVALS], is_submission(split_given(bot)[0])).players
     if len(players) <= len(RIVALS):
         raise InputError("that is one of the bots that yours is checked against; give your own")
     # It has one seat in every tournament.
     order = [0, *(1 + i % len(RIVALS) for i in range(structure.entrants - 1))]
     job = Job(structure, LineUp(players, order), read_seed(0 if seed is None else seed), False, 0)
     job = replace(job, limits=read_limits(limits))
-    job = prepare_job(job, RunOptions(workers=1))
+    job = prepare_job(job, options)
     outcome, name = _played(job, range(count)), players[0].name
     faults = [fault for fault in outcome.faults.log if fault.bot == name]
     problems = [
@@ -93,4 +98,5 @@ def check_bot(
         repeatable = bool(np.array_equal(again.rows, outcome.rows))
     decisions = int(outcome.rows["decisions"][outcome.rows["agent"] == 0].sum())
     files = list(players[0].bot_files.digests())
-    return Check(name, not problems, count, decisions, files, problems, repeatable)
+    build_log = job.line_up.players[0].build_log
+    return Check(name, not problems, count, decisions, files, problems, repeatable, build_log)

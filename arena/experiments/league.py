@@ -4,7 +4,7 @@ import hashlib
 import secrets
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -15,6 +15,7 @@ from arena.errors import InputError
 from arena.experiments.reuse import Reuse
 from arena.experiments.round_robin import RoundRobin, make_schedule
 from arena.experiments.season import MAX_BOTS, Bots, Season, announce_reuse
+from arena.experiments.time_estimate import estimate_time
 from arena.jobs.arguments import read_count, read_keep
 from arena.jobs.interrupts import interruptibly
 from arena.jobs.job import Job
@@ -25,7 +26,6 @@ from arena.jobs.results.manifest import Out, describe
 from arena.jobs.results.reader import Source
 from arena.jobs.runner import FixedRun, prepare_job, read_run_options
 from arena.jobs.workers.cluster import Cluster
-from arena.seats.isolation.load import load_entrants
 from arena.seats.isolation.sandbox import require
 from arena.seats.lineup.bot_files import relative_path
 from arena.seats.lineup.player import LineUp
@@ -47,6 +47,11 @@ class LeaguePlan:
     tournaments: int
     entries_each: float  # on average
     files: dict[str, list[str]]  # that each isolated bot is given
+    cannot_play: list[dict[str, str]] = field(default_factory=list)  # each `name` and `reason`
+    # From a trial of a few deals: an estimate of the time, and each bot's faults by kind.
+    seconds: float | None = None  # None if the trial was too slow to finish
+    workers: int = 1
+    faults: dict[str, dict[str, int]] = field(default_factory=dict)
 
     def __str__(self) -> str:
         design = "every combination" if self.complete else "a balanced design"
@@ -66,6 +71,7 @@ def _plan(schedule: RoundRobin, line_up: LineUp) -> LeaguePlan:
         tournaments=schedule.tournaments,
         entries_each=schedule.tournaments * schedule.seats / schedule.bots,
         files={bot.name: list(map(relative_path, bot.bot_files.paths)) for bot in isolated},
+        cannot_play=line_up.cannot_play(),
     )
 
 
@@ -95,17 +101,37 @@ def plan_league(
     *,
     settings: Mapping[str, Any] | None = None,
     tournaments: int | str | None = None,
+    workers: int | str | None = None,
+    adjust: bool = False,
+    stats: bool = False,
     trusted: bool = False,
+    sandbox: bool = True,
+    install_requirements: bool = False,
     from_league: Source | None = None,
     top: int | str | None = None,
     reuse: Source | None = None,
+    **limits: Any,
 ) -> LeaguePlan:
-    """Return the size of the league that these arguments would play."""
+    """Return the size and the likely duration of a league, and the bots that would sit out.
+
+    Each bot is built and started, and plays a few deals, under the league's own limits. Nothing is
+    stored, and the deals are not the league's. The arguments are those of `league`.
+    """
     season = Season(from_league, top, reuse)
-    structure = season.structure(config, settings)
-    load = partial(load_entrants, isolate=not trusted, sandbox=True, results=Path("results"))
-    line_up = season.line_up(bots, structure, load)
-    return _plan(_schedule(structure, line_up, season.budget(tournaments), seed=0), line_up)
+    structure = interruptibly(lambda: season.structure(config, settings))
+    run_options = read_run_options(workers, None, False, False, False, not trusted, sandbox)
+    run_options = replace(run_options, install_requirements=bool(install_requirements))
+    line_up = season.line_up(bots, structure, partial(run_options.load_bots, forgive=True))
+    schedule = _schedule(structure, line_up, season.budget(tournaments), seed=0)
+    job = Job(structure, line_up, 0, False, 0, schedule, season.limits(limits))
+    job = prepare_job(replace(job, adjust=bool(adjust), track=bool(stats)), run_options)
+    estimate = interruptibly(lambda: estimate_time(job, schedule.tournaments, run_options.workers))
+    return replace(
+        _plan(schedule, job.line_up),
+        seconds=estimate.seconds,
+        workers=run_options.workers,
+        faults=estimate.faults,
+    )
 
 
 def seed_hash(salt: str, seed: int) -> str:
@@ -138,6 +164,7 @@ class LeagueRun(FixedRun):
     def result(self, status: str) -> LeagueResult:
         figures = vars(super().result(status))
         figures |= {key: self.description[key] for key in ("salt", "seed_hash", "secret_seed")}
+        figures["cannot_play"] = self.description["cannot_play"]
         figures["reused"] = self.reuse.count(self.tally.tournaments) if self.reuse else 0
         figures["agents"], figures["head_to_head"] = self.tally.standings(figures["agents"])
         ranked = LeagueResult(**figures)
@@ -161,6 +188,7 @@ def league(
     trusted: bool = False,
     sandbox: bool = True,
     require_sandbox: bool = False,
+    install_requirements: bool = False,
     resume: bool = False,
     from_league: Source | None = None,
     top: int | str | None = None,
@@ -176,20 +204,23 @@ def league(
     tournaments: the budget. It is rounded down to whole rounds, but up if a bot would not play.
     trusted: let Python and compiled bots run in our own processes, which is faster.
     require_sandbox: raise an InputError, instead of warning, if bots cannot be sandboxed.
+    install_requirements: install each submission's requirements, as wheels only, for it alone.
     from_league, top: a finished league, and how many of its best bots play in this one.
     reuse: an earlier league, whose seed is used. Its tournaments between unchanged bots are not
         played again. This is fair only if that seed has stayed secret.
     secret_seed: keep the seed out of all that is printed or published. By default, it is secret if
         it was in the league that is resumed or reused.
-    The other arguments are those of `arena.run`. A fault never stops a league.
+    The other arguments are those of `arena.run`. A fault never stops a league, and an entrant that
+    cannot be unpacked, built or loaded sits out.
     """
     if require_sandbox:
         require(not trusted, sandbox)
     season = Season(from_league, top, reuse)
     structure = interruptibly(lambda: season.structure(config, settings))
     run_options = read_run_options(workers, scheduler, out, resume, progress, not trusted, sandbox)
+    run_options = replace(run_options, install_requirements=bool(install_requirements))
     seed, tournaments = run_options.seed(season.seed(seed)), season.budget(tournaments)
-    line_up = season.line_up(bots, structure, run_options.load_bots)
+    line_up = season.line_up(bots, structure, partial(run_options.load_bots, forgive=True))
     schedule = _schedule(structure, line_up, tournaments, seed)
     kept = read_keep(keep, structure, schedule.tournaments)
     job = Job(

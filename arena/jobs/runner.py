@@ -41,6 +41,7 @@ class RunOptions:
     progress: bool = False
     isolate: bool = False
     sandbox: bool = True
+    install_requirements: bool = False
 
     @property
     def private_folder(self) -> Path:
@@ -56,9 +57,15 @@ class RunOptions:
         """Return the given seed, or else that of the job to resume, or else a new one."""
         return read_seed(self.earlier.get("seed") if given is None else given)
 
-    def load_bots(self, bots: BotLike | Iterable[BotLike]) -> LineUp:
-        """Load bots, isolated if that was asked for."""
-        return load_entrants(bots, self.isolate, self.sandbox, self.private_folder)
+    def load_bots(self, bots: BotLike | Iterable[BotLike], forgive: bool = False) -> LineUp:
+        """Load bots, isolated if that was asked for. With `forgive`, a broken one sits out."""
+        if self.install_requirements and self.scheduler is not None:
+            raise InputError(
+                "--install-requirements installs on this machine alone; on a cluster, install "
+                "the entrants' packages on every worker instead"
+            )
+        options = {"forgive": forgive, "install_requirements": self.install_requirements}
+        return load_entrants(bots, self.isolate, self.sandbox, self.private_folder, **options)
 
 
 def read_run_options(

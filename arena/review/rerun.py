@@ -21,7 +21,9 @@ from arena.seats.isolation.limits import read_limits
 from arena.seats.isolation.load import load_entrants
 from arena.seats.lineup.bot_files import still_has_digest
 from arena.seats.lineup.chart_bot import base_source, with_stored_charts
+from arena.seats.lineup.player import LineUp, player_that_sits_out
 from arena.seats.lineup.spec import COMMAND_PREFIXES
+from arena.seats.lineup.submissions.submission import is_submission
 
 SIGNS_OF_PLAY = ("faults", "vpip_hands", "later_raises", "later_calls")  # columns of the entries
 
@@ -115,8 +117,10 @@ def seatings(folder: ResultFolder, numbers: Sequence[int], entries: int) -> Iter
 
 def was_isolated(folder: ResultFolder) -> bool:
     """Say whether the run isolated its bots. A program has a process even if it did not."""
-    specs = [str(folder.specs[name]) for name in folder.summary["isolated"]]
-    programs = [base_source(spec).startswith(COMMAND_PREFIXES) for spec in specs]
+    # A bot that could not be loaded is listed as isolated, whatever was asked for.
+    names = set(folder.summary["isolated"]) - set(folder.cannot_play)
+    sources = [base_source(str(folder.specs[name])) for name in names]
+    programs = [each.startswith(COMMAND_PREFIXES) or is_submission(each) for each in sources]
     return bool(folder.summary["sandbox"]) or not all(programs)
 
 
@@ -125,6 +129,7 @@ def _changes(folder: ResultFolder, job: Job) -> dict[int, list[str]]:
     changes = {}
     for index, player in enumerate(job.line_up.players):
         then, now = folder.summary["bot_files"][player.name], player.bot_files.digests()
+        then = {} if player.name in folder.cannot_play else then
         files = [
             file
             for file, digest in then.items()
@@ -148,6 +153,24 @@ def _specs(folder: ResultFolder) -> list[dict[str, Any]]:
     return [bot | {"name": str(i)} for i, bot in enumerate(bots)]
 
 
+def _line_up(folder: ResultFolder, bots: list[Any], isolate: bool, sandbox: bool) -> LineUp:
+    """Load a folder's bots. One that could not play sits out again, even if it has been mended."""
+    out = folder.cannot_play
+    able = [bot for bot, name in zip(bots, folder.names, strict=True) if name not in out]
+    install = bool(folder.summary.get("installed_requirements"))
+    loaded = iter(
+        load_entrants(able, isolate, sandbox, folder.path, install_requirements=install).players
+        if able
+        else ()
+    )
+    players = [
+        player_that_sits_out(str(spec), name, out[name]) if name in out else next(loaded)
+        for name, spec in folder.specs.items()
+    ]
+    named = [replace(bot, name=name) for bot, name in zip(players, folder.names, strict=True)]
+    return LineUp(named, list(range(len(named))))
+
+
 class Rerun:
     """A folder's bots, loaded as it loaded them: any that were isolated are so again."""
 
@@ -165,9 +188,7 @@ class Rerun:
                 if bot["sat_out_from"] is not None
             }
         try:
-            line_up = load_entrants(bots, isolate, sandbox, folder.path)
-            named = zip(line_up.players, folder.names, strict=True)
-            line_up = replace(line_up, players=[replace(bot, name=name) for bot, name in named])
+            line_up = _line_up(folder, bots, isolate, sandbox)
             job = Job(folder.structure, line_up, folder.seed, False, 0, limits=limits)
             self.job = prepare_job(job, self.run_options)
         except InputError as error:

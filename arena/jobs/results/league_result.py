@@ -4,7 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +46,8 @@ class LeagueResult(RunResult):
     # and `edge`, the row's ROI (or big blinds a hundred) less the column's in those tournaments.
     head_to_head: dict[str, Any]
     reused: int = 0  # tournaments that were taken from an earlier league
+    # The `name` and `reason` of each bot that could not be unpacked, built or started.
+    cannot_play: list[dict[str, str]] = field(default_factory=list)
     secret_seed: bool = False  # the seed and salt are kept out of all that is printed or published
 
     @property

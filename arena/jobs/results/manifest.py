@@ -43,6 +43,10 @@ def describe(command: str, job: Job, numbers: range, **more: Any) -> dict[str, A
         "cannot_play": job.line_up.cannot_play(),
         "build_logs": {bot.name: bot.build_log for bot in job.line_up.players if bot.build_log},
         **({"charts": charts} if charts else {}),
+        "installed_requirements": [
+            p.name for p in players if p.is_process and p.bot.installs_requirements
+        ]
+        or None,
         "seed": str(job.seed),
         "first": numbers.start,
         "planned": len(numbers),

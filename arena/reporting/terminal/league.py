@@ -28,13 +28,32 @@ def _file_list(files: list[str]) -> str:
     return printable(", ".join(files[:MAX_FILES]) + more) or "none"
 
 
+def _duration(seconds: float) -> str:
+    for unit, size in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:,.0f} {unit}"
+    return f"{max(seconds, 2):.0f} seconds"
+
+
 def print_plan(plan: LeaguePlan) -> None:
-    """Print what a league would play, and which files each bot would get."""
+    """Print what a league would play, for how long, and what each bot would get or do wrong."""
     say(str(plan))
+    if plan.seconds is None:
+        say("The bots are too slow for an estimate: one deal each took more than a minute.")
+    else:
+        workers = f"{plan.workers} worker{'s' * (plan.workers > 1)}"
+        say(f"It should take about {_duration(plan.seconds)} with {workers}.")
     if plan.files:
         say()
         rows = [[name, _file_list(files)] for name, files in plan.files.items()]
         print_table(["Bot", "The files that it gets"], rows, left=2)
+    if plan.cannot_play or plan.faults:
+        say()
+    for bot in plan.cannot_play:
+        say(f"{bot['name']} would sit out: {bot['reason']}")
+    for name, kinds in plan.faults.items():
+        counts = ", ".join(f"{kind} {count:,}" for kind, count in kinds.items())
+        say(f"{name} had faults in a trial ({counts}); `arena check-bot` shows them.")
 
 
 def print_league(result: LeagueResult) -> None:
@@ -69,6 +88,8 @@ def print_check(check: Check) -> None:
     """Print each problem that the check of a bot found, with advice."""
     say(f"{check.name}: {check.decisions:,} decisions in {check.tournaments:,} tournaments")
     say(f"Its files: {_file_list(check.files)}")
+    if check.build_log:
+        say(f"Its build:\n{indent(check.build_log.rstrip(), '  ')}")
     for problem in check.problems:
         say(f"\n{problem.kind} ({problem.count:,})", style="bold red")
         if fault := problem.first:

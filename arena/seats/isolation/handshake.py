@@ -1,6 +1,7 @@
 """Starting a bot's process; and doing so once before play, to learn what the bot needs."""
 
 import sys
+import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -9,6 +10,7 @@ from arena.config.structure import Structure
 from arena.errors import InputError
 from arena.history.acpc import game_file
 from arena.seats.fault_log import START_UP, TIMEOUT
+from arena.seats.isolation.build import built
 from arena.seats.isolation.limits import Limits
 from arena.seats.isolation.open_files import check_open_files
 from arena.seats.isolation.process import BotProcess
@@ -16,7 +18,13 @@ from arena.seats.isolation.protocols.acpc import AcpcProtocol
 from arena.seats.isolation.protocols.base import BotProtocol
 from arena.seats.isolation.protocols.json_lines import JsonProtocol
 from arena.seats.isolation.protocols.python import PythonProtocol
-from arena.seats.lineup.player import LineUp, Player
+from arena.seats.lineup.player import (
+    LineUp,
+    Player,
+    path_handed_in,
+    player_that_sits_out,
+    sets_params,
+)
 from arena.seats.lineup.program import ACPC, JSON_LINES, PYTHON, BotFailure, Program
 from arena.seats.lineup.registry import find, policy_file
 from arena.wording import printable
@@ -49,23 +57,43 @@ def handshake(process: BotProcess, protocol: BotProtocol, probe: bool = False) -
         process.reset_allowance(allowance)
 
 
-def _probe(player: Player, structure: Structure, limits: Limits) -> Player:
-    """Start a bot once, and record in its Program what it needs or why it failed."""
+def _failed(player: Player, reason: str, stderr: str = "") -> Player:
+    program = player.bot
+    if program.requirements and not program.installs_requirements:
+        if "No module named" in reason + stderr:
+            reason += " Its requirements are installed only with --install-requirements."
+    return replace(player, bot=replace(program, failure=(reason, stderr)))
+
+
+def _probe(player: Player, structure: Structure, limits: Limits, strict: bool) -> Player:
+    """Build a bot and start it once, and record in its Program what it needs or why it failed."""
     if not player.is_process:
+        return player
+    player = replace(player, bot=built(player.bot, limits))
+    if player.bot.failure:
         return player
     process, protocol = launch(player, structure, limits, lambda: False)
     try:
-        program = handshake(process, protocol, probe=True)
+        return replace(player, bot=handshake(process, protocol, probe=True))
     except BotFailure as failure:
-        program = replace(player.bot, failure=(failure.detail, process.stderr()))
+        return _failed(player, failure.detail, process.stderr())
+    except InputError as error:  # its file has no bot, or the bot has no such parameter
+        if strict or not _answers_for_itself(player):
+            raise
+        return _failed(player, f"{str(error).removeprefix(f'{player.name}: ')}.")
     finally:
         process.close()
-    return replace(player, bot=program)
+
+
+def _answers_for_itself(player: Player) -> bool:
+    """Return whether a bot is a file or a folder that its spec adds no parameter to."""
+    is_file = player.spec is not None and path_handed_in(player.spec) is not None
+    return is_file and not sets_params(str(player.spec))
 
 
 def _with_helpers(player: Player) -> Player:
     """Compile the helpers that a bot names here, since a sandbox's cache does not last."""
-    if not player.is_process or player.bot.protocol != PYTHON:
+    if not player.is_process or player.bot.protocol != PYTHON or player.bot.failure:
         return player
     from arena.seats.isolation.preload import preload
 
@@ -74,11 +102,29 @@ def _with_helpers(player: Player) -> Player:
 
 
 def _check_fit(player: Player, structure: Structure) -> None:
-    """Check that a policy suits the structure. An isolated one's file is safe to read here."""
-    if player.is_process and player.bot.protocol == PYTHON:
-        source = player.bot.source_under("")
-        player = replace(player, bot=find(source)[0]) if policy_file(source) else player
+    """Check that a bot suits the structure. An isolated policy's file is safe to read here."""
+    program = player.bot if player.is_process else None
+    if program and program.protocol == ACPC:
+        game_file(structure)  # which refuses a game that ACPC cannot express
+    if program and program.protocol == PYTHON and policy_file(program.source_under("")):
+        with tempfile.TemporaryDirectory() as root:
+            if program.submission:
+                program.bot_files.unpack(root)
+            policy = find(program.source_under(root if program.submission else ""))[0]
+        player = replace(player, bot=policy)
     player.check_fit(structure)
+
+
+def _if_it_fits(player: Player, structure: Structure, strict: bool) -> Player:
+    """Return the player; or, if it cannot play this structure, one that sits out in its place."""
+    try:
+        _check_fit(player, structure)
+    except InputError as error:
+        if strict or not _answers_for_itself(player):
+            raise
+        out = player_that_sits_out(str(player.spec), player.name, f"{error}.")
+        return replace(out, name=player.name, bot_files=player.bot_files)
+    return player
 
 
 def probe_bots(
@@ -88,13 +134,11 @@ def probe_bots(
 
     A bot that cannot start is an error if `strict`. Otherwise it will sit out.
     """
-    for player in line_up.players:
-        _check_fit(player, structure)
+    players = [_if_it_fits(player, structure, strict) for player in line_up.players]
+    line_up = replace(line_up, players=players)
     programs = [player.bot for player in line_up.players if player.is_process]
     if not programs:
         return line_up
-    if any(program.protocol == ACPC for program in programs):
-        game_file(structure)  # which refuses a game that ACPC cannot express
     seats = structure.entrants * len(programs) // len(line_up.players)
     if seats > MAX_SEATS:
         raise InputError(
@@ -104,12 +148,9 @@ def probe_bots(
     check_open_files(line_up, structure)
     players = [_with_helpers(player) for player in line_up.players]
     with ThreadPoolExecutor(workers) as pool:
-        players = list(pool.map(lambda player: _probe(player, structure, limits), players))
+        players = list(pool.map(lambda player: _probe(player, structure, limits, strict), players))
     for player in players:
-        if player.is_process and player.bot.failure:
-            detail, stderr = player.bot.failure
-            last_line = f" It said: {stderr.strip().splitlines()[-1]}" if stderr.strip() else ""
-            reason = " ".join(f"{detail}{last_line}".split())
+        if reason := player.why_it_cannot_play:
             if strict:
                 raise InputError(f"the bot {player.name!r} cannot start: {reason}")
             text = f"Warning: the bot {player.name!r} cannot start, and sits out: {reason}"

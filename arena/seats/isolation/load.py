@@ -12,14 +12,24 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Iterable
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.errors import InputError, brief, did_you_mean, unknown
 from arena.seats.isolation import sandbox as sandboxes
-from arena.seats.lineup.bot_files import BotFiles, find_bot_files, path_under, read_bot_file
+from arena.seats.lineup.bot_files import (
+    BotFiles,
+    beside_main_file,
+    find_bot_files,
+    path_under,
+    read_bot_file,
+    relative_path,
+)
 from arena.seats.lineup.chart_bot import Chart
 from arena.seats.lineup.kinds import is_compiled, is_data
 from arena.seats.lineup.player import (
@@ -30,12 +40,34 @@ from arena.seats.lineup.player import (
     listed,
     load_player,
     named_player,
+    path_handed_in,
+    player_that_sits_out,
+    sets_params,
     split_charts,
     split_given,
+    submitted_player,
 )
 from arena.seats.lineup.program import ACPC, PYTHON, Program
-from arena.seats.lineup.registry import NPZ, find, is_chart_file, locate, policy_file
+from arena.seats.lineup.registry import (
+    FILE,
+    NPZ,
+    LoadError,
+    NotABot,
+    find,
+    locate,
+    policy_file,
+)
 from arena.seats.lineup.spec import COMMAND_PREFIXES, parse_spec, spec_text
+from arena.seats.lineup.submissions.in_process import find_in
+from arena.seats.lineup.submissions.submission import (
+    Submission,
+    is_submission,
+    open_submission,
+    submission_path,
+    team_name,
+)
+from arena.seats.lineup.submissions.unpack import is_clutter
+from arena.wording import printable
 
 HOUSE = "arena_agents"
 JOB_FOLDER = "arena-job-"  # starts the name of the folder that a worker unpacks bots in
@@ -44,7 +76,7 @@ JOB_FOLDER = "arena-job-"  # starts the name of the folder that a worker unpacks
 class Origin(NamedTuple):
     """What is known of a bot without running it."""
 
-    program: Program | None  # None for a house bot, or for a policy that is only numbers
+    program: Program | None  # None for a house bot, a submission, or a policy that is only numbers
     short_name: str
     mains: list[Path]  # its main files or folders
 
@@ -124,6 +156,9 @@ def _origin(source: Any) -> Origin:
         return Origin(None if house else Program(PYTHON), name, [])
     if source.startswith(COMMAND_PREFIXES):
         return _of_command(source)
+    if is_submission(source):
+        path = submission_path(source)
+        return Origin(None, team_name(path), [path])
     home, name, short_name = locate(source)
     if isinstance(home, str):
         return _of_module(source, home, name, short_name)
@@ -164,6 +199,22 @@ def _pickled(bot: Any) -> bytes:
             cloudpickle.unregister_pickle_by_value(module)
 
 
+class CannotIsolate(InputError):
+    """This system cannot give a bot a process, which is no entrant's fault."""
+
+
+def _check_can_fork(protocol: str) -> None:
+    if not hasattr(os, "fork"):
+        advice = "use --trusted" if protocol == PYTHON else "on Windows, use WSL"
+        raise CannotIsolate(f"bots in processes of their own need Linux or macOS; {advice}")
+
+
+def _check_program_params(protocol: str, short_name: str, params: dict[str, Any]) -> None:
+    for key in params if protocol != PYTHON else ():
+        if key not in ("name", "stream"):
+            raise unknown(f"parameter of {short_name}:", key, ["name", "stream"])
+
+
 def _load(
     given: BotLike, origin: Origin, bot_files: BotFiles, isolate: bool, **sandbox_options: Any
 ) -> Player:
@@ -176,12 +227,10 @@ def _load(
         bot_files = replace(bot_files, source=_source_text(source, whole_module=isolate))
     if program.protocol == PYTHON and not isolate:
         return replace(load_player(given), bot_files=bot_files)
-    if not hasattr(os, "fork"):
-        advice = "use --trusted" if program.protocol == PYTHON else "on Windows, use WSL"
-        raise InputError(f"bots in processes of their own need Linux or macOS; {advice}")
-    for key in params if program.protocol != PYTHON else ():
-        if key not in ("name", "stream"):
-            raise unknown(f"parameter of {origin.short_name}:", key, ["name", "stream"])
+    _check_can_fork(program.protocol)
+    _check_program_params(program.protocol, origin.short_name, params)
+    if program.protocol == PYTHON and bot_files.paths and FILE.fullmatch(str(source)):
+        bot_files = bot_files if sets_params(given) else beside_main_file(bot_files)
     bot_files = bot_files.loaded() if isolate else bot_files
     program = replace(program, bot_files=bot_files, in_place=not isolate, **sandbox_options)
     if spec is None:
@@ -189,32 +238,154 @@ def _load(
     return replace(named_player(program, origin.short_name, params, spec), bot_files=bot_files)
 
 
+def _load_submission(
+    given: BotLike, submission: Submission, team: str, install: bool, **sandbox_options: Any
+) -> Player:
+    """Load a submission. Trusted or not, its code gets a process, which starts among its files."""
+    source, params = split_given(given)
+    recipe = submission.recipe
+    if not submission.has_own_code or not (hasattr(os, "fork") or sandbox_options["sandbox"]):
+        bot, inside = find_in(submission)
+        return submitted_player(bot, submission, team, given, inside)
+    _check_can_fork(recipe.protocol)
+    _check_program_params(recipe.protocol, team, params)
+    program = Program(
+        recipe.protocol,
+        (submission.python_source(),) if recipe.protocol == PYTHON else recipe.words,
+        bot_files=submission.bot_files,
+        import_folder=submission.import_folder,
+        submission=str(submission_path(source)),
+        build=recipe.build,
+        requirements=submission.requirements,
+        installs_requirements=install and bool(submission.requirements),
+        **sandbox_options,
+    )
+    return submitted_player(program, submission, team, given)
+
+
+@dataclass
+class _Entrant:
+    """One bot of a line-up, on its way from a spec to a Player."""
+
+    given: BotLike
+    path: Path | None  # of the file or folder that was handed in, if there is one
+    base: BotLike = ""  # without its charts
+    add_charts: Callable[[Player], Player] = lambda player: player
+    origin: Origin = field(default_factory=lambda: Origin(None, "", []))
+    submission: Submission | None = None
+    error: InputError | None = None  # why it sits out
+
+    @property
+    def short_name(self) -> str:
+        return self.origin.short_name or (team_name(self.path) if self.path else "")
+
+    @contextmanager
+    def step(self, forgive: bool) -> Iterator[None]:
+        """Do one step of loading. With `forgive`, keep an error that is its team's to put right."""
+        try:
+            yield
+        except InputError as error:
+            source = split_given(self.given)[0]
+            was_opened = self.submission is not None or not is_submission(source)
+            theirs = isinstance(error, LoadError) or not was_opened or not sets_params(self.given)
+            if not (forgive and self.path and theirs) or isinstance(error, CannotIsolate):
+                names_it = was_opened or str(source) in str(error)
+                raise (error if names_it else InputError(f"{source}: {error}")) from None
+            self.error = error
+
+    def locate(self) -> None:
+        self.base, self.add_charts = split_charts(self.given)
+        self.origin = _origin(split_given(self.base)[0])
+
+    def open(self, all_mains: set[Path]) -> None:
+        if is_submission(split_given(self.base)[0]):
+            self.submission = open_submission(self.origin.mains[0], all_mains)
+
+
+def _team_names(entrants: list[_Entrant]) -> list[str]:
+    """Return each entrant's short name. One from a `bot.toml` holds only if no rival has it."""
+    chosen = [each.submission.chosen_name if each.submission else "" for each in entrants]
+    claims: dict[str, set[Path | None]] = defaultdict(set)
+    for each, name in zip(entrants, chosen, strict=True):
+        source, params = split_given(each.given)
+        for claim in (name, each.short_name, source, params.get("name")):
+            claims[str(claim).casefold()].add(each.path)
+    return [
+        name if name and len(claims[name.casefold()]) == 1 else each.short_name
+        for each, name in zip(entrants, chosen, strict=True)
+    ]
+
+
+def _without_bystanders(entrants: list[_Entrant], taken: set[str]) -> list[_Entrant]:
+    """Leave out what a pattern such as `submissions/*` finds besides entrants.
+
+    That is clutter, a README, and data that a bot names, which is among the `taken` paths.
+    """
+    kept = []
+    for each in entrants:
+        name = each.path.name if each.path else ""
+        is_readme = name.lower().partition(".")[0] == "readme"
+        if each.error and (is_clutter(name) or is_readme or str(each.path) in taken):
+            note = f"note: {relative_path(str(each.path))} is not an entrant, and is left out"
+            print(printable(note), file=sys.stderr)
+        else:
+            kept.append(each)
+    # Without two bots, a file that is no kind of bot is a slip in the command.
+    strays = [each.error for each in kept if isinstance(each.error, NotABot)]
+    if strays and len(kept) - len(strays) < 2:
+        raise strays[0]
+    return kept
+
+
 def load_entrants(
-    bots: BotLike | Iterable[BotLike], isolate: bool, sandbox: bool, results: Path
+    bots: BotLike | Iterable[BotLike],
+    isolate: bool,
+    sandbox: bool,
+    results: Path,
+    *,
+    forgive: bool = False,
+    install_requirements: bool = False,
 ) -> LineUp:
     """Load a line-up, deciding which bots get processes of their own.
 
-    `cmd:` and `acpc:` bots always do. With `isolate`, so do all but house bots and `.npz` policies.
+    Submissions, `cmd:` and `acpc:` bots always do. With `isolate`, so do all but house bots and
+    `.npz` policies. With `forgive`, a file or folder that cannot be loaded sits out.
     """
-    entrants = listed(bots)
-    given, add_charts = zip(*map(split_charts, entrants), strict=True)
-    origins = [_origin(split_given(bot)[0]) for bot in given]
-    mains = {path for origin in origins for path in origin.mains}
-    sources = (split_given(bot)[0] for bot in entrants)
-    mains |= {_absolute(s) for s in sources if isinstance(s, str) and is_chart_file(s)}
+    entrants = [_Entrant(bot, path_handed_in(bot)) for bot in listed(bots)]
+    for each in entrants:
+        with each.step(forgive):
+            each.locate()
+    mains = {path for each in entrants for path in each.origin.mains}
+    mains |= {each.path for each in entrants if each.path and not each.error}
     private = {results, Path.cwd(), *mains, *(path.parent for path in mains)}
-    sandbox_options = {
+    options = {
         "sandbox": isolate and sandbox,
         "private": tuple(sorted({os.path.realpath(path) for path in private})),
     }
-    files_by_mains = {
-        key: find_bot_files(key, mains) for key in {tuple(origin.mains) for origin in origins}
-    }
-    players = [
-        _load(bot, origin, files_by_mains[tuple(origin.mains)], isolate, **sandbox_options)
-        for bot, origin in zip(given, origins, strict=True)
-    ]
-    return line_up_of([add(player) for add, player in zip(add_charts, players, strict=True)])
+    files_of = cache(lambda own_mains: find_bot_files(own_mains, mains))
+    players: dict[int, Player] = {}
+    for each in (each for each in entrants if not each.error):
+        with each.step(forgive):
+            each.open(mains)
+    for each, team in zip(entrants, _team_names(entrants), strict=True):
+        with each.step(forgive):
+            if each.submission:
+                player = _load_submission(
+                    each.base, each.submission, team, install_requirements, **options
+                )
+            elif not each.error:
+                files = files_of(tuple(each.origin.mains))
+                player = _load(each.base, each.origin, files, isolate, **options)
+            if not each.error:
+                players[id(each)] = each.add_charts(player)
+    taken = {path for player in players.values() for path in player.bot_files.paths}
+    return line_up_of(
+        [
+            players.get(id(each))
+            or player_that_sits_out(each.given, each.short_name, f"{each.error}.")
+            for each in _without_bystanders(entrants, taken)
+        ]
+    )
 
 
 class PackedBot(NamedTuple):

@@ -20,6 +20,7 @@ MAX_BYTES, MAX_FILES = 512 * 2**20, 20_000
 MAX_SCANNED = 2**20  # bytes of a file in which to look for names
 MAX_NAME = 200  # characters in a string that could name a file
 SOURCES = ("", ".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".pl", ".lua", ".r", ".jl")
+SOURCES += (".c", ".cpp", ".cc", ".cxx", ".h", ".hpp", ".java")
 FOREIGN_FOLDER_MARKS = ("run.json", "pyvenv.cfg")  # mark a result folder and a virtual environment
 
 _QUOTED = re.compile(r"""(?=["'`]([^"'`\n\0]{1,200})["'`])""")
@@ -56,8 +57,8 @@ class BotFiles:
     working_folder: str = ""
     contents: dict[str, bytes] = field(default_factory=dict, compare=False, repr=False)
     runnable: frozenset[str] = frozenset()
-    # A submission's files all lie in its working folder, and each of its processes starts in a
-    # fresh copy of that, which it may write to. The folder need not exist on any disk.
+    named_from: str = ""  # where its spec's path starts, if that is not its working folder
+    # A submission's files are always loaded, and their paths need not exist on any disk.
     is_submission: bool = False
     # A submission's digests, taken before it was built.
     handed_in: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
@@ -92,7 +93,9 @@ class BotFiles:
         return os.path.normpath(os.path.join(self.working_folder, name)) in self.paths
 
     def python_sources(self) -> list[str | bytes]:
-        code = (data for path, data in self.contents.items() if path.endswith(".py"))
+        code = [data for path, data in self.contents.items() if path.endswith(".py")]
+        if any(b"estimate_hole_card_win_rate" in data for data in code):  # of PyPokerEngine
+            code.append(b"from arena import equity")
         network = any(path.lower().endswith(".onnx") for path in self.paths)  # it plays as one
         return ["BatchedAgent" * network, dedent(self.source), *code]
 
@@ -113,7 +116,7 @@ class BotFiles:
                     digest = _digest(Path(path).read_bytes())
             except OSError:
                 continue
-            digests[relative_path(path, self.working_folder)] = digest
+            digests[relative_path(path, self.named_from or self.working_folder)] = digest
         return digests
 
 
@@ -187,6 +190,8 @@ def _names_in(path: Path) -> Iterator[str]:
         for name in _QUOTED.findall(text):
             yield from (name, name + path.suffix)
         yield from (word.lstrip("/") for word in _WORD.findall(text) if "." in word)
+        for header in re.findall(r'#\s*include\s*"([^"\n]+)\.h(?:pp)?"', text):
+            yield from (f"{header}.c", f"{header}.cpp")
         if path.suffix.endswith("js"):
             yield from ("package.json", "node_modules")
 
@@ -240,6 +245,19 @@ class _Search:
                 places = {path.parent, Path.cwd()}
                 named = [Path(os.path.normpath(p / name)) for name in names for p in sorted(places)]
             waiting += [p for p in named if os.path.exists(p) and self.may_have(p)]
+
+
+def beside_main_file(files: BotFiles) -> BotFiles:
+    """Move the working folder to that of the main file, where the bot's author ran it.
+
+    It stays where it is if the bot's code has a path that leads from there to its own folder.
+    """
+    home = os.path.dirname(files.paths[0])
+    first_step = Path(relative_path(home, files.working_folder), "file").parts[0]
+    for path in files.paths:
+        if any(Path(name).parts[:1] == (first_step,) for name in _names_in(Path(path))):
+            return files
+    return replace(files, working_folder=home, named_from=files.working_folder)
 
 
 def find_bot_files(mains: Iterable[Path], all_mains: set[Path]) -> BotFiles:

@@ -3,6 +3,7 @@
 import copy
 import hashlib
 import os
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -22,9 +23,26 @@ from arena.seats.lineup.bot_files import BotFiles, relative_path
 from arena.seats.lineup.chart_bot import Chart, ChartBot, ChartSpec, is_chart
 from arena.seats.lineup.compiled import CompiledBot
 from arena.seats.lineup.kinds import is_data
-from arena.seats.lineup.program import ACPC, Program
-from arena.seats.lineup.registry import FILE, checked_params, find, is_bot, is_house, policy_file
+from arena.seats.lineup.program import ACPC, PYTHON, Program
+from arena.seats.lineup.registry import (
+    FILE,
+    checked_params,
+    find,
+    installed,
+    is_bot,
+    is_house,
+    policy_file,
+)
 from arena.seats.lineup.spec import COMMAND_PREFIXES, parse_spec, spec_text
+from arena.seats.lineup.submissions.in_process import find_in
+from arena.seats.lineup.submissions.submission import (
+    Submission,
+    is_submission,
+    open_submission,
+    submission_path,
+    team_name,
+)
+from arena.wording import printable
 
 BotLike = str | os.PathLike[str] | Mapping[str, Any] | type[Agent] | Agent | CompiledBot
 
@@ -46,6 +64,9 @@ class Player:
     # Rules that decide before the bot is asked. `bot` and `params` are then the base's, except that
     # a compiled base is wrapped in a ChartBot.
     chart: Chart | None = None
+    source_inside: str = field(
+        default="", compare=False
+    )  # a submission's bot, if it is loaded here
 
     @property
     def base(self) -> "Player":
@@ -89,8 +110,12 @@ class Player:
     @property
     def why_it_cannot_play(self) -> str | None:
         """One line that says why it could not be unpacked, built or started; None if it could."""
-        failure = self.bot.failure if self.is_process else None
-        return " ".join(failure[0].split()) if failure else None
+        if not self.is_process or not self.bot.failure:
+            return None
+        detail, stderr = self.bot.failure
+        lines = stderr.strip().splitlines()
+        said = [line for line in lines if re.match(r"[\w. ]*(Error|Exception)\b", line)] or lines
+        return printable(" ".join((f"{detail} It said: {said[-1]}" if said else detail).split()))
 
     @property
     def build_log(self) -> str:
@@ -118,7 +143,16 @@ class Player:
             source = os.path.basename(source)
         params = sorted((key, repr(value)) for key, value in self.params.items())
         can_play = self.why_it_cannot_play is None
-        facts = (arena.__version__, source, sorted(files.items()), params, self.stream, can_play)
+        installs = self.is_process and self.bot.installs_requirements
+        facts = (
+            arena.__version__,
+            source,
+            sorted(files.items()),
+            params,
+            self.stream,
+            can_play,
+            installs,
+        )
         return hashlib.sha256(ascii(facts).encode()).hexdigest()
 
     def defines(self, method: str) -> bool:
@@ -166,12 +200,15 @@ class Player:
         if self.spec is not None and not self.is_process and not is_data(self.bot):
             # A user's compiled bot goes too, with the values that its globals have here.
             state = {"bot": self.bot} if self.is_compiled and not self.bot.trusted else None
-            return _reload_player, (self.name, self.spec, self.params, self.stream), state
+            source = self.source_inside or parse_spec(self.spec).source
+            return _reload_player, (self.name, self.spec, self.params, self.stream, source), state
         return Player, (self.name, self.bot, self.params, self.stream, self.spec)
 
 
-def _reload_player(name: str, spec: str, params: dict[str, Any], stream: int) -> Player:
-    return Player(name, find(parse_spec(spec).source)[0], params, stream, spec)
+def _reload_player(
+    name: str, spec: str, params: dict[str, Any], stream: int, source: str
+) -> Player:
+    return Player(name, find(source)[0], params, stream, spec)
 
 
 def split_given(given: BotLike) -> tuple[Any, dict[str, Any]]:
@@ -189,6 +226,20 @@ def split_given(given: BotLike) -> tuple[Any, dict[str, Any]]:
     if not is_bot(bot) and not isinstance(bot, ChartFile):
         raise InputError(f"{brief(bot)} is not a bot; give a spec, an Agent or a compiled bot")
     return bot, params
+
+
+def path_handed_in(given: BotLike) -> Path | None:
+    """Return the absolute path of the file or folder that a spec names, if there is one."""
+    source = split_given(given)[0]
+    if not isinstance(source, str) or source.lower() in installed():
+        return None
+    path = file[1] if (file := FILE.fullmatch(source)) else source
+    return Path(os.path.abspath(path)) if os.path.lexists(path) else None
+
+
+def sets_params(given: BotLike) -> bool:
+    """Return whether a spec sets any of the bot's own parameters."""
+    return bool(split_given(given)[1].keys() - {"name", "stream"})
 
 
 def _default_name(short_name: str, params: Mapping[str, Any]) -> str:
@@ -245,12 +296,39 @@ def _short_base(base: Any) -> str:
     return str(getattr(source, "__name__", type(source).__name__))
 
 
+def submitted_player(
+    bot: Any, submission: Submission, team: str, given: BotLike, source_inside: str = ""
+) -> Player:
+    """Build a submission's Player. The spec's parameters win over those of its `bot.toml`."""
+    source, params = split_given(given)
+    name, spec = _checked_name(team, params), spec_text(source, params)
+    player = named_player(bot, team, submission.recipe.params | params | {"name": name}, spec)
+    player = replace(player, bot_files=submission.bot_files, source_inside=source_inside)
+    return player.with_chart(submission.chart, name, spec) if submission.chart else player
+
+
+def player_that_sits_out(given: BotLike, short_name: str, reason: str) -> Player:
+    """Return a Player that only checks and folds, in place of one that cannot be loaded."""
+    source, params = split_given(given)
+    program = Program(PYTHON, submission=os.path.abspath(source), failure=(reason, ""))
+    return named_player(program, short_name, params, spec_text(source, params))
+
+
 def load_player(given: BotLike) -> Player:
     """Load a Player from a spec, a bot, or a table such as `{"bot": "tag", "open": 0.3}`."""
     source, params = split_given(given)
     if is_chart(source):
         base, add_charts = split_charts(given)
         return add_charts(load_player(base))
+    if is_submission(source):
+        path = submission_path(source)
+        try:
+            submission = open_submission(path, set())
+            bot, inside = find_in(submission)
+        except InputError as error:
+            raise InputError(f"{source}: {error}") from None
+        team = submission.chosen_name or team_name(path)
+        return submitted_player(bot, submission, team, given, inside)
     if isinstance(source, str):
         return named_player(*find(source), params, spec_text(source, params))
     return named_player(source, getattr(source, "__name__", type(source).__name__), params, None)
@@ -299,6 +377,8 @@ def bots_or_default(
 def _main_file(player: Player, source: str) -> str | None:
     if source.startswith(COMMAND_PREFIXES):
         return next(iter(player.bot_files.paths), None)
+    if is_submission(source):
+        return str(submission_path(source))
     is_file = FILE.fullmatch(source) or policy_file(source) or is_chart(source)
     return os.path.abspath(source) if is_file else None
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from arena.errors import InputError
 from arena.seats.lineup.bot_files import BotFiles, path_under
 
 PYTHON, JSON_LINES, ACPC = "python", "cmd", "acpc"
@@ -21,6 +22,9 @@ class Program:
     private: tuple[str, ...] = ()  # paths that the sandbox must hide, wherever they are
     in_place: bool = False  # trusted: it runs among its own files, with our environment
     submission: str = ""  # the path of the folder, archive or file that was handed in
+    build: tuple[str, ...] = ()  # its command. If there are no `words`, it makes the program.
+    requirements: tuple[str, ...] = ()
+    installs_requirements: bool = False
     build_log: str = field(default="", compare=False, repr=False)
     # `probe_bots` fills in the rest, by starting the bot once before play.
     hooks: frozenset[str] = frozenset()  # which of `buy` and `on_hand_end` it wants
@@ -31,6 +35,14 @@ class Program:
     def source_under(self, root: str) -> str:
         """Return a Python bot's spec, for files that have been unpacked under `root`."""
         return "".join(path_under(root, word) for word in self.words)
+
+
+class BuildError(InputError):
+    """A submission could not be built, or its requirements installed. `log` is what was printed."""
+
+    def __init__(self, reason: str, log: str = "") -> None:
+        super().__init__(reason)
+        self.log = log
 
 
 class BotFailure(Exception):

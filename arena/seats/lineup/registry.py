@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any
 
 from arena.bot.agent import Agent
 from arena.errors import InputError, brief, did_you_mean, unknown
+from arena.seats.lineup import pypokerengine
 from arena.seats.lineup.bot_files import read_bot_file
 from arena.seats.lineup.kinds import is_compiled
 from arena.seats.lineup.spec import COMMAND_PREFIXES, convert, kind_of
@@ -29,11 +30,19 @@ GROUP, HOUSE = "arena.agents", "arena_agents"
 FILE = re.compile(r"(.*\.py)(?::(\w+))?", re.DOTALL)
 MODULE = re.compile(r"(\w+(?:\.\w+)*):(\w+)|(\w+(?:\.\w+)+)")
 NPZ, ONNX = ".npz", ".onnx"
-FORMS = "FILE.py, FILE.csv, FILE.npz, FILE.onnx, MODULE:NAME, cmd:COMMAND or acpc:COMMAND"
+FORMS = (
+    "a folder, a file (.py, .js, .c, .cpp, .java, .zip, .csv, .npz or .onnx), MODULE:NAME, "
+    "cmd:COMMAND or acpc:COMMAND"
+)
+DEFAULT_CLASS = "Bot"  # the one that plays, in a file with several
 
 
 class LoadError(InputError):
     """A bot's own code failed while it was being loaded."""
+
+
+class NotABot(InputError):
+    """A spec names a file of a kind that is not a bot."""
 
 
 def policy_file(source: object) -> str:
@@ -133,15 +142,11 @@ def locate(source: str) -> tuple[Path | str, str, str]:
         return locate(source.lower())
     if policy_file(source):
         return Path(source), "", Path(source).stem
-    if os.path.isdir(source):
-        trained = os.path.join(source, "policy.npz")
-        inside = trained if os.path.exists(trained) else os.path.join(source, "*.py")
-        raise InputError(f"the bot {brief(source)} is a folder; give its files, as in {inside}")
     prefix = re.match(r"(\w{2,}):", source)
     if file and (not prefix or os.path.exists(file[1])):
         return Path(file[1]), file[2] or "", file[2] or Path(file[1]).stem
     if os.path.exists(source):
-        raise InputError(f"the file {brief(source)} is not a kind of bot; give {FORMS}")
+        raise NotABot(f"the file {brief(source)} is not a kind of bot; give {FORMS}")
     if dotted:
         return dotted[1] or dotted[3], dotted[2] or "", dotted[2] or dotted[3]
     if prefix:
@@ -172,6 +177,7 @@ def find(source: str) -> tuple[Any, str]:
 
 def _pick(module: ModuleType, name: str, source: str) -> Any:
     bots = {key: value for key, value in vars(module).items() if is_bot(value)}
+    bots = pypokerengine.players_in(module) | bots
     if name:
         if name not in vars(module):
             raise unknown(f"bot in {source.rpartition(':')[0]}:", name, bots)
@@ -185,8 +191,14 @@ def _pick(module: ModuleType, name: str, source: str) -> Any:
     }
     if len(set(map(id, own.values()))) == 1:
         return next(iter(own.values()))
+    for default in (pypokerengine.FACTORY, DEFAULT_CLASS):
+        if default in bots:
+            return bots[default]
     if own:
-        raise InputError(f"{source} has several bots ({', '.join(own)}); write {source}:NAME")
+        raise InputError(
+            f"{source} has several bots ({', '.join(own)}); call one {DEFAULT_CLASS}, or write "
+            f"{source}:NAME"
+        )
     raise InputError(f"{source} has no bot: define an Agent with act(), or an @arena.compiled bot")
 
 
@@ -200,6 +212,8 @@ def _failure(what: str, error: BaseException) -> InputError:
 def _import(module: str) -> ModuleType:
     if os.getcwd() not in sys.path:  # last, so that a user's files never shadow a library
         sys.path.append(os.getcwd())
+    if not module.startswith(HOUSE):
+        pypokerengine.substitute_if_missing()
     try:
         return importlib.import_module(module)
     except (Exception, SystemExit) as error:
@@ -236,6 +250,8 @@ def _load_file(path: Path) -> ModuleType:
         _import_from(str(path.parent))
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = str(path)
+        module.__package__, module.__path__ = name, [str(path.parent)]  # for relative imports
+        pypokerengine.substitute_if_missing()
         try:
             exec(compile(source, path, "exec", dont_inherit=True), vars(module))
         except (Exception, SystemExit) as error:

@@ -21,9 +21,18 @@ KINDS = {
     "python-cmd": Kind("bot.py", "cmd:python3 {quoted}"),
     "javascript": Kind("bot.js", "cmd:node {quoted}"),
     "c": Kind("bot.c", "cmd:{program}", "cc -O2 -o {program} {quoted}"),
+    "cpp": Kind("bot.cpp", "{file}"),
+    "java": Kind("Bot.java", "{file}"),
 }
-BY_SUFFIX = {"": "python", ".py": "python", ".js": "javascript", ".c": "c"}
-ALIASES = {"py": "python", "js": "javascript", "node": "javascript"}
+BY_SUFFIX = {
+    "": "python",
+    ".py": "python",
+    ".js": "javascript",
+    ".c": "c",
+    ".cpp": "cpp",
+    ".java": "java",
+}
+ALIASES = {"py": "python", "js": "javascript", "node": "javascript", "c++": "cpp"}
 
 
 class StarterBot(NamedTuple):
@@ -38,7 +47,7 @@ def new_bot(file: str | os.PathLike[str], language: str | None = None) -> Starte
     """Write a starter bot to a new file. By default the file's suffix chooses the language."""
     path = Path(file)
     if not path.name or path.suffix not in BY_SUFFIX:
-        raise InputError(f"file = {brief(str(file))}: must end in .py, .js or .c")
+        raise InputError(f"file = {brief(str(file))}: must end in .py, .js, .c, .cpp or .java")
     language = BY_SUFFIX[path.suffix] if language is None else language.lower()
     kind = KINDS.get(ALIASES.get(language, language))
     if kind is None:

@@ -1,0 +1,1 @@
+../../arena/seats/lineup/templates/Bot.java
