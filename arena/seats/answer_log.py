@@ -21,10 +21,10 @@ class AnswerLog:
     def __init__(self) -> None:
         self.entries, self.codes = array("i"), array("q")
 
-    def add(self, waiting: Any, codes: Any) -> None:
-        """Note the answers to some of the kernel's `Waiting` records."""
-        self.entries.frombytes(waiting["entry"].astype(np.intc).tobytes())
-        self.codes.frombytes(codes.tobytes())
+    def add(self, waiting: list[tuple[int, ...]], codes: list[int]) -> None:
+        """Note the answers to some rows of the kernel's `Waiting` records."""
+        self.entries.extend([row[2] for row in waiting])
+        self.codes.extend(codes)
 
     def of(self, wanted: Sequence[int]) -> list[list[int]]:
         """Return the answers of each of some entries."""

@@ -185,10 +185,15 @@ class Driver:
             if self.structure.sells_chips:
                 for _, _, key, _, slot, _ in waiting:
                     self.python.refresh_payouts(key, self.slots[slot])
-            codes = self.charts.decide(waiting, outbox, self.slots, self.python.decide)
+            codes = self.charts.decide(waiting, outbox, self.slots, self._ask_bots)
             self.block["answers"][0, :count] = codes
-            if self.answer_log:
-                self.answer_log.add(*(self.block[key][0, :count] for key in ("waiting", "answers")))
+
+    def _ask_bots(self, waiting: list[tuple[int, ...]], outbox: bytes) -> list[int]:
+        """Ask the bots, and log their answers. A chart's are left out, as it decides again."""
+        codes = self.python.decide(waiting, outbox)
+        if self.answer_log:
+            self.answer_log.add(waiting, codes)
+        return codes
 
     def _bot_error(self, error: Exception | None) -> BotError:
         batch = self.block["head"].view(np.recarray)[0]

@@ -11,6 +11,8 @@ from entrants import PLAYS_BY_CHANCE, SHORT, SHORT_WORDS, bot, write
 
 import arena
 from arena.experiments.league import LeagueRun
+from arena.history.phh.read import read_hands
+from arena.jobs.results.reader import ResultFolder
 
 SEED = 271828182845904523536028747135
 QUIET = {"workers": 1, "progress": False}
@@ -132,6 +134,20 @@ def test_the_faults_of_reused_tournaments_are_kept():
     for file in "faults.jsonl", "faults.phhs":
         second, fresh = (Path(out, file).read_text().splitlines() for out in ("second", "fresh"))
         assert sorted(second) == sorted(fresh)
+
+
+def test_a_chart_over_a_python_bot_is_reused_and_keeps_the_hands_of_its_faults():
+    write("chart.csv", "position,facing,hands,action\nBTN,nothing,22+,all-in\nBB,,Kx,call\n")
+    bots = [f"chart.csv,base={write('shaky.py', HOOK_THAT_FAILS)}", bot("b.py"), "tag"]
+    first = trusted(bots, "first", config="heads-up", tournaments=18, seed=SEED, keep=0)
+    faults = {(fault.tournament, fault.hand) for fault in ResultFolder(first).faults if fault.hand}
+    kept = {(hand.tournament, hand.number) for hand in read_hands(Path("first/faults.phhs"))}
+    assert kept == faults and len(faults) > 2
+    second = trusted(bots, "second", reuse=first, keep=0)
+    assert (second.reused, second.agents) == (18, first.agents)
+    shared = [Path("first/standings.json"), arena.report(first, public=True)]
+    assert "Kx: call" in arena.report(first).read_text()
+    assert not any("Kx: call" in path.read_text() for path in shared)
 
 
 @pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"PAR1")])

@@ -57,7 +57,12 @@ class LeagueResult(RunResult):
     def to_dict(self) -> dict[str, Any]:
         """Return the JSON's fields. The big tables are shared, for a copy can take seconds."""
         small = RunResult.to_dict(replace(self, agents=[], head_to_head={}))
-        agents = [vars(a) | {"stats": a.stats and asdict(a.stats)} for a in self.agents]
+        agents = [
+            vars(bot)
+            | {"stats": bot.stats and asdict(bot.stats)}
+            | {"rules": bot.rules and list(map(asdict, bot.rules))}
+            for bot in self.agents
+        ]
         withheld = dict.fromkeys(SECRETS if self.secret_seed else ())
         return small | {"agents": agents, "head_to_head": self.head_to_head} | withheld
 
@@ -104,5 +109,7 @@ def publish(result: LeagueResult, folder: Path) -> None:
         ("out",) if result.status == "finished" and not result.secret_seed else ("out", *SECRETS)
     )
     document = {key: value for key, value in result.to_dict().items() if key not in withheld}
+    # A chart's rules are its team's source code.
+    document["agents"] = [bot | {"rules": None} for bot in document["agents"]]
     text = json.dumps({"format_version": FORMAT_VERSION, **document})
     write_atomically(folder / "standings.json", text.encode() + b"\n")
