@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from entrants import bot
@@ -72,7 +73,8 @@ class Unsteady(Witness):
 
 
 @pytest.mark.parametrize(
-    ("config", "entrants", "tournaments"), [("sng6", 6, 60), ("pko", 20, 20), ("horse", 6, 90)]
+    ("config", "entrants", "tournaments"),
+    [("sng6", 6, 60), ("pko", 20, 20), ("horse", 6, 90), ("triple-draw", 6, 48)],
 )
 def test_every_fault_opens_at_its_own_decision(config, entrants, tournaments, visit):
     Unsteady.failed.clear()
@@ -137,6 +139,68 @@ def test_a_late_timeout_opens_and_the_league_page_has_all_that_the_terminal_has(
     assert place(page)[:2] == (ResultFolder(result).faults[-1].tournament, 3)
     assert page.inner_text("#log [data-kind=fault]") == "slow is at fault (timeout)"
     assert page.locator(".board .card").count() == 3 and page.inner_text(".acting .name")
+
+
+def test_a_fault_after_a_hand_opens_at_its_end_and_a_team_can_open_its_own(visit):
+    class Sore(arena.Agent):
+        def act(self, view):
+            return arena.Action.call()
+
+        def on_hand_end(self, end):
+            assert end.hand_number != 2
+
+    options = QUICK | {"settings": {"hand_limit": 3}, "tournaments": 6, "trusted": True}
+    result = arena.league([Sore, "call"], "heads-up", keep=2, **options)
+    faults = ResultFolder(result).faults
+    with ZipFile(arena.export(result, "teams") / f"{faults[0].bot}.zip") as archive:
+        own_page = Path(archive.extract("replay.html"))
+    for path in arena.report(result), own_page:
+        shown = visit(path).locator("#faults table a").evaluate_all(AT_LINKS)
+        assert [(x["tournament"], x["hand"], x["player"], x["marked"]) for x in shown] == [
+            (number, 2, fault.player, 1) for number, fault in zip(range(6), faults, strict=True)
+        ]
+        assert all(len(each["board"]) == 5 and not each["pot"] for each in shown)
+
+
+@pytest.mark.parametrize("is_imported", [False, True])
+def test_each_hand_that_leaks_names_is_a_link_even_if_it_was_not_kept(is_imported, visit):
+    result = arena.run(["station", *["tag"] * 5], tournaments=12, keep=2, **QUICK)
+    if is_imported:
+        text = arena.export(result, "pokerstars", player="station", tournaments="0-11")
+        result = arena.import_hands(text, "imported")
+    assert "arena leaks FOLDER" in visit(arena.report(result, "no.html")).inner_text("#leaks")
+    options = {"yardstick": "tag", "tournaments": "all", "effort": 0.05, "workers": 1}
+    leaks = arena.leaks(result, "station", **options)
+    page = visit(arena.report(result, hands=5))
+
+    def own_cards(link):
+        link.evaluate("(each) => { location.hash = each.hash; each.click(); }")
+        seat = page.locator(f".seat[data-player='{page.input_value('#viewer')}'] [data-card]")
+        return sorted(seat.evaluate_all("(all) => all.map((card) => card.dataset.card)"))
+
+    examples = [example for leak in leaks.leaks for example in leak.examples]
+    for where, rows in [
+        (".findings", examples),
+        ("[data-name^=Worst]", leaks.worst_hands),
+        ("[data-name^=Dearest]", leaks.mistakes),
+    ]:
+        links = page.locator(f"#leaks {where} a")
+        shown = links.evaluate_all(AT_LINKS)
+        places = [(each["tournament"], each["hand"], each["player"]) for each in shown]
+        assert places == [(row.tournament, row.hand, row.player) for row in rows]
+        assert any(row.tournament >= 2 for row in rows)
+        assert own_cards(links.last) == sorted(re.findall("[2-9TJQKA][cdhs]", rows[-1].cards))
+    for mistake, seen in zip(leaks.mistakes, shown, strict=True):
+        assert seen["acting"] == [mistake.player]
+        assert "".join(seen["board"]) == mistake.board.replace(" ", "")
+    text = page.inner_text("#leaks").lower()
+    assert all(leak.text.lower() in text for leak in leaks.leaks)
+    for name, rows in [("position", leaks.by_position), ("effective", leaks.by_depth)]:
+        cells = page.locator(f"#leaks [data-name^='By {name}'] tbody td:nth-child(2)")
+        assert list(map(number_in, cells.all_inner_texts())) == [row.hands for row in rows]
+    assert visit(arena.report(result), 360).evaluate("document.body.scrollWidth <= innerWidth")
+    if not is_imported:
+        assert not visit(arena.report(result, public=True)).locator("#leaks").count()
 
 
 def test_net_results_bounties_and_biggest_losses(visit):

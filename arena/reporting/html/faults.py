@@ -46,7 +46,8 @@ def _in_full(located: _Located) -> Code:
     return Code(title, text, folded=True, link=located.link)
 
 
-def _list(bot: str, faults: list[_Located], several_tables: bool) -> Table:
+def _list(bot: str, faults: list[_Located], folder: ResultFolder) -> Table:
+    several_tables, in_detail = folder.structure.tables > 1, folder.shows_secrets_of(bot)
     hands = [
         Cell(f"Hand {each.fault.hand}" if each.fault.hand else "", each.fault.hand, link=each.link)
         for each in faults
@@ -58,9 +59,11 @@ def _list(bot: str, faults: list[_Located], several_tables: bool) -> Table:
         *[number_column("Table", [each.table for each in faults], "d")] * several_tables,
         number_column("Seat", [each.seat for each in faults], "d"),
         text_column("Kind", [each.fault.kind for each in faults]),
-        prose_column("What happened", last_lines),
+        *[prose_column("What happened", last_lines)] * in_detail,
     ]
     note = "A hand opens at the decision. A fault with no hand came before or after the play."
+    if any(each.fault.hand and not each.link for each in faults):
+        note += " A hand with no link is not in this page."
     return Table(f"{bot}: {counted(len(faults), 'logged fault')}", columns, note, folded=True)
 
 
@@ -71,12 +74,13 @@ def fault_blocks(
     blocks: list[Block] = [*fault_tables(bots)]
     if not blocks:
         return ["No bot crashed, ran out of time or acted illegally."]
+    if out := [bot.name for bot in bots if bot.name in folder.cannot_play]:
+        reasons = prose_column("Why", [folder.cannot_play[name] for name in out])
+        blocks.append(Table("Could not play", [text_column("Bot", out), reasons]))
     by_number, by_bot = {told.tournament: told for told in replays}, defaultdict(list)
     for fault in folder.faults:
         by_bot[fault.bot].append(_locate(fault, by_number.get(fault.tournament)))
     for bot, faults in by_bot.items():
-        blocks += [
-            *map(_in_full, faults[:IN_FULL]),
-            _list(bot, faults, folder.structure.tables > 1),
-        ]
+        blocks += map(_in_full, faults[:IN_FULL] if folder.shows_secrets_of(bot) else ())
+        blocks.append(_list(bot, faults, folder))
     return blocks

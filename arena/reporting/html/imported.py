@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from arena.jobs.results.reader import reading
+from arena.reporting.html.leaks import leaks_section
 from arena.reporting.html.page import Block, Chart, Page, Section, counted, score_text, typeset
 from arena.reporting.html.replayer import replayer_of
 from arena.reporting.imported_tables import (
@@ -17,6 +18,8 @@ from arena.reporting.imported_tables import (
 from arena.review.imported.folder import CHIPS, ICM, ImportedFolder, ImportedSession, ImportResult
 from arena.review.imported.tracker import Tracker
 from arena.review.imported.winnings import Gain, gains_in
+from arena.review.leaks.result import LeakReport
+from arena.review.leaks.saved import cited_hands, saved_leaks
 from arena.review.replay import TournamentReplay, session_replay
 from arena.statistics.units import BB_PER_100
 
@@ -58,9 +61,13 @@ def _winnings_chart(gains: dict[Kind, list[Gain]]) -> list[Block]:
 
 
 def _replays(
-    folder: ImportedFolder, most_hands: int, linked: dict[int, set[int]]
+    folder: ImportedFolder, most_hands: int, leaks: list[LeakReport]
 ) -> list[TournamentReplay]:
     """Replay the latest sessions, up to `most_hands`, and each hand that the page links to."""
+    linked: dict[int, set[int]] = defaultdict(set)  # by session
+    for report in leaks:
+        for cited in cited_hands(report):
+            linked[cited.tournament].add(cited.hand)
     told, room = [], most_hands
     for session in reversed(folder.sessions) if most_hands else ():
         if room or session.number in linked:
@@ -97,7 +104,8 @@ def imported_page(folder: ImportedFolder, max_hands: int) -> Page:
                 tracker.add(hand)
             if session.hero:
                 gains[_kind(session)] += gains_in(hands, session.hero, folder.payouts_of(session))
-    replays = _replays(folder, max_hands, {})
+    leaks = saved_leaks(folder.path)
+    replays = _replays(folder, max_hands, leaks)
     tournaments = sum(bool(session.tournament) for session in folder.sessions)
     counts = {
         "Hands": result.imported,
@@ -112,6 +120,7 @@ def imported_page(folder: ImportedFolder, max_hands: int) -> Page:
         Section("Winnings", winnings),
         Section("Style", stats_tables(tracker.stats(), result.hero)),
         Section("Sessions", [sessions_table(sessions), *more * (sessions != folder.sessions)]),
+        leaks_section(leaks, replays),
         Section("Replay", _replay_blocks(result, replays)),
     ]
     if skipped:
