@@ -6,6 +6,7 @@ from typing import Any
 from arena.errors import InputError, brief
 
 SEED_BITS = 128
+GUESSABLE_BITS = 64
 
 
 def read_seed(seed: Any) -> int:
@@ -16,3 +17,8 @@ def read_seed(seed: Any) -> int:
     if not (text.isascii() and text.isdigit() and len(text) < 50) or int(text) >> SEED_BITS:
         raise InputError(f"seed = {brief(seed)}: must be a whole number from 0 to 2**128 - 1")
     return int(text)
+
+
+def is_guessable(seed: int) -> bool:
+    """Return whether a seed is small enough to be found by trying each one against known cards."""
+    return not seed >> GUESSABLE_BITS

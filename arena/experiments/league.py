@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from arena.config.load import Config
+from arena.config.seeds import is_guessable
 from arena.config.structure import Structure
 from arena.errors import InputError
 from arena.experiments.reuse import Reuse
@@ -241,6 +242,8 @@ def league(
     if secret_seed is None:
         earlier = run_options.earlier or (season.reused.summary if season.reused else {})
         secret_seed = earlier.get("secret_seed")
+    if secret_seed and is_guessable(seed):
+        print("warning: a seed this small can be guessed; leave out --seed", file=sys.stderr)
     description = describe(
         "league",
         job,

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -94,6 +95,12 @@ def export(
         else:
             texts = (_phh if kind == "phh" else _stars)(folder, numbers, player)
             file.writelines(text.encode() for text in texts)
+    if player is not None and kind != "csv" and folder.command == "league" and len(numbers) != 1:
+        print(
+            "warning: a league deals a bot each seat's cards in turn, so its rivals' can be pieced "
+            "together from this file; for its team, use --format teams",
+            file=sys.stderr,
+        )
     return path
 
 
@@ -160,8 +167,10 @@ def _tournaments(folder: ResultFolder, numbers: list[int]) -> Iterator[Tournamen
 
 
 def _phh(folder: ResultFolder, numbers: list[int], player: str | None) -> Iterator[str]:
-    tournaments = _tournaments(folder if player is None else SharedFolder(folder, player), numbers)
-    hands = (hand for tournament in tournaments for hand in tournament.shown_hands())
+    shown = folder if player is None else SharedFolder(folder, player, every_playing=True)
+    hands = (
+        hand for tournament in _tournaments(shown, numbers) for hand in tournament.shown_hands()
+    )
     return (f"{section}\n" for section in phh_sections(hands))
 
 

@@ -16,7 +16,7 @@ from arena.history.record import HandRecord
 from arena.jobs.lifecycle import progress_bar
 from arena.jobs.results.output_files import File, writing
 from arena.jobs.results.reader import PAIRED_COMMANDS, ResultFolder, reading
-from arena.jobs.results.shared_folder import SharedFolder
+from arena.jobs.results.shared_folder import SharedFolder, warn_if_seed_is_known
 from arena.jobs.results.store import FORMAT_VERSION, read_prints
 from arena.reporting.html.page import page_html
 from arena.reporting.html.team import team_page
@@ -27,6 +27,8 @@ FACTS = ("status", "tournaments", "fingerprint", "seed_hash", "settings")  # of 
 MARK = b"poker-arena feedback"  # the comment of each archive
 README = """\
 This is the feedback for one entrant. It has only the cards that your bot could see.
+A league plays each deal with your bot in every seat, so this has one playing of each deal, and
+of the others only the hands in which your bot had a fault.
 
 replay.html   Your result and faults, and a replayer of your hands. Open it in a browser.
 result.json   Your result in full, and the reason if your bot could not play.
@@ -109,6 +111,7 @@ def write_teams(folder: ResultFolder, out: File, only: str | None, progress: boo
             _write_archive(own, name, prints.get(name, ""), place / files[name])
             bar.update()
     _warn_of_teams_without_hands(folder, names)
+    warn_if_seed_is_known(folder)
     return place
 
 

@@ -96,7 +96,7 @@ def replays_for_report(
             record = loose_record
         else:
             continue
-        hands = [hand for hand in record.hands if folder.shows_play(number, hand.names)]
+        hands = [x for x in record.hands if folder.shows_play(number, x.names, x.number)]
         if room < min(len(hands), most_hands):  # only the first is cut to fit
             room = 0
         start = len(hands) - room

@@ -155,9 +155,11 @@ class TournamentRecord:
     def shown_hands(self) -> Iterator[HandRecord]:
         """Yield the records of the hands that the folder's reader may see, as they may see them."""
         for hand in self.hands:
+            if not self.folder.shows_play(self.number, hand.names, hand.number):
+                continue
             if all(map(self.folder.shows_secrets_of, hand.names)):
                 yield hand
-            elif self.folder.shows_play(self.number, hand.names):
+            else:
                 with reading(self.file):
                     steps = self._hide(hand, steps_of(hand, self.folder.structure))
                 yield hide_in_record(hand, steps)

@@ -4,9 +4,12 @@ import json
 import re
 import shutil
 import tomllib
+from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from zipfile import ZipFile
 
+import pyarrow.parquet as pq
 import pytest
 from entrants import bot, write
 from witness import SHORT, witnessed
@@ -36,6 +39,7 @@ def league(tmp_path_factory):
         bots = [bot(f"{name}.py", GOSSIP.format(name=name)) for name in TEAMS[:3]]
         bots += [write("broken.py", "raise ValueError('SAID-BY-' + 'broken')"), "tag"]
         settings = {"seats": 3, "entrants": 3, "payouts": [100], "hand_limit": 12}
+        settings["agents"] = ["cmd:./bot --password SAID-BY-config"]
         options = {"tournaments": 30, "keep": 18, "seed": SEED, "workers": 1, "progress": False}
         result = arena.league(bots, settings=settings, max_faults=100, out="league", **options)
         summary = json.loads(Path("league/run.json").read_text())
@@ -110,7 +114,7 @@ def test_the_search_finds_the_secrets_in_a_private_page_and_export(league):
     for viewers in (), ("ann",):
         assert len(leaked(cards_in_page(page), cards_seen(league, *viewers))) > 100
         assert len(leaked(cards_in_phh(hands), cards_seen(league, *viewers))) > 100
-    assert speakers(page) == set(TEAMS[:4]) and has_seed(page, league)
+    assert speakers(page) == {*TEAMS[:4], "config"} and has_seed(page, league)
     assert "hole=" in page and "Opening ranges" in page
 
 
@@ -137,6 +141,7 @@ def test_each_teams_archive_has_its_own_secrets_and_nobody_elses(league, command
         in_page, in_phh = cards_in_page(files["replay.html"]), cards_in_phh(files["hands.phhs"])
         assert not leaked(in_page, seen) and not leaked(in_phh, seen)
         own = {key for key, (players, _) in stored.items() if f"{name} #" in " ".join(players)}
+        own = {key for key in own if key[0] % 3 == 0}
         faults = [json.loads(line) for line in files["faults.jsonl"].splitlines()]
         own |= {(fault["tournament"], fault["hand"], 1) for fault in faults if fault["hand"]}
         assert set(in_page) == own <= set(in_phh)  # which may have a hand of a rival's fault
@@ -150,6 +155,51 @@ def test_each_teams_archive_has_its_own_secrets_and_nobody_elses(league, command
     assert "ValueError" in json.loads(unzipped("teams/broken.zip")["result.json"])["cannot_play"]
 
 
+def pieced_together(text, folder):
+    """Return the hands, by deal, in which a file's other playings give away a hidden card."""
+    stored, found = {}, cards_in_phh(text)
+    for file in [*folder.glob("hands/*"), folder / "faults.phhs"]:
+        stored |= hands_in_phh(file.read_text())
+    known = defaultdict(set)
+    for (tournament, hand, _), cards in found.items():
+        known[tournament // 3, hand] |= cards
+    return {
+        (key[0] // 3, key[1])
+        for key, cards in found.items()
+        if known[key[0] // 3, key[1]] & cards_in(stored[key][1]) - cards
+    }
+
+
+def test_a_team_cannot_piece_its_rivals_cards_together_from_the_rotations(league, capsys):
+    for name in "ann", "tag":
+        files = unzipped(arena.export(league, "teams", out="teams", player=name) / f"{name}.zip")
+        faults = map(json.loads, files["faults.jsonl"].splitlines())
+        needed = {(fault["tournament"] // 3, fault["hand"]) for fault in faults}
+        assert pieced_together(files["hands.phhs"], league) <= needed
+    assert not needed and "pieced together" not in capsys.readouterr().err
+    every_playing = arena.export(league, "phh", out="tag.phhs", player="tag").read_text()
+    assert len(pieced_together(every_playing, league)) > 10
+    assert "pieced together" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("options", "warning"),
+    [
+        ({"secret_seed": True}, ""),
+        ({}, "is in its standings.json"),
+        ({"secret_seed": True, "seed": 20261229}, "small enough to guess"),
+    ],
+)
+def test_sharing_warns_of_a_seed_that_would_give_the_cards_away(options, warning, capsys):
+    options = {"tournaments": 2, "workers": 1, "progress": False, **options}
+    result = arena.league(["tag", "call"], "heads-up", settings={"hand_limit": 2}, **options)
+    assert ("can be guessed" in capsys.readouterr().err) == ("seed" in options)
+    for share in partial(arena.report, public=True), partial(arena.export, format="teams"):
+        share(result)
+        said = capsys.readouterr().err
+        assert warning in said and bool(said) == bool(warning) and str(result.seed) not in said
+
+
 def test_one_players_files_have_no_other_cards(league, command):
     seen = cards_seen(league, "ann")
     hands = arena.export(league, "phh", out="ann.phhs", player="ann").read_text()
@@ -161,6 +211,8 @@ def test_one_players_files_have_no_other_cards(league, command):
     assert not leaked(dict(zip(cards_in_phh(hands), in_stars, strict=True)), seen)
     rows = arena.export(league, out="ann.csv", player="ann").read_text().splitlines()[1:]
     assert len(rows) == 18 and all('"ann"' in row for row in rows)
+    decisions = arena.export(league, out="ann.parquet", player="ann", tournaments="0-17")
+    assert set(pq.read_table(decisions)["agent"].to_pylist()) == {"ann"}
 
     number = next(iter(cards_in_phh(hands)))[0]
     words = ["replay", league, "--tournament", number, "--player", "ann"]
@@ -200,7 +252,11 @@ def test_what_is_shared_is_the_same_whatever_the_secrets_were(league, viewer):
     def shared(folder):
         if viewer is None:
             return arena.report(folder, "page.html", public=True).read_text()
-        return unzipped(arena.export(folder, "teams", out="teams", player=viewer) / "ann.zip")
+        archive = arena.export(folder, "teams", out="teams", player=viewer) / "ann.zip"
+        files = [arena.export(folder, out=out, player=viewer) for out in ("ann.phhs", "ann.csv")]
+        number = next(iter(hands_in_phh(files[0].read_text())))[0]
+        page = page_html(replay_page(arena.replay(folder, number, player=viewer)))
+        return unzipped(archive), [file.read_text() for file in files], page
 
     other = with_other_secrets(league, Path("other"), viewer)
     assert shared(league) == shared(other)

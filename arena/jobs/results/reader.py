@@ -133,8 +133,8 @@ class ResultFolder:
         """Return whether a bot's face-down cards may be shown. In a `SharedFolder`, few may."""
         return True
 
-    def shows_play(self, tournament: int, bots: Collection[str]) -> bool:
-        """Return whether a tournament, or a hand of it, between these bots may be shown."""
+    def shows_play(self, tournament: int, bots: Collection[str], hand: int | None = None) -> bool:
+        """Return whether a hand between these bots may be shown, or else any of a tournament."""
         return True
 
     def bots_in(self, entries: NDArray[np.void]) -> list[str]:

@@ -14,7 +14,7 @@ from arena.jobs.results.reader import (
     path_of,
     reading,
 )
-from arena.jobs.results.shared_folder import SharedFolder
+from arena.jobs.results.shared_folder import SharedFolder, warn_if_seed_is_known
 from arena.reporting.html.compare import paired_page
 from arena.reporting.html.imported import imported_page
 from arena.reporting.html.page import write_page
@@ -47,11 +47,14 @@ def report(
             raise InputError("a page of imported hands shows the hero's cards; leave out --public")
         page = imported_page(ImportedFolder(home), max_hands)
     else:
-        folder = SharedFolder(ResultFolder(home)) if public else ResultFolder(home)
+        whole = ResultFolder(home)
+        folder = SharedFolder(whole) if public else whole
         with reading(folder.file):
             page = (
                 paired_page(folder, max_hands)
                 if folder.command in PAIRED_COMMANDS
                 else run_page(folder, max_hands)
             )
+        if public and folder.command not in PAIRED_COMMANDS:  # those have no hands
+            warn_if_seed_is_known(whole)
     return write_page(page, path)

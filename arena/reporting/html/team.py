@@ -20,10 +20,11 @@ from arena.wording import ordinal
 MAX_HANDS = 1000
 
 
-def _from_own_seat(told: TournamentReplay, name: str) -> TournamentReplay:
-    own = (player for player in told.hands[0].players if told.players[player].bot == name)
+def _from_own_seat(told: TournamentReplay, folder: SharedFolder) -> TournamentReplay:
+    own = (player for player in told.hands[0].players if told.players[player].bot == folder.bot)
     # Hands at other tables, or after it went out, do not count as left out.
-    cut = not told.course.hands or told.hands[0].number > 1
+    whole = told.course.hands and told.hands[0].number == 1
+    cut = not (whole and folder.shows_playing(told.tournament))
     return replace(told, viewer=next(own), cut=cut)
 
 
@@ -39,7 +40,7 @@ def team_page(folder: SharedFolder, name: str) -> Page:
     facts = {"Entries": f"{bot.entries:,}", "Hands": f"{bot.hands:,}", "Faults": f"{bot.faults:,}"}
     if isinstance(bot, Standing):
         facts = {"Rank": f"{ordinal(bot.rank)} of {len(folder.names):,}", **facts}
-    replays = [_from_own_seat(told, name) for told in replays_for_report(folder, MAX_HANDS)]
+    replays = [_from_own_seat(told, folder) for told in replays_for_report(folder, MAX_HANDS)]
     replay: Block = replayer_of(replays) if replays else "The organiser kept none of its hands."
     faults = fault_blocks(folder, [bot], replays) if bot.faults else ["It had no faults."]
     return Page(
