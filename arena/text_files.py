@@ -7,6 +7,7 @@ import logging
 import math
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -21,6 +22,7 @@ _NARROW: dict[str, Any] = {
     "chunk_size": 1,
 }
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF", b"\x1f\x8b")
+_NOT_UTF_8 = re.compile("[\udc80-\udcff]+")  # bytes, as "surrogateescape" leaves them
 # Common mistakes in TOML: a pattern that finds each in a line, and how to correct it.
 _MISTAKES = (
     (r"[\u2018\u201c\u201d\u201e]", "use straight quotes"),
@@ -47,6 +49,37 @@ def decode_text(path: Path, data: bytes) -> str:
 def read_blocks(path: Path) -> Iterator[str]:
     """Yield the text that `read_text` would return, a block at a time, from a file of any size."""
     return _decoded(path, _byte_blocks(path, BLOCK_BYTES, math.inf))
+
+
+def read_joined_blocks(path: Path) -> Iterator[str]:
+    """Do as `read_blocks` does, for a file that may have been joined from several, or damaged.
+
+    Unless it is all UTF-16 or UTF-32, each byte that is not UTF-8 is taken to be Windows-1252.
+    """
+    blocks = _byte_blocks(path, BLOCK_BYTES, math.inf)
+    first = next(blocks, b"")
+    if b"\0" in first[:64] or first.startswith((*_NOT_TEXT, codecs.BOM_UTF16_LE)):
+        yield from _decoded(path, chain([first], blocks))
+        return
+    utf_8 = codecs.getincrementaldecoder("utf-8")("surrogateescape")
+    decoder, noted = io.IncrementalNewlineDecoder(utf_8, translate=True), False
+    for data in chain([first], blocks, [b""]):
+        text = decoder.decode(data.removesuffix(b"\x1a"), final=not data)
+        if not text.isascii() and _NOT_UTF_8.search(text):
+            text = _NOT_UTF_8.sub(_as_windows_1252, text)
+            if not noted:
+                _note_windows_1252(path)
+            noted = True
+        yield text
+
+
+def _as_windows_1252(found: re.Match[str]) -> str:
+    return found[0].encode(errors="surrogateescape").decode("cp1252", "replace")
+
+
+def _note_windows_1252(path: Path) -> None:
+    """Say which code page was assumed, for others cannot be told from it."""
+    logging.getLogger("arena").warning(f"note: {path}: not UTF-8, so read as Windows-1252")
 
 
 def _read_block(file: BinaryIO, size: int) -> bytes:
@@ -90,8 +123,8 @@ def _encoding_of(path: Path, data: bytes) -> str:
     ).best()
     if match is None:
         raise _not_text(path)
-    if match.encoding == "cp1252":  # other code pages cannot be told from it
-        logging.getLogger("arena").warning(f"note: {path}: not UTF-8, so read as Windows-1252")
+    if match.encoding == "cp1252":
+        _note_windows_1252(path)
     return match.encoding
 
 

@@ -1,6 +1,7 @@
 """Every game, as data."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from arena.bot.card import ALL_RANKS, EVERY_SUIT, FULL_DECK, mask_of
 
@@ -42,15 +43,15 @@ class GamePlan:
     def hole_cards(self) -> int:
         return sum(street.down + street.up for street in self.streets)
 
-    @property
+    @cached_property
     def board_cards(self) -> int:
         return sum(street.board for street in self.streets)
 
-    @property
+    @cached_property
     def has_draws(self) -> bool:
         return any(street.draw for street in self.streets)
 
-    @property
+    @cached_property
     def has_bring_in(self) -> bool:
         return self.streets[0].first == "bring-in"
 

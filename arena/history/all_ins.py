@@ -13,7 +13,7 @@ from arena.jit.decorator import kernel, unchecked
 from arena.jit.intrinsics import count_bits
 from arena.tournament.luck.streets import ENDING, WEIGHT, cards_to_come, run_out, unseen_cards
 
-RUNOUTS = 20_000  # the standard error of a chance is then at most 0.35%
+TURNS_AND_RIVERS = 52 * 51 // 2  # no more can be counted one by one
 DECISIONS = ("fold", "call", "raise", "bring-in", "discard")
 
 
@@ -23,14 +23,14 @@ class Ending(NamedTuple):
 
 
 @kernel
-def count_endings(hand: Hand, rng: Rng, endings: Array[float]) -> int:
+def count_endings(hand: Hand, rng: Rng, runouts: int, endings: Array[float]) -> int:
     """List an all-in's endings, and return their number. A turn and a river are exact."""
     board, stub, missing, count = hand.board, unseen_cards(hand), cards_to_come(hand), 0
     cards = count_bits(stub)
     if several(hand.active) or not several(hand.live) or not 0 < missing <= cards:
         return 0
     if missing > 2 or missing != hand.rules.board_cards - count_bits(board):
-        return run_out(hand, rng, RUNOUTS, 1.0, endings, 0)
+        return run_out(hand, rng, runouts, 1.0, endings, 0)
     chance = 1 / cards if missing == 1 else 2 / (cards * (cards - 1))
     while stub:
         first = stub & -stub
@@ -54,11 +54,11 @@ def _after_decisions(record: HandRecord) -> int:
 def ends_in_cards(record: HandRecord) -> bool:
     """Say whether cards were dealt after a hand's last decision. A draw does not count."""
     later = record.actions[_after_decisions(record) :]
-    has_cards = any(action.kind in ("board", "deal") for action in later)
-    return has_cards and not record.game.variant.plan.has_draws
+    has_cards = later and any(action.kind in ("board", "deal") for action in later)
+    return bool(has_cards) and not record.game.variant.plan.has_draws
 
 
-def all_in_endings(record: HandRecord, seed: int) -> list[Ending]:
+def all_in_endings(record: HandRecord, seed: int, runouts: int) -> list[Ending]:
     """Return an all-in's endings, or none if it is no all-in, or a hand in it was never seen."""
     if not ends_in_cards(record):
         return []
@@ -70,7 +70,7 @@ def all_in_endings(record: HandRecord, seed: int) -> list[Ending]:
         if kind == "deal" and UNKNOWN_CARD in cards and int(hand.live) >> player & 1:
             return []
     rng: Any = np.array([(seed,)], dtype_of(Rng))[0]
-    endings: Any = np.empty((RUNOUTS, ENDING))
-    count = unchecked(count_endings)(hand, rng, endings.reshape(-1))
+    endings: Any = np.empty((max(runouts, TURNS_AND_RIVERS), ENDING))
+    count = unchecked(count_endings)(hand, rng, runouts, endings.reshape(-1))
     behind = hand.stacks[: referee.players]
     return [Ending(row[WEIGHT], (row[: len(behind)] - behind).tolist()) for row in endings[:count]]

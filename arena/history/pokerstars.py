@@ -135,8 +135,10 @@ class _HandWriter:
             if step.kind not in ending:
                 self._write(step)
         self.lines += ["*** SHOW DOWN ***"] * bool(self.made)
+        # In stud a hand that was turned over early is shown again, with its last card.
+        last_shows = {step.player: step for step in self.hand_steps.steps if step.kind == "show"}
         for step in self.hand_steps.steps:
-            if step.kind in ending:
+            if step.kind in ending and (step.kind != "show" or step is last_shows[step.player]):
                 self._write(step)
         return self.lines
 

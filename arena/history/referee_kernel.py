@@ -8,7 +8,7 @@ from typing import Annotated
 from arena.bot import action
 from arena.bot.card import ALL_RANKS
 from arena.bot.records import Array, Int8, Record, dtype_of
-from arena.bot.view_record import BEST_BOARD, BRING_IN, ILLEGAL, Chips, Rules
+from arena.bot.view_record import BEST_BOARD, BRING_IN, FIXED_LIMIT, ILLEGAL, Chips, Rules
 from arena.engine.betting import fold, give_turn
 from arena.engine.draw import discard
 from arena.engine.hand import act, end_round, first_to_act, start_betting, start_hand
@@ -102,7 +102,7 @@ class Replay(Record):
     unknown_up: int  # seats with such a card face up
     unknown_board: bool
     unopposed: int  # as a bit, a seat that may check with nobody left to bet against
-    online: bool  # the hand is from a poker site, whose rules for stud differ a little
+    online: bool  # the hand is from a poker site, whose rules differ a little
 
 
 @kernel
@@ -205,6 +205,20 @@ def allow_double_bet(hand: Hand, total: int) -> None:
 
 
 @kernel
+def allow_completion(hand: Hand, total: int) -> None:
+    """Let a short all-in be raised to a whole bet, as sites do, even by a player who checked."""
+    seat, step, fixed = hand.seat, hand.raise_step, hand.rules.betting == FIXED_LIMIT
+    if hand.street and not hand.raises:
+        hand.acted &= ~(1 << seat)
+        give_turn(hand, seat)
+    completes = total % step == 0 if fixed else hand.bet < step <= total
+    can_pay = total <= hand.bets[seat] + hand.stacks[seat]
+    if hand.can_raise and completes and can_pay and hand.bet < total <= hand.bet + step:
+        hand.min_raise_to = min(hand.min_raise_to, total)
+        hand.max_raise_to = max(hand.max_raise_to, total)
+
+
+@kernel
 def play_bet(replay: Replay, move: PackedAction) -> int:
     """Play a fold, a call, a bring-in or a raise."""
     hand, seat, kind = replay.hand, move.player, move.kind
@@ -220,6 +234,7 @@ def play_bet(replay: Replay, move: PackedAction) -> int:
         return OPENERS_UNKNOWN
     if kind == RAISE and replay.online:
         allow_double_bet(hand, move.total)
+        allow_completion(hand, move.total)
     code = action.FOLD if kind == FOLD else action.CALL
     if act(hand, action.RAISE_TO | move.total if kind == RAISE else code) == ILLEGAL:
         return WRONG_SIZE if hand.can_raise else MAY_NOT_RAISE

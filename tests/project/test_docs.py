@@ -22,6 +22,7 @@ PAGES = [
     "datasets",
     "games",
     "histories",
+    "importing",
     "luck",
     "observations",
     "reports",

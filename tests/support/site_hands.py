@@ -1,5 +1,6 @@
 """Hands in the styles of PokerStars and GGPoker, written for these tests."""
 
+import re
 import tempfile
 from pathlib import Path
 
@@ -121,7 +122,7 @@ def table_hand(play, total, fates, header=CASH, stacks=(100, 100, 100, 100), sig
 
 
 BLINDS = "Ann: posts small blind $0.50; Bo: posts big blind $1"
-# Aces against kings, all in on the flop. Kings win 87 of the 990 runouts.
+# Aces against kings, all in on the flop. Kings win 83 of the 990 runouts.
 ALL_IN = (
     f"{BLINDS}; *** HOLE CARDS ***; Dealt to Ann [As Ad]; Cy: folds; Di: folds; Ann: calls $0.50;"
     "Bo: checks; *** FLOP *** [2c 7d 9h]; Ann: bets $99 and is all-in;"
@@ -144,6 +145,196 @@ THREE_RUNS = table_hand(
     ACES_WIN,
     GG_CASH,
 )
+
+DEAL = "*** HOLE CARDS ***"
+WALK = f"{BLINDS}; {DEAL}; Cy: folds; Di: folds; Ann: folds; Uncalled bet ($0.50) returned to Bo"
+WALK = table_hand(f"{WALK}; Bo collected $1 from pot", "$1 | Rake $0", {"Bo": "collected ($1)"})
+LEVEL = (
+    "PokerStars Hand #12: Tournament #8, Freeroll  Hold'em No Limit - Level IV (50/100) - "
+    "2020/03/04 5:06:07 ET"
+)
+CHIP_BLINDS = "Ann: posts small blind 50; Bo: posts big blind 100"
+BOARD = f"*** FLOP *** [2c 7d 9h]; {RUNOUT}"
+CHECKED_DOWN = RUNOUT.replace("];", "]; Ann: checks; Cy: checks;") + "; Ann: checks; Cy: checks"
+
+
+def chip_hand(play, stacks, pot, header=LEVEL):
+    """Write a tournament's hand in which Ann's aces win the whole pot from Bo's kings."""
+    ending = f"Ann: shows [As Ad]; Bo: shows [Ks Kd]; Ann collected {pot} from pot"
+    fates = {"Ann": f"showed [As Ad] and won ({pot})", "Bo": "showed [Ks Kd] and lost"}
+    fates |= {"Cy": "mucked"} if "Cy: mucks" in play else {}
+    return table_hand(f"{play}; {ending}", f"{pot} | Rake 0", fates, header, stacks, "")
+
+
+def completed(header, short_bet):
+    """Write a hand in which Ann checks, and then raises Bo's short all-in to a whole bet."""
+    return chip_hand(
+        f"{CHIP_BLINDS}; {DEAL}; Cy: calls 100; Ann: calls 50; Bo: checks; *** FLOP *** [2c 7d 9h];"
+        f"Ann: checks; Bo: bets {short_bet} and is all-in; Cy: calls {short_bet};"
+        f"Ann: raises {100 - short_bet} to 100; Cy: calls {100 - short_bet}; {CHECKED_DOWN};"
+        "Cy: mucks hand",
+        (900, 100 + short_bet, 900),
+        500 + short_bet,
+        header,
+    ), {"Ann": 300 + short_bet, "Bo": -100 - short_bet, "Cy": -200}
+
+
+SOUND = {
+    "a short all-in completed": completed(LEVEL, 30),
+    "a short all-in completed in limit": completed(
+        LEVEL.replace("No Limit", "Limit").replace("50/100", "100/200"), 60
+    ),
+    "a short big blind, called in full": (
+        chip_hand(
+            f"Ann: posts small blind 50; Bo: posts big blind 80 and is all-in; {DEAL};"
+            f"Cy: calls 100; Ann: calls 50; *** FLOP *** [2c 7d 9h]; Ann: checks; Cy: checks;"
+            f"{CHECKED_DOWN}; Cy: mucks hand",
+            (900, 80, 900),
+            280,
+        ),
+        {"Ann": 180, "Bo": -80, "Cy": -100},
+    ),
+    "a short big blind, matched by the last player": (
+        chip_hand(
+            f"Ann: posts small blind 50; Bo: posts big blind 80 and is all-in; {DEAL};"
+            f"Cy: folds; Ann: calls 30; {BOARD}",
+            (900, 80, 900),
+            160,
+        ),
+        {"Ann": 80, "Bo": -80},
+    ),
+    "a short big blind, called in full by the last player": (
+        chip_hand(
+            f"Ann: posts small blind 50; Bo: posts big blind 80 and is all-in; {DEAL};"
+            f"Cy: folds; Ann: calls 50; Uncalled bet (20) returned to Ann; {BOARD}",
+            (900, 80, 900),
+            160,
+        ),
+        {"Ann": 80, "Bo": -80},
+    ),
+    "a big blind under the small one": (
+        chip_hand(
+            f"Ann: posts small blind 50; Bo: posts big blind 30 and is all-in; {DEAL};"
+            f"Cy: folds; Uncalled bet (20) returned to Ann; {BOARD}",
+            (900, 30, 900),
+            60,
+        ),
+        {"Ann": 30, "Bo": -30},
+    ),
+    "a big blind under the small one, which is still called in full": (
+        chip_hand(
+            f"Ann: posts small blind 50; Bo: posts big blind 30 and is all-in; {DEAL};"
+            f"Cy: folds; Ann: calls 50; Uncalled bet (70) returned to Ann; {BOARD}",
+            (900, 30, 900),
+            60,
+        ),
+        {"Ann": 30, "Bo": -30},
+    ),
+    "heads-up, with the button all in on its blind": (
+        chip_hand(
+            f"Bo: posts small blind 20 and is all-in; Ann: posts big blind 100; {DEAL};"
+            f"Uncalled bet (80) returned to Ann; {BOARD}",
+            (900, 20),
+            40,
+        ),
+        {"Ann": 20, "Bo": -20},
+    ),
+    "a walk with no small blind, and an empty pot": (
+        table_hand(
+            f"Ann: posts big blind $1; {DEAL}; Bo: folds; Cy: folds; Di: folds;"
+            "Uncalled bet ($1) returned to Ann; Ann collected $0 from pot",
+            "$0 | Rake $0",
+            {"Ann": "collected ($0)"},
+        ),
+        {},
+    ),
+    "no small blind": (
+        chip_hand(
+            f"Ann: posts big blind 100; {DEAL}; Bo: raises 200 to 300 and is all-in; Cy: folds;"
+            f"Zed finished the tournament in 9th place; Ann: calls 200; {BOARD};"
+            "Bo finished the tournament in 8th place and received a $11 Satellite ticket.",
+            (900, 300, 900),
+            600,
+        ),
+        {"Ann": 300, "Bo": -300},
+    ),
+    "a big blind who sits out folds for free": (
+        table_hand(
+            f"{CHIP_BLINDS}; {DEAL}; Cy: folds; Ann: calls 50; Bo: folds;"
+            "Ann collected 200 from pot",
+            "200 | Rake 0",
+            {"Ann": "collected (200)"},
+            LEVEL,
+            (900, 900, 900),
+            "",
+        ).replace("Bo (900 in chips)", "Bo (900 in chips) is sitting out"),
+        {"Ann": 100, "Bo": -100},
+    ),
+    "knockout": (KNOCKOUT, {"Ann": 904, "Bo: b": -900, "Cy": -4}),
+    "stud": (STUD, {"Ann": 295, "Bo": -310, "Cy": -10}),
+    "draw": (DRAW, {"Ann": 550, "Bo": -600}),
+    "cash-out": (CASH_OUT, {"Ann": 7800, "Bo": -10000}),
+    "three runs": (THREE_RUNS, {"Ann": 3067, "Bo": -3467}),
+    "walk": (WALK, {"Ann": -50, "Bo": 50}),
+    "no line for the uncalled bet": (re.sub("Uncalled.*\n", "", WALK), {"Ann": -50, "Bo": 50}),
+    "GGPoker's cash-outs": (
+        table_hand(
+            f"{ALL_IN}; Ann: Chooses to EV Cashout; {RUNOUT}; Ann: Pays Cashout Risk ($19);"
+            "Bo: Receives Cashout ($17.1); *** SHOWDOWN ***; Ann collected $197 from pot",
+            "$200 | Rake $3",
+            ACES_WIN,
+            GG_CASH,
+        ),
+        {"Ann": 7800, "Bo": -8290},
+    ),
+    "dead blinds": (
+        table_hand(
+            f"{BLINDS}; Cy: posts small & big blinds $1.50; Di: posts small blind $0.50; {DEAL};"
+            "Cy: checks; Di: raises $3 to $4; Ann: folds; Bo: folds; Cy: folds [2c 3d];"
+            "Uncalled bet ($3) returned to Di; Di collected $4.50 from pot",
+            "$4.50 | Rake $0",
+            {"Di": "collected ($4.50)"},
+        ),
+        {"Ann": -50, "Bo": -100, "Cy": -150, "Di": 300},
+    ),
+    "straddles from the blind and the button": (
+        table_hand(
+            f"{BLINDS}; Cy: posts missed blind $0.5; Bo: straddle $2; Di: straddle $4; {DEAL};"
+            "Dealt to Ann ; Ann: folds; Bo: folds; Cy: folds; Uncalled bet ($2) returned to Di;"
+            "Di collected $5 from pot",
+            "$5 | Rake $0",
+            {"Di": "won ($5)"},
+            GG_CASH,
+        ),
+        {"Ann": -50, "Bo": -200, "Cy": -50, "Di": 300},
+    ),
+    "a cap": (
+        table_hand(
+            f"{ALL_IN.replace('99 and is all-in', '19 and has reached the $20 cap')}; {RUNOUT};"
+            "Ann collected $39 from pot",
+            "$40 | Rake $1",
+            ACES_WIN | {"Ann": "showed [As Ad] and won ($39)"},
+            CASH.replace(" USD", " - $20 Cap -  USD"),
+        ),
+        {"Ann": 1900, "Bo": -2000},
+    ),
+    "a raise that nobody can answer, at GGPoker's level": (
+        table_hand(
+            f"Ann: posts small blind 500; Bo: posts big blind 1,000; {DEAL};"
+            "Cy: raises 2,000 to 3,000 and is all-in; Ann: folds;"
+            "Bo: raises 7,000 to 10,000 and is all-in; Uncalled bet (7,000) returned to Bo;"
+            f"Bo: shows [As Ad]; Cy: shows [Ks Kd]; *** FLOP *** [2c 7d 9h]; {RUNOUT};"
+            "Bo collected 6,500 from pot",
+            "6,500 | Rake 0 | Jackpot 0",
+            {"Bo": "showed [As Ad] and won (6,500)", "Cy": "showed [Ks Kd] and lost"},
+            "Poker Hand #TM9: Tournament #8, Daily (Turbo) $5.50 Hold'em No Limit - "
+            "Level12(500/1,000(0)) - 2020/03/04 05:06:07",
+            ("10,000", "10,000", "3,000"),
+            "",
+        ),
+        {"Ann": -500, "Bo": 3500, "Cy": -3000},
+    ),
+}
 
 
 def read(text):

@@ -51,7 +51,8 @@ def _name_with_id(name: str, player: int) -> str:
 
 
 def _stacks(stacks: list[int], scale: int) -> str:
-    return amounts_text(stacks, scale).replace(str(UNKNOWN_STACK), "inf")
+    text = amounts_text(stacks, scale)
+    return text.replace(str(UNKNOWN_STACK), "inf") if UNKNOWN_STACK in stacks else text
 
 
 def phh_text(hand: HandRecord) -> str:
@@ -64,7 +65,7 @@ def phh_text(hand: HandRecord) -> str:
     if hand.posts:
         blinds = [blind or -post for blind, post in zip(blinds, hand.posts, strict=True)]
     with_ids = map(_name_with_id, hand.names, hand.players)
-    names = map(toml, hand.names) if hand.tournament is None else with_ids
+    names = map(toml_string, hand.names) if hand.tournament is None else with_ids
     actions = '", "'.join(map(_action_text, hand.actions, repeat(scale)))
     lines: list[Any] = [  # a field that does not apply leaves a false value
         f'variant = "{code_for(hand.game)}"',

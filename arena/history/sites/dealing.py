@@ -1,5 +1,6 @@
 """Gathering the cards that a site's hand deals and shows, and making them a record's actions."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from arena.history.record import NOBODY, UNKNOWN_CARD, HandAction, HandRecord
@@ -31,23 +32,24 @@ class Dealing:
         self.shown: dict[int, Cards] = {}
         self.mucked: list[int] = []
 
-    def deal(self, player: int, count: int) -> None:
-        self.deals[player].append(len(self.actions))
-        self.actions.append(_unknown_deal(player, count))
+    def deal(self, players: Iterable[int], count: int) -> None:
+        for player in players:
+            self.deals[player].append(len(self.actions))
+            self.actions.append(_unknown_deal(player, count))
 
     def deal_board(self, run: int, before: Cards, new: Cards) -> None:
         """Add cards to a run's board, which the line says held `before`."""
         if not run:
-            if before != self.board or self.boards:
+            if before != self.board:
                 raise BadHand("this is not the board that was dealt")
             self.board += new
             self.actions.append(HandAction("board", NOBODY, 0, new))
             return
         if run == len(self.boards) + 1:
             self.boards.append(self.board[: len(before)])
-        if run != len(self.boards) or before != self.boards[-1]:
+        if run > len(self.boards) or before != self.boards[run - 1]:
             raise BadHand("this is not the board that was dealt")
-        self.boards[-1] += new
+        self.boards[run - 1] += new
 
     def name_cards(self, player: int, street: int, before: Cards, new: Cards) -> None:
         """Take a `Dealt to` line, which may repeat the cards held `before` the new ones."""
@@ -78,7 +80,7 @@ class Dealing:
             return
         for drawer, owed in self.drawers:
             if owed:
-                self.deal(drawer, owed)
+                self.deal([drawer], owed)
                 if new := self.drawn.pop(drawer, ()):
                     self.actions[-1] = HandAction("deal", drawer, 0, new)
         if self.drawn:
@@ -95,6 +97,8 @@ class Dealing:
         if self.plan.has_draws:
             return
         deals = self.deals[player]
+        if len(deals) == 1 and self.actions[deals[0]].cards == cards:
+            return
         known = {card for index in deals for card in self.actions[index].cards}
         new = [card for card in cards if card not in known]
         for index in deals if new else ():

@@ -16,15 +16,15 @@ from arena.history.sites.hand import read_hand
 from arena.history.sites.header import HAND_START
 from arena.history.sites.other_formats import other_language, what_it_is
 from arena.history.sites.tokens import BadHand
-from arena.text_files import read_blocks
+from arena.text_files import read_joined_blocks
 
 SUFFIXES = (".txt", ".zip")  # of the files that are read from a folder
 OTHER_SITES_SUFFIXES = (".xml", ".log")  # read too, so that they are named and not passed over
-MAX_LINES = 5000  # in one hand
+MAX_HAND_LENGTH = 200_000  # characters
 MAX_LINE_LENGTH = 1000
 # What may stand between hands: a rule, or the starred number lines of a history sent by e-mail.
 _SEPARATOR = re.compile(
-    r"[-=*_ ]*(?:# ?[0-9]+ ?\*+)?|Hand #[0-9]+|Transcript for .* requested by .*|ï»¿"
+    r"[-=*_ ]*(?:# ?[0-9]+ ?\*+)?|Hand #[0-9]+|Transcript for .* requested by .*"
 )
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OSError)
 
@@ -44,45 +44,44 @@ class FoundHand(NamedTuple):
     record: HandRecord
 
 
-class _Text(NamedTuple):
-    """The lines from one header to the next, without the blank ones."""
+class _Text:
+    """A file's text from one header to the next. `lines` are those that are not blank."""
 
-    lines: list[str]
-    numbers: list[int]
+    def __init__(self, first: int, text: str) -> None:
+        self.first, self.text = first, text
+        self.lines = list(filter(None, map(str.strip, text.split("\n"))))
+        if len(text) > MAX_LINE_LENGTH and max(map(len, self.lines), default=0) > MAX_LINE_LENGTH:
+            self.lines = [
+                line if len(line) <= MAX_LINE_LENGTH else f"{line[:MAX_LINE_LENGTH]}..."
+                for line in self.lines
+            ]
+
+    def number_of(self, index: int) -> int:
+        """Return the number in the file of one of `lines`."""
+        if not index and not self.text[0].isspace():
+            return self.first
+        numbered = enumerate(self.text.split("\n"), self.first)
+        return [number for number, line in numbered if line.strip()][index]
 
 
-def _blocks_of_lines(path: Path) -> Iterator[list[str]]:
-    rest = ""
-    for block in read_blocks(path):
-        *lines, rest = (rest + block.replace("\ufeff", "").replace("\xa0", " ")).split("\n")
-        rest = rest[: MAX_LINE_LENGTH + 1]
-        yield lines
-    yield [rest]
-
-
-def _texts(path: Path) -> Iterator[_Text]:
-    """Split a file at each header. In joined files, one may start in the middle of a line."""
-    lines: list[str] = []
-    numbers: list[int] = []
-    number = 0
-    for block in _blocks_of_lines(path):
-        for number, line in enumerate(map(str.strip, block), number + 1):  # noqa: B020
-            if len(line) > MAX_LINE_LENGTH:
-                line = line[:MAX_LINE_LENGTH] + "..."
-            if "#" in line and (found := HAND_START.search(line)):
-                before = line[: found.start()].strip()
-                if ' said, "' not in before:
-                    if before:
-                        lines.append(before)
-                        numbers.append(number)
-                    if lines:
-                        yield _Text(lines, numbers)
-                    lines, numbers, line = [], [], line[found.start() :]
-            if line and len(lines) < MAX_LINES:
-                lines.append(line)
-                numbers.append(number)
-    if lines:
-        yield _Text(lines, numbers)
+def _texts(path: Path) -> Iterator[list[_Text]]:
+    """Split a file at each header, a block at a time. In joined files, one may start mid-line."""
+    line, rest, dropped_lines = 1, "", 0
+    for block in read_joined_blocks(path):
+        text, start = rest + block.replace("\ufeff", "").replace("\xa0", " ").replace("\0", ""), 0
+        texts = []
+        for found in HAND_START.finditer(text, 1):
+            before = text[start : found.start()]
+            if ' said, "' not in before[before.rfind("\n") + 1 :]:
+                texts.append(_Text(line, before[:MAX_HAND_LENGTH]))
+                line += before.count("\n") + dropped_lines
+                start, dropped_lines = found.start(), 0
+        yield texts
+        rest = text[start:]
+        if len(rest) > 2 * MAX_HAND_LENGTH:  # its end is kept, as a header may be starting there
+            dropped_lines += rest.count("\n", MAX_HAND_LENGTH, -MAX_LINE_LENGTH)
+            rest = rest[:MAX_HAND_LENGTH] + rest[-MAX_LINE_LENGTH:]
+    yield [_Text(line, rest[:MAX_HAND_LENGTH])]
 
 
 def _reason(error: BadHand, text: _Text) -> str:
@@ -90,35 +89,37 @@ def _reason(error: BadHand, text: _Text) -> str:
         return language
     if not error.line:
         return str(error)
-    return f"line {text.numbers[error.line]}, {brief(text.lines[error.line])}: {error}"
+    return f"line {text.number_of(error.line)}, {brief(text.lines[error.line])}: {error}"
 
 
 def _hands_in_text(file: str, text: _Text) -> Iterator[FoundHand | SkippedHand]:
-    lines, numbers, end = text.lines, text.numbers, 0
+    lines, end = text.lines, 0
     if start := HAND_START.match(lines[0]):
         try:
             record, end = read_hand(lines)
         except BadHand as error:
-            yield SkippedHand(file, numbers[0], f"hand #{start[2]}: {_reason(error, text)}")
+            yield SkippedHand(file, text.number_of(0), f"hand #{start[1]}: {_reason(error, text)}")
             return
-        yield FoundHand(file, numbers[0], record)
+        yield FoundHand(file, text.number_of(0), record)
     for index in range(end, len(lines)):
         if not _SEPARATOR.fullmatch(lines[index]):
-            yield SkippedHand(file, numbers[index], what_it_is("\n".join(lines[index:])))
+            yield SkippedHand(file, text.number_of(index), what_it_is("\n".join(lines[index:])))
             return
 
 
 def _hands_in_file(path: Path) -> Iterator[FoundHand | SkippedHand]:
-    file, line = str(path), 0
+    file, last = str(path), None
     try:
-        for text in _texts(path):
-            yield from _hands_in_text(file, text)
-            line = text.numbers[-1]
-        if not line:
+        for texts in _texts(path):
+            # Reading a block's hands in one go keeps the reader's code in the processor's cache.
+            texts = [text for text in texts if text.lines]
+            yield from [found for text in texts for found in _hands_in_text(file, text)]
+            last = texts[-1] if texts else last
+        if not last:
             yield SkippedHand(file, 1, "it is empty")
     except (InputError, *_ZIP_ERRORS) as error:
-        rest = "the rest is not read: " if line else ""
-        yield SkippedHand(file, line + 1, f"{rest}{error}")
+        rest = "the rest is not read: " if last else ""
+        yield SkippedHand(file, last.number_of(-1) + 1 if last else 1, f"{rest}{error}")
 
 
 def _is_wanted(name: str) -> bool:
@@ -163,7 +164,7 @@ def is_site_file(path: Path) -> bool:
     if not os.path.isfile(path):  # a pipe can be read only once
         return False
     try:
-        start = next(read_blocks(path))
+        start = next(read_joined_blocks(path))
     except InputError:
         return False
     if re.search(r"(?im)^\W*(?:variant|actions|starting.stacks)\W* *=", start):

@@ -42,24 +42,28 @@ class ForcedBets:
         self.paid, self.bets = [0] * len(stacks), [0] * len(stacks)
         self.small: int | None = None  # the players in the blinds
         self.big: int | None = None
+        blinds = [0] * len(stacks)  # which count toward a straddle by the same player
         for post in posts:
-            before = self.bets[post.player] if post.kind == STRADDLE else 0
+            before = blinds[post.player] if post.kind == STRADDLE else 0
+            if post.kind in (BIG, BUTTON, STRADDLE) or (post.kind == SMALL and not any(blinds)):
+                blinds[post.player] = post.chips
             self.paid[post.player] += post.chips - before
             left = stacks[post.player] - self.paid[post.player]
             if left < 0 or post.chips <= before or (post.all_in and left):
                 raise BadHand("this does not fit the player's stack", post.line)
-        self._antes([post for post in posts if post.kind == ANTE])
+        if antes := [post for post in posts if post.kind == ANTE]:
+            self._antes(antes)
         for post in posts:
             if post.kind != ANTE:
                 self._blind(post)
-        if not record.game.variant.plan.has_bring_in:
+        if None in (self.small, self.big) and not record.game.variant.plan.has_bring_in:
             self._unposted_blinds()
 
     def _is_all_in(self, player: int) -> bool:
         return self.paid[player] == self.stacks[player]
 
     def _antes(self, posts: list[Post]) -> None:
-        antes, full = self.record.antes, max([post.chips for post in posts], default=0)
+        antes, full = self.record.antes, max([post.chips for post in posts])
         for post in posts:
             if antes[post.player]:
                 raise BadHand("this player has already posted an ante", post.line)

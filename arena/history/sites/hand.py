@@ -1,6 +1,7 @@
 """Reading one hand of a site's text, and checking it with the engine."""
 
 import re
+from operator import sub
 
 from arena.errors import InputError
 from arena.history.awards import Pots, check_awards, pots_of, stacks_after
@@ -10,7 +11,7 @@ from arena.history.sites.header import read_top
 from arena.history.sites.play import SUMMARY, Play
 from arena.history.sites.tokens import BadHand
 
-CANCELLED = ("Hand cancelled", "Hand canceled")
+CANCELLED = {"Hand cancelled", "Hand canceled"}
 
 
 def _pay_cash_outs(play: Play, pots: Pots, awards: list[int]) -> None:
@@ -28,7 +29,7 @@ def _pay_cash_outs(play: Play, pots: Pots, awards: list[int]) -> None:
 def _awards(play: Play, pots: Pots) -> list[int]:
     """Check what the site says went into the pot, and return what each player took from it."""
     record, text, awards = play.record, play.record.amount_text, play.outcome.collected
-    stated = [paid - back for paid, back in zip(play.paid, play.returned, strict=True)]
+    stated = list(map(sub, play.paid, play.returned))
     pot = sum(pots.staked) + record.carried
     if stated != pots.staked:
         # Chips that nobody matched may be returned, be left out in silence, or be won back.
@@ -41,6 +42,8 @@ def _awards(play: Play, pots: Pots) -> list[int]:
                     f"p{player + 1} stakes {text(ours)}, but the lines have {text(theirs)}"
                 )
         if not unsaid:
+            if top and not matched:  # a big blind that wins only itself must follow the button
+                raise Illegal("nobody posts the small blind")
             pot += stated[top] - pots.staked[top]
             awards[top] -= stated[top] - pots.staked[top]
     if pot != play.outcome.pot:
@@ -77,17 +80,18 @@ def read_hand(lines: list[str]) -> tuple[HandRecord, int]:
 
     The lines have no blank ones among them, and no space at either end.
     """
-    if any(words in lines for words in CANCELLED):
+    if not CANCELLED.isdisjoint(lines):
         raise BadHand("it was cancelled")
     if SUMMARY not in lines:
         raise BadHand("it is cut off before its summary")
     summary = lines.index(SUMMARY)
-    record, others, start = read_top(lines)
+    record, start = read_top(lines)
     assert record.site
-    play = Play(record, others)
+    play = Play(record)
     play.read(lines, start, summary)
     end = play.outcome.read_summary(lines, summary + 1, play.dealing)
     play.add_showdown()
     record.site.seen, record.site.boards = play.dealing.seen, play.dealing.boards
     _check(play)
+    play.outcome.check_places()
     return record, end

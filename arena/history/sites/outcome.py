@@ -2,27 +2,53 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from arena.history.record import HandRecord
 from arena.history.sites.dealing import Dealing
-from arena.history.sites.tokens import AMOUNT, SIGNS, BadHand, cards_of, cents_of, chips_of
+from arena.history.sites.tokens import AMOUNT, BadHand, cards_of, cents_of, chips_of
 
 RUNS = ("FIRST", "SECOND", "THIRD")
-_MONEY = rf"[{SIGNS}][0-9](?:[0-9,.]*[0-9])?"
-_PRIZE = rf"(?:({_MONEY})|[^{SIGNS}].*?)"  # money, or else something such as a ticket
+# A prize is money, or play money, or else something in words, such as a ticket.
+_PRIZE = rf"(?:({AMOUNT})(?: (?:USD|EUR|GBP))?|T\${AMOUNT}|.*?[A-Za-z]{{2}}.*?)"
+_FINISH = (
+    r" finished the tournament(?: in ([0-9]{1,7})(?:st|nd|rd|th) place)?"
+    rf"(?: and received {_PRIZE})?\.?"
+)
+_PURCHASE = rf" (?:re-buys|takes the add-on) and receives ([0-9,]+) chips(?: for {_PRIZE})?\.?"
+_OF_ANYBODY = re.compile(rf".+?(?:({_FINISH})|{_PURCHASE})")
 _TOTAL = re.compile(
     rf"Total pot ({AMOUNT})((?: (?:Main|Side) pot(?:-[0-9]+)? {AMOUNT}\.)*)"
-    rf"((?: +\| [A-Z][A-Za-z ]* {AMOUNT})+)"
+    rf"((?: +\| [A-Z][A-Za-z ]* {AMOUNT})*)"
 )
 _AMOUNTS = re.compile(rf"(?<= ){AMOUNT}")
 _BOARD = re.compile(rf"(?:({'|'.join(RUNS)}) )?Board \[([^\]]*)\]")
 _RUN_COUNT = re.compile(r"Hand was run (?:(twice|two times)|three times)")
 _FATE = re.compile(
-    r"(?: \([a-z /]+\))* ?(?:folded (?:before|on|after) [\w ]+(?: \(didn't bet\))?|mucked|"
+    r"(?: \([a-z /]+\))* ?(?:folded (?:before|on|after) [\w ]+(?: \(didn't bet\))?"
+    r"(?: \[[^\]]*\])?|mucked|"
     rf"(?:showed|mucked) \[([^\]]*)\].*|(?:collected|won) \({AMOUNT}\).*)\"?"
+)
+_FOLDED = (
+    *("folded before Flop (didn't bet)", "folded before Flop"),
+    *("folded on the Flop", "folded on the Turn", "folded on the River"),
 )
 _WON = re.compile(rf"(?:won|collected) \(({AMOUNT})\)")
 _SPLIT_BOUNTY = re.compile(rf"(.+) split the ({AMOUNT}) bounty for eliminating .+")
+
+
+@lru_cache(maxsize=2**12)
+def _pot_and_fees(line: str, scale: int) -> tuple[int, int]:
+    if not (found := _TOTAL.fullmatch(line)):
+        raise BadHand("this total cannot be read")
+    pot = chips_of(found[1], scale)
+    parts, fees = (
+        sum([chips_of(amount, scale) for amount in _AMOUNTS.findall(text)])
+        for text in found.group(2, 3)
+    )
+    if parts and parts not in (pot, pot - fees):
+        raise BadHand("the main and side pots do not add up to the total")
+    return pot, fees
 
 
 class Outcome:
@@ -34,6 +60,7 @@ class Outcome:
         self.collected = [0] * len(record.players)
         self.prices: dict[int, int] = {}  # of cash-outs that took the place of the pot
         self.pot: int | None = None
+        self.stranger_finished = False
 
     def add(self, key: str, player: int, amount: int) -> None:
         """Add to a player's item in one of the site's lists."""
@@ -75,6 +102,20 @@ class Outcome:
                 return True
         return False
 
+    def read_of_stranger(self, line: str) -> bool:
+        """Take the finish or the rebuy of somebody who went broke before this hand."""
+        found = _OF_ANYBODY.fullmatch(line)
+        self.stranger_finished |= bool(found and found[1])
+        return bool(found)
+
+    def check_places(self) -> None:
+        """Refuse a stranger's finish, if it may be that of a player whose name is damaged."""
+        places, stacks = self.site.places, self.record.finishing_stacks
+        if self.stranger_finished and any(
+            not stack and not (places and places[player]) for player, stack in enumerate(stacks)
+        ):
+            raise BadHand("somebody with no seat finishes, and a player who is out does not")
+
     def read_split_bounty(self, line: str) -> bool:
         """Take a line that names all who share a bounty. Spare cents go to the first."""
         if not (found := _SPLIT_BOUNTY.fullmatch(line)):
@@ -92,16 +133,9 @@ class Outcome:
         return True
 
     def _read_total(self, line: str) -> None:
-        if self.pot is not None or not (found := _TOTAL.fullmatch(line)):
-            raise BadHand("this total cannot be read")
-        self.pot = chips_of(found[1], self.scale)
-        parts, fees = (
-            sum([chips_of(amount, self.scale) for amount in _AMOUNTS.findall(text)])
-            for text in found.group(2, 3)
-        )
-        if parts and parts not in (self.pot, self.pot - fees):
-            raise BadHand("the main and side pots do not add up to the total")
-        self.record.rake = fees
+        if self.pot is not None:
+            raise BadHand("this is a second total")
+        self.pot, self.record.rake = _pot_and_fees(line, self.scale)
 
     def _read_fate(self, player: int, words: str, dealing: Dealing) -> None:
         if not (found := _FATE.fullmatch(words)):
@@ -120,13 +154,12 @@ class Outcome:
         unlisted = {f"Seat {seat}": player for player, seat in enumerate(record.seats)}
         end = start
         try:
-            for end in range(start, len(lines) + 1):
-                line = lines[end] if end < len(lines) else ""
+            for end, line in enumerate(lines[start:], start):  # noqa: B007
                 label, _, words = line.partition(": ")
                 if (player := unlisted.pop(label, None)) is not None:
                     if not words.startswith(name := record.names[player]):
                         raise BadHand("the summary has another player in this seat")
-                    if not words.endswith(("folded before Flop (didn't bet)", "before Flop")):
+                    if not words.endswith(_FOLDED):
                         self._read_fate(player, words[len(name) :], dealing)
                     elif self.collected[player]:
                         raise BadHand("the summary says that a player who collected had folded")
@@ -143,6 +176,8 @@ class Outcome:
                         raise BadHand("this is not the number of boards that were dealt")
                 elif not re.fullmatch(r"Seat [0-9]+", label):  # or it is one that sat out
                     break
+            else:
+                end = len(lines)
         except BadHand as error:
             raise BadHand(str(error), end) from None
         if self.pot is None or unlisted:
@@ -161,11 +196,7 @@ _LINES: list[tuple[re.Pattern[str], Callable[..., None]]] = [
             Outcome._cashes_out,
         ),
         (rf": (Receives Cashout|Pays Cashout Risk) \(({AMOUNT})\)", Outcome._settles_cash_out),
-        (
-            r" finished the tournament(?: in ([0-9]{1,7})(?:st|nd|rd|th) place)?"
-            rf"(?: and received {_PRIZE})?\.?",
-            Outcome._finishes,
-        ),
+        (_FINISH, Outcome._finishes),
         (
             rf" wins the tournament(?: and receives {_PRIZE})?\.?(?: - congratulations!)?",
             Outcome._wins,
@@ -175,10 +206,6 @@ _LINES: list[tuple[re.Pattern[str], Callable[..., None]]] = [
             rf" wins ({AMOUNT}) for (?:eliminating|splitting the elimination of) .+",
             Outcome._wins_bounty,
         ),
-        (
-            r" (?:re-buys|takes the add-on) and receives ([0-9,]+) chips"
-            rf"(?: for {_PRIZE})?\.?",
-            Outcome._buys,
-        ),
+        (_PURCHASE, Outcome._buys),
     )
 ]

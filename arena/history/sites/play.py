@@ -1,7 +1,10 @@
 """Reading the lines of a site's hand from its posts to its summary."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
+from itertools import compress
+from typing import NamedTuple
 
 from arena.config.variants import LIMIT_CAP
 from arena.history.record import HandAction, HandRecord
@@ -11,12 +14,14 @@ from arena.history.sites.outcome import RUNS, Outcome
 from arena.history.sites.tokens import AMOUNT, BadHand, cards_of, chips_of
 
 SUMMARY = "*** SUMMARY ***"
+BEFORE_THE_DEAL = "this comes before the deal"
 _WAGER = re.compile(
     rf"({'|'.join(POSTS)}|calls|bets|raises {AMOUNT} to|completes it to|brings[ -]in(?: low)? for)"
     rf" ({AMOUNT})( and is all-in| and has reached the {AMOUNT} cap)?"
 )
 _WITH_CARDS = re.compile(
-    r"(folds|checks|shows|mucks(?: hand)?|stands pat(?: on)?|discards ([0-9]) cards?)"
+    r"(folds|checks|shows|mucks(?: hand)?|stands pat(?: on)?|discards ([0-9]) cards?"
+    r"|doesn't show hand)"
     r"(?: \[([^\]]*)\])?(?: +\(.*\))?"
 )
 _HEADING = re.compile(r"\*\*\* ([A-Za-z0-9 ]+) \*\*\*(?: \[([^\]]*)\](?= \[))?(?: \[([^\]]*)\])?")
@@ -28,7 +33,7 @@ _STUD_STREETS = {"3rd STREET": 0, "4th STREET": 1, "5th STREET": 2, "6th STREET"
 _DRAW_STREETS = {"DEALING HANDS": 0, "DRAW": 1, "FIRST DRAW": 1, "SECOND DRAW": 2, "THIRD DRAW": 3}
 # Lines that move no chip and deal no card. They may be about somebody who has no seat.
 _NOISE = re.compile(
-    r"(?: said, \".*|: (?:doesn't show hand|sits out|is sitting out|Chooses to EV Cashout)"
+    r"(?: said, \".*|: (?:sits out|is sitting out|Chooses to EV Cashout)"
     r"| (?:joins the table at seat #[0-9]+|leaves the table|has returned|is sitting out"
     r"|is (?:dis)?connected|has (?:dis|re)connected|has timed out(?: while .+)?"
     r"|will be allowed to play after the button|was removed from the table.*"
@@ -37,7 +42,15 @@ _NOISE = re.compile(
     r"|The deck is reshuffled|All players have agreed to skip the break.*))$"
 )
 
-Move = tuple[str, int, bool, str]  # a verb, its amount, whether it is all in, and its cards
+
+class Move(NamedTuple):
+    """What a line says that a player did."""
+
+    take: Callable[["Play", int, "Move"], None]  # the method that plays it
+    verb: str
+    amount: int = 0  # of chips, or of cards that are discarded
+    all_in: bool = False
+    cards: tuple[int, ...] = ()
 
 
 @lru_cache(maxsize=2**14)
@@ -45,9 +58,11 @@ def _move(words: str, scale: int) -> Move | None:
     """Read what follows a player's name and colon. Most such texts recur, so they are cached."""
     if found := _WAGER.fullmatch(words):
         verb = POSTS.get(found[1]) or found[1].replace("-", " ").partition(" ")[0]
-        return verb, chips_of(found[2], scale), bool(found[3]), ""
+        take = Play.post if verb in POSTS else Play.wager
+        return Move(take, verb, chips_of(found[2], scale), bool(found[3]))
     if found := _WITH_CARDS.fullmatch(words):
-        return found[1].partition(" ")[0], int(found[2] or 0), False, found[3] or ""
+        verb = found[1].partition(" ")[0]
+        return Move(_TAKERS[verb], verb, int(found[2] or 0), False, cards_of(found[3] or ""))
     return None
 
 
@@ -60,12 +75,13 @@ class Play:
     Only what the engine cannot see is checked here, such as the amount that a call is said to be.
     """
 
-    def __init__(self, record: HandRecord, others: list[str]) -> None:
+    def __init__(self, record: HandRecord) -> None:
         assert record.site
-        self.record, self.others, self.plan = record, others, record.game.variant.plan
+        self.record, self.plan = record, record.game.variant.plan
         self.players = {name: player for player, name in enumerate(record.names)}
         cap, count = record.site.cap, len(record.names)
-        self.stacks = [min(stack, cap or stack) for stack in record.starting_stacks]
+        stacks = record.starting_stacks
+        self.stacks = [min(stack, cap) for stack in stacks] if cap else stacks
         self.paid, self.returned, self.bets = [0] * count, [0] * count, [0] * count
         self.live, self.posts = [True] * count, list[Post]()
         self.street, self.highest, self.raises, self.most_raises = -1, 0, 0, 0
@@ -77,10 +93,10 @@ class Play:
     def read(self, lines: list[str], start: int, end: int) -> None:
         players, scale = self.players, self.record.scale
         try:
-            for self.line in range(start, end):
-                name, _, words = (line := lines[self.line]).rpartition(": ")
+            for self.line, line in enumerate(lines[start:end], start):
+                name, _, words = line.rpartition(": ")
                 if name in players and (move := _move(words, scale)):
-                    self._take_move(players[name], *move)
+                    move.take(self, players[name], move)
                 else:
                     self._take_other(line)
         except BadHand as error:
@@ -104,26 +120,29 @@ class Play:
         for name in self._named(line):
             player, words = self.players[name], line[len(name) :]
             if words.startswith(": ") and (move := _move(words[2:], self.record.scale)):
-                return self._take_move(player, *move)
+                return move.take(self, player, move)
             if self.outcome.read_line(player, words):
                 return None
         if self.street < 0 and (found := _CASH_DROP.fullmatch(line)):
             self.record.carried += chips_of(found[1], self.record.scale)
-        elif not (_NOISE.search(line) or self.outcome.read_split_bounty(line) or self._aside(line)):
+        elif not (
+            _NOISE.search(line)
+            or self.outcome.read_split_bounty(line)
+            or self.outcome.read_of_stranger(line)
+        ):
             if _move(line.rpartition(": ")[2], self.record.scale) or " collected " in line:
                 raise BadHand("this is by somebody who has no seat in the hand")
             raise BadHand("this line is not understood")
         return None
 
-    def _aside(self, line: str) -> bool:
-        """Say whether a line is of chips bought by a player who is not in the hand."""
-        verbs = (" re-buys and", " takes the add-on")
-        return line.startswith(tuple(name + verb for name in self.others for verb in verbs))
-
     def _take_deal(self, text: str) -> bool:
         if self.street < 0:
             return False
         if text in self.players:  # GGPoker lists everybody, without their cards
+            return True
+        name, _, cards = text.rpartition(" [")
+        if name in self.players and cards.endswith("]"):
+            self.dealing.name_cards(self.players[name], self.street, (), cards_of(cards[:-1]))
             return True
         for name in self._named(text):
             if found := _DEALT.fullmatch(text, len(name)):
@@ -163,40 +182,50 @@ class Play:
             self.raises = int(self.highest > 0)
         street = self.plan.streets[self.street]
         if (count := street.down + street.up) and not shared:
-            for player, live in enumerate(self.live):
-                if live:
-                    self.dealing.deal(player, count)
+            self.dealing.deal(compress(self.record.players, self.live), count)
 
-    def _take_move(self, player: int, verb: str, amount: int, all_in: bool, cards: str) -> None:
-        if (verb in POSTS) != (self.street < 0):
-            raise BadHand("this comes on the wrong side of the deal")
-        actions = self.record.actions
-        if verb == "folds":
-            self.live[player] = False
-            self.lines_of_actions[len(actions)] = self.line
-            actions.append(_action("fold", player))
-            if cards:
-                self.dealing.reveal(player, cards_of(cards))
-        elif verb in POSTS:
-            self.posts.append(Post(verb, player, amount, all_in, self.line))
-        elif verb == "shows":
-            self.dealing.show(player, cards_of(cards))
-        elif verb == "mucks":
-            self.dealing.reveal(player, cards_of(cards))
-            if self.live[player] and player not in self.dealing.mucked:
-                self.dealing.mucked.append(player)
-        elif verb in ("discards", "stands"):
-            if not self.plan.has_draws:
-                raise BadHand("this game has no draw")
-            if not self.street:  # a game with one draw has no heading for it
-                self._next_street()
-            self.lines_of_actions[len(actions)] = self.line
-            self.dealing.discard(player, amount, cards_of(cards) if amount else (), sum(self.live))
-        else:
-            self.lines_of_actions[len(actions)] = self.line
-            actions.append(self._wager(player, verb, amount, all_in))
+    def post(self, player: int, move: Move) -> None:
+        if self.street >= 0:
+            raise BadHand("this comes after the deal")
+        if move.amount:  # a player who is all in on the ante may be said to post a blind of 0
+            self.posts.append(Post(move.verb, player, move.amount, move.all_in, self.line))
 
-    def _wager(self, player: int, verb: str, amount: int, all_in: bool) -> HandAction:
+    def fold(self, player: int, move: Move) -> None:
+        if self.street < 0:
+            raise BadHand(BEFORE_THE_DEAL)
+        self.live[player] = False
+        self.lines_of_actions[len(self.record.actions)] = self.line
+        self.record.actions.append(_action("fold", player))
+        if move.cards:
+            self.dealing.reveal(player, move.cards)
+
+    def show(self, player: int, move: Move) -> None:
+        self.dealing.show(player, move.cards)
+
+    def muck(self, player: int, move: Move) -> None:
+        self.dealing.reveal(player, move.cards)
+        if self.live[player] and player not in self.dealing.mucked:
+            self.dealing.mucked.append(player)
+
+    def keep_hidden(self, player: int, move: Move) -> None:
+        """Take the line of a winner who does not show, which changes nothing."""
+
+    def draw(self, player: int, move: Move) -> None:
+        if not self.plan.has_draws or self.street < 0:
+            raise BadHand("there is no draw here")
+        if not self.street:  # a game with one draw has no heading for it
+            self._next_street()
+        self.lines_of_actions[len(self.record.actions)] = self.line
+        self.dealing.discard(player, move.amount, move.cards if move.amount else (), sum(self.live))
+
+    def wager(self, player: int, move: Move) -> None:
+        if self.street < 0:
+            raise BadHand(BEFORE_THE_DEAL)
+        self.lines_of_actions[len(self.record.actions)] = self.line
+        self.record.actions.append(self._wager(player, move))
+
+    def _wager(self, player: int, move: Move) -> HandAction:
+        _, verb, amount, all_in, _ = move
         bets = self.bets
         total = amount if verb in ("raises", "completes") else bets[player] + amount
         self.paid[player] += total - bets[player]
@@ -250,3 +279,14 @@ class Play:
         added = len(self.record.actions) - before
         lines = self.lines_of_actions.items()
         self.lines_of_actions = {index + added * (index >= start): line for index, line in lines}
+
+
+_TAKERS = {
+    "folds": Play.fold,
+    "checks": Play.wager,
+    "shows": Play.show,
+    "mucks": Play.muck,
+    "doesn't": Play.keep_hidden,
+    "stands": Play.draw,
+    "discards": Play.draw,
+}

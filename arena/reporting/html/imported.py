@@ -1,5 +1,6 @@
 """Builds the report of an imported folder."""
 
+import sys
 from collections import defaultdict
 from dataclasses import replace
 from itertools import accumulate
@@ -18,6 +19,7 @@ from arena.reporting.imported_tables import (
 from arena.review.imported.folder import CHIPS, ICM, ImportedFolder, ImportedSession, ImportResult
 from arena.review.imported.tracker import Tracker
 from arena.review.imported.winnings import Gain, gains_in
+from arena.review.leaks.find import leaks as find_leaks
 from arena.review.leaks.result import LeakReport
 from arena.review.leaks.saved import cited_hands, saved_leaks
 from arena.review.replay import TournamentReplay, session_replay
@@ -105,6 +107,8 @@ def imported_page(folder: ImportedFolder, max_hands: int) -> Page:
             if session.hero:
                 gains[_kind(session)] += gains_in(hands, session.hero, folder.payouts_of(session))
     leaks = saved_leaks(folder.path)
+    if not leaks and result.hero:
+        leaks = [find_leaks(folder.path, progress=sys.stderr.isatty())]
     replays = _replays(folder, max_hands, leaks)
     tournaments = sum(bool(session.tournament) for session in folder.sessions)
     counts = {

@@ -29,7 +29,9 @@ DEFAULT_HANDS, MAX_HANDS = 1000, 10**6
 def report(
     result: Source, out: File = None, *, hands: int | str | None = None, public: bool = False
 ) -> Path:
-    """Write a page that works offline, and give its path. No bot is run.
+    """Write a page that works offline, and give its path. None of the folder's bots is run.
+
+    For imported hands with no saved leaks, the hero's are found first, as by `arena.leaks`.
 
     result: a result folder of any command, finished or not, or a result that has one.
     out: by default, `report.html` in that folder, or `public.html` for a public page.

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import arena
@@ -138,7 +139,7 @@ class _Import:
         tallies: dict[tuple[str, str, str], WinningsTally] = defaultdict(WinningsTally)
         met = Counter[str]()  # only each session's commonest, or it would grow with every name
         for session, hands in self.sorter.sessions():
-            names = Counter(name for hand in hands for name in hand.outline.names)
+            names = Counter(chain.from_iterable([hand.outline.names for hand in hands]))
             met.update(dict(names.most_common(REGULARS)))
             texts = (f"[{number}]\n{hand.text}" for number, hand in enumerate(hands, 1))
             session_file(out, session.number).write_bytes("\n".join(texts).encode())

@@ -6,29 +6,32 @@ The hands wait in a temporary database on disk, so memory does not grow with the
 import marshal
 import re
 import sqlite3
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.history.phh.site_fields import amounts_text
 from arena.history.phh.write import phh_text
-from arena.history.record import HandRecord
+from arena.history.record import SiteFacts
 from arena.history.sites.files import FoundHand
+from arena.history.sites.header import POKERSTARS
 from arena.review.imported.winnings import Outline, outline_of
 
 LONGEST_BREAK = 3600  # seconds; after a longer one, hands at a cash table are a new sitting
 MAX_SITTING = 1000  # hands
 _SETUP = """
+PRAGMA page_size = 32768;
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
 CREATE TABLE hands (
-    site, hand, checksum, source, tournament, place, time, number, outline, text,
+    site, hand, checksum, source, tournament, place, time, rank, number, outline, text,
     UNIQUE (site, hand)
 );
 """
-_IN_ORDER = "FROM hands ORDER BY site, tournament, place, time, number"
+_IN_ORDER = "FROM hands ORDER BY site, tournament, place, rank, number"
 
 
 class SortedHand(NamedTuple):
@@ -49,16 +52,17 @@ class Session:
     number: int = 0
 
 
-def _cash_table(record: HandRecord) -> str:
-    """Name the table of a cash hand, or its pool if the player is moved for every hand."""
-    site = record.site
-    assert site
-    table = site.table
-    if site.hand.startswith("RC"):
-        table = "Rush & Cash"
-    elif re.fullmatch(r"[0-9]+ [0-9]+", table):  # our own export: a sitting, and one of its tables
+@lru_cache(maxsize=2**6)
+def _cash_title(table: str, currency: str, big_blind: int, scale: int) -> str:
+    if re.fullmatch(r"[0-9]+ [0-9]+", table):  # our own export: a sitting, and one of its tables
         table = table.partition(" ")[0]
-    return f"{table}, {site.currency}{record.amount_text(site.big_blind)} big blind"
+    return f"{table}, {currency}{amounts_text(big_blind, scale)} big blind"
+
+
+def _cash_table(site: SiteFacts, scale: int) -> str:
+    """Name the table of a cash hand, or its pool if the player is moved for every hand."""
+    table = "Rush & Cash" if site.hand.startswith("RC") else site.table
+    return _cash_title(table, site.currency, site.big_blind, scale)
 
 
 class HandSorter:
@@ -78,15 +82,18 @@ class HandSorter:
         """
         record, site = found.record, found.record.site
         assert site
-        stacks = (record.starting_stacks, record.finishing_stacks, record.seats)
-        checksum = zlib.crc32(str(stacks).encode())
+        stacks = record.starting_stacks + record.finishing_stacks + record.seats
+        checksum = hash(tuple(stacks))
         source = f"{found.file}, line {found.line}".encode(errors="backslashreplace").decode()
+        # PokerStars numbers a tournament's hands in order, and its clock goes back each autumn.
+        rank = "" if site.tournament and site.name == POKERSTARS else site.time
         row = (
             *(site.name, site.hand, checksum, source, site.tournament),
-            *("" if site.tournament else _cash_table(record), site.time, site.number),
+            *("" if site.tournament else _cash_table(site, record.scale), site.time, rank),
+            site.number,
             *(marshal.dumps(tuple(outline_of(record))), phh_text(record)),
         )
-        insert = "INSERT OR IGNORE INTO hands VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        insert = "INSERT OR IGNORE INTO hands VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         if self.database.execute(insert, row).rowcount:
             return None
         earlier = "SELECT checksum, source FROM hands WHERE site = ? AND hand = ?"
@@ -113,7 +120,7 @@ class HandSorter:
     def sessions(self) -> Iterator[tuple[Session, list[SortedHand]]]:
         """Yield each session with its hands. The sessions' numbers are in order of time."""
         self.database.execute(
-            "CREATE INDEX in_order ON hands (site, tournament, place, time, number)"
+            "CREATE INDEX in_order ON hands (site, tournament, place, rank, number)"
         )
         sessions, rows = (
             self._sessions(),

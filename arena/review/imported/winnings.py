@@ -2,17 +2,21 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.calculators.icm import icm
 from arena.history.all_ins import all_in_endings, ends_in_cards
 from arena.history.record import HandRecord
+from arena.jit.decorator import unchecked
 from arena.review.imported.folder import ImportedWinnings
 from arena.statistics.intervals import Ratio
+from arena.tournament.icm import icm
 
+# With this many, the standard error of a chance is at most 0.35%. An all-in between others moves a
+# player's ICM equity far less than their own does, so it needs fewer.
+OWN_RUNOUTS, OTHERS_RUNOUTS = 20_000, 2000
 PARTS = 10**6  # of a big blind: `Ratio` adds up whole numbers
 
 
@@ -71,19 +75,27 @@ def outline_of(record: HandRecord) -> Outline:
     )
 
 
+@lru_cache(maxsize=2**6)  # the stacks that end one hand begin the next
+def _equities(stacks: tuple[float, ...], payouts: tuple[float, ...]) -> list[float]:
+    equities = np.zeros(len(stacks))
+    unchecked(icm)(np.array(stacks, float), np.array(payouts, float), equities)
+    return list(equities.tolist())
+
+
 def equity_of(
     player: int, before: Sequence[int], after: Sequence[float], payouts: Sequence[float]
 ) -> float:
     """Return a player's ICM equity. Of those who bust together, the bigger stack places higher."""
     if after[player] > 0:
-        return icm(after, payouts)[player]
+        stacks = tuple(sorted(after))
+        return _equities(stacks, tuple(payouts))[stacks.index(after[player])]
     broke = [start for start, end in zip(before, after, strict=True) if end <= 0]
     first = len(after) - len(broke) + sum(start > before[player] for start in broke)
     tied = broke.count(before[player])
     return sum(payouts[first : first + tied]) / tied
 
 
-def _possible_stacks(record: HandRecord) -> list[tuple[float, list[float]]]:
+def _possible_stacks(record: HandRecord, runouts: int) -> list[tuple[float, list[float]]]:
     """Return the chance of each of an all-in's endings, and the stacks that it leaves."""
     site = record.site
     assert site
@@ -91,7 +103,7 @@ def _possible_stacks(record: HandRecord) -> list[tuple[float, list[float]]]:
     behind = np.array(record.finishing_stacks) - site.awards - np.array(site.cash_outs or 0)
     return [
         (chance, (behind + np.array(won) * (1 - record.rake / pot)).tolist())
-        for chance, won in all_in_endings(record, site.number)
+        for chance, won in all_in_endings(record, site.number, runouts)
     ]
 
 
@@ -102,7 +114,8 @@ def gain_of(
     start, end = hand.before[player], hand.after[player]
     # By ICM, an all-in between two others changes what this player's stack is worth.
     matters = player in hand.all_in or (payouts and hand.all_in)
-    endings = _possible_stacks(record()) if matters else []
+    runouts = OWN_RUNOUTS if player in hand.all_in else OTHERS_RUNOUTS
+    endings = _possible_stacks(record(), runouts) if matters else []
     expected = sum(chance * stacks[player] for chance, stacks in endings) if endings else end
     won, adjusted = (end - start) / hand.scale, (expected - start) / hand.scale
     if payouts:
@@ -133,11 +146,11 @@ class WinningsTally:
 
     def add(self, gains: Sequence[Gain]) -> None:
         """Take in the hands of one session."""
-        won, adjusted, *big_blinds, all_ins = np.array(gains, float).T
-        self.won, self.adjusted = self.won + won.sum(), self.adjusted + adjusted.sum()
-        self.all_ins += int(all_ins.sum())
+        won, adjusted, *big_blinds, all_ins = zip(*gains, strict=True)
+        self.won, self.adjusted = self.won + sum(won), self.adjusted + sum(adjusted)
+        self.all_ins += sum(all_ins)
         for rate, amounts in zip(self.rates, big_blinds, strict=True):
-            parts = np.array([round(amount * PARTS) for amount in amounts.tolist()], object)
+            parts = np.array([round(amount * PARTS) for amount in amounts], object)
             rate.add(parts, np.full(len(gains), PARTS // 100, object))
 
     def result(self, player: str, format: str, unit: str) -> ImportedWinnings:
