@@ -12,7 +12,7 @@ from harness import REPEATS, Figure
 
 import arena
 
-HANDS, COPIES = 10_000, 5
+HANDS, COPIES = 10_000, 4
 BOTS = ["tag", "rock", "station", "nash"]
 # Each import has a new process, so that no cache holds its hands. A small one comes first, to load
 # the modules and the compiled code.

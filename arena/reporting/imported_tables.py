@@ -57,10 +57,13 @@ def winnings_tables(rows: Sequence[ImportedWinnings]) -> list[Table]:
             Column("95% interval", ranges),
         ]
     all_ins = number_column("All-ins", (row.all_ins for row in rows), ",")
+    kinds = (f"{row.format} ({row.unit})" for row in rows)
     note = "Cash games are net of rake and cash-outs."
     return [
         Table("Winnings", [*who, all_ins, *_won_columns(rows)], note),
-        Table("Big blinds won in 100 hands", [*who, *rates]),
+        Table(
+            "Big blinds won in 100 hands", [who[0], text_column("Format", kinds), who[2], *rates]
+        ),
     ]
 
 

@@ -103,7 +103,7 @@ class _Import:
         self.has_named = False
 
     def read(self, files: list[Path], progress: bool) -> None:
-        with progress_bar(progress, "hands") as bar:
+        with progress_bar(progress, "hands", delay=1) as bar:
             for found in hands_in(files):
                 bar.update()
                 if isinstance(found, SkippedHand):
