@@ -8,6 +8,7 @@ import pytest
 from site_hands import (
     CASH,
     DRAW,
+    GG_CASH,
     KNOCKOUT,
     SOUND,
     STUD,
@@ -107,6 +108,8 @@ def test_a_bad_hand_is_skipped_with_its_reason_and_the_rest_are_kept(text, old, 
     [
         ("Full Tilt Poker Game #1: Table A - $1/$2\nSeat 1: a ($5)", "another site, Full Tilt"),
         ("***** 888poker Hand History for Game 1 *****", "another site, 888poker"),
+        (GG_CASH.replace("Poker Hand #HD", "CoinPoker Hand #"), "another site, CoinPoker"),
+        (GG_CASH.replace("Poker Hand #HD", "Hive Poker Hand #"), "another site, Hive Poker"),
         ("Winamax Poker - CashGame - HandId: #1-2-3", "another site, Winamax"),
         ("Main PokerStars n°123456789 : Hold'em\nSiège 1 : a (5 en jetons)", "language, French"),
         ("Раздача PokerStars №123456789: Холдем", "another language"),

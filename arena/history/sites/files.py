@@ -64,6 +64,16 @@ class _Text:
         return [number for number, line in numbered if line.strip()][index]
 
 
+def _starts_a_hand(header: re.Match[str], before: str) -> bool:
+    """Say whether a header is real, given what stands `before` it on its line.
+
+    It may be in chat, or be the end of another site's, as in `CoinPoker Hand #1:`.
+    """
+    if not before.strip():
+        return True
+    return ' said, "' not in before and not re.match("Poker Hand #[0-9]", header[0])
+
+
 def _texts(path: Path) -> Iterator[list[_Text]]:
     """Split a file at each header, a block at a time. In joined files, one may start mid-line."""
     line, rest, dropped_lines = 1, "", 0
@@ -72,7 +82,7 @@ def _texts(path: Path) -> Iterator[list[_Text]]:
         texts = []
         for found in HAND_START.finditer(text, 1):
             before = text[start : found.start()]
-            if ' said, "' not in before[before.rfind("\n") + 1 :]:
+            if _starts_a_hand(found, before[before.rfind("\n") + 1 :]):
                 texts.append(_Text(line, before[:MAX_HAND_LENGTH]))
                 line += before.count("\n") + dropped_lines
                 start, dropped_lines = found.start(), 0
