@@ -45,6 +45,7 @@ class FaultLog:
     decisions: Counter[str] = field(default_factory=Counter)  # asked of each isolated bot
     missed: Counter[str] = field(default_factory=Counter)  # tournaments sat out, wholly or in part
     _counted: set[tuple[str, int]] = field(default_factory=set)  # in `missed`, by `sit_out`
+    _last_played: dict[str, int] = field(default_factory=dict)  # as noted by `play`
 
     def total(self, bot: str) -> int:
         return self.counts[bot].total() if bot in self.counts else 0
@@ -59,6 +60,7 @@ class FaultLog:
     def play(self, bot: str, tournament: int) -> None:
         """Note that a bot's process was given a seat in a tournament."""
         self.played_until[bot] = max(tournament + 1, self.played_until.get(bot, 0))
+        self._last_played[bot] = max(tournament, self._last_played.get(bot, 0))
 
     def sit_out(self, bot: str, tournament: int) -> None:
         """Note that the house acted for a bot in a tournament, as it will from now on."""
@@ -67,7 +69,7 @@ class FaultLog:
         self._counted.add((bot, tournament))
         self.missed[bot] += 1
         self.sat_out[bot] = min(tournament, self.sat_out.get(bot, tournament))
-        if self.played_until.get(bot) == tournament + 1:  # it left in the middle of that one
+        if self._last_played.get(bot) == tournament:  # it left in the middle of that one
             self.played_until[bot] = tournament
 
     def sat_out_from(self, bot: str) -> int | None:

@@ -1,6 +1,7 @@
 """A logged fault keeps its place and its hand, and a bot sits out only after it last played."""
 
 import json
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -69,6 +70,16 @@ def test_sitting_out_starts_after_the_last_tournament_played():
     found = [first_rotation.sat_out_from(name) for name in ("a", "never started", "other")]
     assert found == [4, 1, None]
     assert first_rotation.missed == {"a": 2, "never started": 1}
+
+
+@pytest.mark.parametrize("order", [*permutations(range(3))])
+def test_a_bot_that_leaves_several_tournaments_at_once_sits_out_from_the_last(order):
+    log = FaultLog()
+    for number in range(3):
+        log.play("a", number)
+    for number in order:
+        log.sit_out("a", number)
+    assert log.sat_out_from("a") == 2
 
 
 @pytest.mark.slow
