@@ -120,6 +120,9 @@ def test_a_late_timeout_opens_and_the_league_page_has_all_that_the_terminal_has(
     page = visit(arena.report(result))
     marked = page.locator("[data-name=Standings] td:has(.mark) bdi")
     assert marked.all_inner_texts() == ["slow"] and "slow" in page.inner_text("header .notice")
+    with ZipFile(arena.export(result, "teams", player="slow") / "slow.zip") as archive:
+        own_page = archive.read("replay.html").decode()
+    assert f"sit out from tournament {result['slow'].sat_out_from}." in own_page
 
     page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
     text = page.inner_text("body").replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-")
@@ -129,6 +132,7 @@ def test_a_late_timeout_opens_and_the_league_page_has_all_that_the_terminal_has(
     lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
     # The totals and the seed are set out differently, and the page has no use for its own path.
     elsewhere = ("18 tournaments", "Seed", "Fingerprint", "Saved", "For charts", "The hands", "─")
+    elsewhere += ("That page", "arena export")
     told = [line for line in lines if line and not line.startswith(elsewhere)]
     assert any("Nash" in line for line in told)
     assert [line for line in told if line not in text] == []

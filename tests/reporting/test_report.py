@@ -189,6 +189,20 @@ def test_damage_names_the_file(finished, file, damage):
     assert not Path("page.html").exists()
 
 
+def test_saved_leaks_are_shown_for_a_comparison_too_and_damage_names_their_file():
+    result = arena.compare("maniac", "call", tournaments=64, adjust=False, **QUICK)
+    assert 'id="leaks"' not in text_of(result)
+    leaks = arena.leaks(result, "maniac", yardstick="tag", tournaments=2, effort=0.01, workers=1)
+    worst = leaks.worst_hands[0]
+    assert f'href="#tournament={worst.tournament}&hand={worst.hand}&' in text_of(result, hands=1)
+    assert 'id="leaks"' not in arena.report(result, public=True).read_text()
+    (path,) = Path(result.out).glob("leaks/*.json")
+    for text, words in [('{"format_version": 1}', "is damaged"), ('{"format_version": 2}', "has")]:
+        path.write_text(text)
+        with pytest.raises(arena.InputError, match=f"{path.name} {words}"):
+            arena.report(result)
+
+
 def test_a_run_prints_the_line_that_makes_its_report(command, capsys):
     app(["run", "--tournaments", "2", "--workers", "1", "--out", "my run"], standalone_mode=False)
     line = capsys.readouterr().out.splitlines()[-1].partition(": arena ")[2]

@@ -80,15 +80,17 @@ def _answer(bots: Bots, unit: Unit, finished: bool) -> tuple[str, str]:
 
 
 def _replay_blocks(folder: ResultFolder, replays: Replays) -> list[Block]:
-    others = "arena replay FOLDER --tournament N --browser shows any of them."
+    others = "With the result folder, arena replay FOLDER --tournament N --browser shows any."
+    if folder.is_shared:
+        others = "A card that was never shown stays face down."
     if not replays:
-        return [f"No hands are in this page. With the result folder, {others}"]
+        return ["No hands are in this page." + f" {others}" * (not folder.is_shared)]
     whole = sum(not told.cut for told in replays)
     if whole == folder.figures["tournaments"]:
         return [replayer_of(replays)]
     held = f"{whole:,} of the {folder.figures['tournaments']:,} played in full"
     held += f", and some hands of {len(replays) - whole:,}" * (whole < len(replays))
-    return [replayer_of(replays), f"This page holds {held}. With the result folder, {others}"]
+    return [replayer_of(replays), f"This page holds {held}. {others}"]
 
 
 def review_sections(folder: ResultFolder, max_hands: int) -> tuple[list[Section], Replays]:

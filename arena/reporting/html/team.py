@@ -43,10 +43,16 @@ def team_page(folder: SharedFolder, name: str) -> Page:
     replays = [_from_own_seat(told, folder) for told in replays_for_report(folder, MAX_HANDS)]
     replay: Block = replayer_of(replays) if replays else "The organiser kept none of its hands."
     faults = fault_blocks(folder, [bot], replays) if bot.faults else ["It had no faults."]
+    notices = unfinished(folder, folder.command)
+    if bot.sat_out_from is not None and name not in folder.cannot_play:
+        notices.append(
+            f"Its faults made it sit out from tournament {bot.sat_out_from:,}. The house checked "
+            "or folded for it wherever it did not play."
+        )
     return Page(
         f"{name} \N{MIDDLE DOT} {format_name(folder.structure)}",
         answer,
-        notices=unfinished(folder, folder.command),
+        notices=notices,
         facts=facts,
         sections=[Section("Replay", [replay]), Section("Faults", faults)],
     )

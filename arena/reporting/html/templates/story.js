@@ -50,7 +50,7 @@ function drawResult(scene) {
         { "data-player": players[index], class: players[index] === scene.viewer ? "chosen" : null },
         nameIn(scene, index),
         " ",
-        net[index] ? netElement(net[index]) : html("span", {}, "0"),
+        net[index] ? netElement(net[index]) : html("span", { class: "quiet" }, "even"),
       ),
     );
   const bounties = knockouts.map(([victim, winner, paid, added]) =>
