@@ -1,6 +1,7 @@
 """`arena.league`: a round-robin competition that survives its bots."""
 
 import hashlib
+import os
 import secrets
 import sys
 from collections.abc import Mapping
@@ -78,9 +79,12 @@ def _plan(schedule: RoundRobin, line_up: LineUp) -> LeaguePlan:
 
 def _schedule(structure: Structure, line_up: LineUp, tournaments: Any, seed: int) -> RoundRobin:
     if not 2 <= len(line_up.players) <= MAX_BOTS:
+        advice = "to enter one twice, give each a ,name="
+        if len(line_up.order) == 1 and os.path.isdir(folder := str(line_up.players[0].spec)):
+            advice = f"to enter all that the folder holds, write {os.path.join(folder, '*')}"
         raise InputError(
             f"a league needs from 2 to {MAX_BOTS} different bots, not {len(line_up.players):,}; "
-            "to enter one twice, give each a ,name="
+            f"{advice}"
         )
     if structure.entrants > MAX_ENTRANTS:
         raise InputError(f"entrants = {structure.entrants}: at most {MAX_ENTRANTS:,} in a league")
@@ -121,7 +125,8 @@ def plan_league(
     season = Season(from_league, top, reuse)
     structure = interruptibly(lambda: season.structure(config, settings))
     run_options = read_run_options(workers, None, False, False, False, not trusted, sandbox)
-    run_options = replace(run_options, install_requirements=bool(install_requirements))
+    install = season.installs_requirements(install_requirements)
+    run_options = replace(run_options, install_requirements=install)
     line_up = season.line_up(bots, structure, partial(run_options.load_bots, forgive=True))
     schedule = _schedule(structure, line_up, season.budget(tournaments), seed=0)
     job = Job(structure, line_up, 0, False, 0, schedule, season.limits(limits))
@@ -219,7 +224,8 @@ def league(
     season = Season(from_league, top, reuse)
     structure = interruptibly(lambda: season.structure(config, settings))
     run_options = read_run_options(workers, scheduler, out, resume, progress, not trusted, sandbox)
-    run_options = replace(run_options, install_requirements=bool(install_requirements))
+    install = season.installs_requirements(install_requirements)
+    run_options = replace(run_options, install_requirements=install)
     seed, tournaments = run_options.seed(season.seed(seed)), season.budget(tournaments)
     line_up = season.line_up(bots, structure, partial(run_options.load_bots, forgive=True))
     schedule = _schedule(structure, line_up, tournaments, seed)

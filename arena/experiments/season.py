@@ -114,6 +114,10 @@ class Season:
         given = {key: value for key, value in given.items() if value is not None}
         return read_limits(inherited | given)
 
+    def installs_requirements(self, given: bool) -> bool:
+        """Return whether to install requirements. Without them, a finalist would sit out."""
+        return bool(given or (self.earlier and self.earlier.summary.get("installed_requirements")))
+
     def seed(self, given: int | str | None) -> int | str | None:
         """Return the seed of a reused league, or else the one given. A next stage has its own."""
         if self.reused and given is not None and read_seed(given) != self.reused.seed:

@@ -125,7 +125,7 @@ def test_bots_in_one_process_keep_their_own_modules():
     ("bots", "options", "words"),
     [
         (["tag", "tag"], {}, "from 2 to 500 different bots, not 1"),
-        (["tag", "bots"], {}, "is a folder; give its files"),
+        (["bots"], {}, "all that the folder holds, write bots/"),
         (["tag", "docker://x/y"], {}, "unknown prefix 'docker:'"),
         (["tag", "cmdd:./x"], {}, "did you mean 'cmd:'"),
         (["tag", "bots/notes.txt"], {}, "is not a kind of bot"),

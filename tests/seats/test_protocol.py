@@ -44,7 +44,14 @@ def talker(answer='"action": "call"', hear="pass"):
 
 
 @pytest.mark.parametrize(
-    ("language", "tool"), [("python-cmd", "python3"), ("javascript", "node"), ("c", "cc")]
+    ("language", "tool"),
+    [
+        ("python-cmd", "python3"),
+        ("javascript", "node"),
+        ("c", "cc"),
+        pytest.param("cpp", "c++", marks=pytest.mark.slow),
+        pytest.param("java", "javac", marks=pytest.mark.slow),
+    ],
 )
 def test_the_starters_play_alike_in_every_language(language, tool):
     if not shutil.which(tool):
@@ -53,7 +60,7 @@ def test_the_starters_play_alike_in_every_language(language, tool):
     subprocess.run(starter.build or "true", shell=True, check=True)
     options = {"settings": {"game": "holdem,draw", "seats": 2, "hand_limit": 20}, "out": False}
     options |= {"tournaments": 10, "seed": 1, "workers": 1, "progress": False}
-    theirs = arena.league([f"name=pairs,{starter.spec}", "maniac"], **options)
+    theirs = arena.league([{"bot": starter.spec, "name": "pairs"}, "maniac"], **options)
     ours = arena.league([bot("pairs.py", PAIRS), "maniac"], trusted=True, **options)
     assert theirs.agents == ours.agents and theirs.fingerprint == ours.fingerprint
 

@@ -193,6 +193,24 @@ def test_a_team_cannot_take_a_rivals_name():
     assert [player.name for player in entered(*names, "tag")] == expected
 
 
+@pytest.mark.parametrize("name", ["rats,v=2", "rats ", "r\x1b[2Jts", "r" * 240, "r\udce9ts", " "])
+def test_no_name_of_a_folder_stops_a_league(name):
+    good, empty = folder(f"a/{name}", {"bot.py": BOT}), folder(f"b/{name}", {"notes": ""})
+    for path, can_play in ((good, True), (empty, False)):
+        (player,) = entered(path)
+        assert player.name.isprintable() and (player.why_it_cannot_play is None) == can_play
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Bot.java", "cp1252"), ("Bot.java", "utf-8-sig"), ("bot.cpp", "utf-16")],
+)
+def test_a_source_from_windows_reaches_the_compiler_as_utf_8(name, encoding):
+    text = f"// Équipe numéro 7\n{starter(name)}"
+    submission = opened(folder("team", {name: text.encode(encoding)}))
+    assert list(submission.bot_files.contents.values()) == [text.encode()]
+
+
 def test_what_is_no_entrant_is_left_out(capsys):
     files = {
         "alice.py": f"{BOT}open('odds.json')",

@@ -67,6 +67,7 @@ def _isolation_words(folder: ResultFolder) -> list[str]:
         trusted=is_league and not isolated and any(summary["bot_files"].values()),
         isolate=isolated and not is_league,
         no_sandbox=isolated and not summary["sandbox"],
+        install_requirements=bool(summary.get("installed_requirements")),
     )
     return words + limit_words(read_limits(summary["limits"]))
 

@@ -100,10 +100,10 @@ def _run_build(program: Program, sources: dict[str, bytes], limits: Limits, made
         for path, data in sources.items():
             os.utime(folder / path, (BINARY_TIME if b"\0" in data[:64] else SOURCE_TIME,) * 2)
         failure, output = run_command(
-            words if inside == "." else (*IN_FOLDER, inside, *words),
+            words if inside == "." and not files.holds(words[0]) else (*IN_FOLDER, inside, *words),
             folder,
             seconds=limits.startup_time,
-            memory=limits.memory,
+            memory=max(limits.memory, Limits.memory),  # a compiler needs more than a small bot
             sandbox=program.sandbox,
             private=program.private,
             packages=program.packages,

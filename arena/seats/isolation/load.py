@@ -292,6 +292,10 @@ class _Entrant:
                 names_it = was_opened or str(source) in str(error)
                 raise (error if names_it else InputError(f"{source}: {error}")) from None
             self.error = error
+        except Exception as error:  # no file that a team hands in may stop a league
+            if not (forgive and self.path):
+                raise
+            self.error = InputError(f"it cannot be read ({type(error).__name__}: {error})")
 
     def locate(self) -> None:
         self.base, self.add_charts = split_charts(self.given)

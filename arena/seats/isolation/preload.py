@@ -35,7 +35,8 @@ def _names_used(sources: Iterable[str | bytes]) -> tuple[set[str], set[str]]:
     names: set[str] = set()
     from_arena: set[str] = set()
     for source in sources:
-        with suppress(SyntaxError, ValueError, RecursionError):  # loading the bot reports that
+        # Loading the bot reports these. The parser raises MemoryError for deeply nested code.
+        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
             nodes = list(ast.walk(ast.parse(source)))
             aliases = [node for node in nodes if isinstance(node, ast.alias)]
             spellings = {"arena", *(alias.asname for alias in aliases if alias.name == "arena")}

@@ -64,9 +64,8 @@ class Player:
     # Rules that decide before the bot is asked. `bot` and `params` are then the base's, except that
     # a compiled base is wrapped in a ChartBot.
     chart: Chart | None = None
-    source_inside: str = field(
-        default="", compare=False
-    )  # a submission's bot, if it is loaded here
+    # The source of a submission's bot in the copy of its files, if it is loaded in this process.
+    source_inside: str = field(default="", compare=False)
 
     @property
     def base(self) -> "Player":
@@ -247,7 +246,8 @@ def _default_name(short_name: str, params: Mapping[str, Any]) -> str:
     name = spec_text(short_name, params)
     if len(name) <= MAX_NAME and name.isprintable():
         return name
-    return f"{' '.join(name.split())[:40]}...{zlib.crc32(name.encode(errors='replace')):08x}"
+    start = printable(" ".join(name.split()))[:40]
+    return f"{start}...{zlib.crc32(name.encode(errors='replace')):08x}"
 
 
 def _checked_name(short_name: str, params: Mapping[str, Any]) -> str:

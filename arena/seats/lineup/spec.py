@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -34,6 +35,8 @@ def parse_spec(text: str) -> Spec:
     if program := _PROGRAM.fullmatch(text):
         return Spec(program[2], parse_spec(f"program,{program[1] or ''}").params)
     source, *pieces = _PARAMETER.split(text)
+    if os.path.dirname(source) and os.path.lexists(text) and not os.path.lexists(source.strip()):
+        return Spec(text, {})  # a team may hand in `rats,v=2.zip`, or end a name with a space
     keys, values = pieces[::2], [value.strip() for value in pieces[1::2]]
     if not source.strip():
         raise InputError(f"the bot {brief(text)} has no name; write a spec such as tag,open=0.3")

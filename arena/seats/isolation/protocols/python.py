@@ -1,5 +1,6 @@
 """The arena's side of `arena.seats.isolation.python_host`."""
 
+import os
 import pickle
 import re
 import sys
@@ -68,6 +69,9 @@ class PythonProtocol(BotProtocol):
             libraries = tuple(name for name in python_host.LIBRARIES if name in reply["libraries"])
         except (KeyError, AttributeError, TypeError, ValueError):
             raise garbled(line, "that is no greeting") from None
+        if program.packages:  # a fork server cannot import what is installed for this bot alone
+            own = os.listdir(program.packages)
+            libraries = tuple(name for name in libraries if name not in own)
         new = {name: code for name, code in new.items() if KERNEL_NAME.fullmatch(name)}
         return replace(program, hooks=hooks, libraries=libraries, kernels=program.kernels | new)
 

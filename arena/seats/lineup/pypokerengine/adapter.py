@@ -33,23 +33,28 @@ def _seeded(seed: int) -> Iterator[None]:
         np.random.set_state(numpy_state)
 
 
-def action_of(answer: Any, view: View, call_amount: int) -> Action:
-    """Read a player's answer. As in PyPokerEngine, a wrong amount is a fold, and no fault."""
+def action_of(answer: Any, view: View, call_amount: int, least_raise: int) -> Action:
+    """Read a player's answer. As in PyPokerEngine, a wrong amount is a fold, and no fault.
+
+    A raise that only our rules forbid, such as one past the pot limit, is the most that they allow.
+    """
+    everything = view.stack + view.bets[view.seat]
     if isinstance(answer, str):  # as some courses' versions have it
-        answer = answer, call_amount if answer == "call" else view.min_raise_to
+        amounts = {"call": call_amount, "raise": least_raise if least_raise > 0 else everything}
+        answer = answer, amounts.get(answer)
     match answer:
         case ["fold", _]:
             return Action.fold()
         case ["call", amount]:
-            is_all_in = amount >= view.stack + view.bets[view.seat]
+            is_all_in = amount >= everything
             if is_all_in and amount > call_amount:
                 return Action.all_in()
             return Action.call() if is_all_in or amount == call_amount else Action.fold()
         case ["raise", amount]:
-            if amount == view.stack + view.bets[view.seat]:
-                return Action.all_in()
-            is_legal = view.can_raise and view.min_raise_to <= amount <= view.max_raise_to
-            return Action.raise_to(int(amount)) if is_legal else Action.fold()
+            if amount != everything and not 0 < least_raise <= amount < everything:
+                return Action.fold()
+            is_legal = view.can_raise and amount < view.max_raise_to
+            return Action.raise_to(int(amount)) if is_legal else Action.all_in()
     raise ValueError(f'declare_action() returned {brief(answer)}, not a pair such as ("call", 20)')
 
 
@@ -99,8 +104,8 @@ class PyPokerEngineAgent(Agent):
         with _seeded(self.seed):
             self._send([*messages, *self.round.catch_up(view.history, view.board, view.street)])
             actions, hole, state = self.round.request(view)
-            call_amount = actions[1]["amount"]
-            return action_of(self.player.declare_action(actions, hole, state), view, call_amount)
+            amounts = actions[1]["amount"], actions[2]["amount"]["min"]  # which it may overwrite
+            return action_of(self.player.declare_action(actions, hole, state), view, *amounts)
 
     def on_hand_end(self, hand: HandEnd) -> None:
         # A hand in which the player had no decision is passed over, since we never saw its cards.

@@ -182,10 +182,16 @@ class Round:
     def request(self, view: View) -> tuple[Any, ...]:
         """Return the arguments of `declare_action`."""
         self.to_act = view.seat
-        least, most = (view.min_raise_to, view.max_raise_to) if view.can_raise else (-1, -1)
+        call = max(*view.bets, view.bets[view.seat] + view.to_call)
+        least, most = view.min_raise_to, view.max_raise_to
+        if not view.can_raise:
+            # PyPokerEngine offers a raise even if all rivals are all in. A player that raises by
+            # the amounts offered would otherwise fold its best hands there.
+            least, most = call + view.big_blind, view.stack + view.bets[view.seat]
+            least, most = (least, most) if least <= most else (-1, -1)
         actions = [
             {"action": "fold", "amount": 0},
-            {"action": "call", "amount": max(*view.bets, view.bets[view.seat] + view.to_call)},
+            {"action": "call", "amount": call},
             {"action": "raise", "amount": {"min": least, "max": most}},
         ]
         return actions, card_texts(view.hole), self.state()

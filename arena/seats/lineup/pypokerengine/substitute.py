@@ -64,6 +64,13 @@ def _needs_the_engine(*args: Any, **keywords: Any) -> NoReturn:
     raise RuntimeError("starting a game of its own needs `pip install PyPokerEngine`")
 
 
+def _missing_helper(name: str) -> NoReturn:
+    """Say how to get a function of `card_utils` that is not among those here."""
+    if name.startswith("__"):
+        raise AttributeError(name)
+    raise ImportError(f"card_utils.{name} needs `pip install PyPokerEngine`")
+
+
 MODULES: dict[str, dict[str, Any]] = {
     "pypokerengine": {},
     "pypokerengine.players": {"BasePokerPlayer": BasePokerPlayer},
@@ -71,6 +78,7 @@ MODULES: dict[str, dict[str, Any]] = {
     "pypokerengine.engine.card": {"Card": Card},
     "pypokerengine.utils": {},
     "pypokerengine.utils.card_utils": {
+        "__getattr__": _missing_helper,
         "gen_cards": gen_cards,
         "estimate_hole_card_win_rate": estimate_hole_card_win_rate,
     },

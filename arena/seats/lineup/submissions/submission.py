@@ -1,10 +1,12 @@
 """Opening a submission: its team's name, its files, and how to build and run it."""
 
+import codecs
 import hashlib
 import os
 import posixpath
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -41,6 +43,7 @@ from arena.seats.lineup.submissions.main_file import (
     suffix_of,
 )
 from arena.seats.lineup.submissions.recipe import (
+    HEADERS,
     MAKE,
     MAKEFILES,
     PROGRAM,
@@ -50,6 +53,7 @@ from arena.seats.lineup.submissions.recipe import (
     recipe_for_spec,
 )
 from arena.seats.lineup.submissions.unpack import ARCHIVES, Files, read_archive, read_folder
+from arena.text_files import decode_text
 
 MAX_CHOSEN_NAME = 60  # characters
 ELF, MACH_O = b"\x7fELF", b"\xcf\xfa\xed\xfe"  # how programs for Linux and for macOS start
@@ -111,7 +115,7 @@ def submission_path(source: str) -> Path:
 def team_name(path: Path) -> str:
     """Return the name of a folder, or that of an archive or a file without its suffix."""
     name = path.name if path.is_dir() else re.sub(r"(?i)\.tar$", "", path.stem)
-    return unicodedata.normalize("NFC", name)
+    return unicodedata.normalize("NFC", name.strip() or path.name.strip() or "unnamed")
 
 
 def _usable_name(name: str) -> str:
@@ -144,15 +148,25 @@ def _read(path: Path, all_mains: set[Path]) -> tuple[Path, Files]:
     return path, files
 
 
+def _for_compilers(name: str, data: bytes) -> bytes:
+    """Return a source file in UTF-8, if its encoding is one that only Windows compiles."""
+    is_utf_16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if suffix_of(name) in JAVA or (is_utf_16 and suffix_of(name) in (*C, *CPP, *HEADERS)):
+        with suppress(InputError):  # the compiler will say what is wrong
+            return decode_text(Path(name), data).encode()
+    return data
+
+
 def _for_this_system(files: Files) -> Files:
-    """Return the files with the repairs that `sh`, `make` and `javac` need."""
+    """Return the files with the repairs that `sh`, `make` and the compilers need."""
     repaired = {}
     for name, data in files.items():
-        text = data.removeprefix(b"\xef\xbb\xbf")
+        data = _for_compilers(name, data)
+        text = data.removeprefix(codecs.BOM_UTF8)
         is_makefile = posixpath.basename(name) in MAKEFILES
         if is_makefile or suffix_of(name) in (".sh", ".mk") or text.startswith(b"#!"):
             data = data if b"\0" in data else text.replace(b"\r\n", b"\n")
-        elif suffix_of(name) in JAVA and (public := _PUBLIC_CLASS.search(data := text)):
+        elif suffix_of(name) in JAVA and (public := _PUBLIC_CLASS.search(data)):
             # Java wants the file named after its class, and the organiser after its team.
             proper = posixpath.join(posixpath.dirname(name), f"{public[1].decode()[:200]}.java")
             name = name if proper in files or proper in repaired or is_aside(name) else proper
