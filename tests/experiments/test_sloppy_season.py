@@ -1,6 +1,8 @@
 """A whole season, from the command line, with submissions as teams really hand them in."""
 
 import json
+import re
+import shlex
 import zipfile
 from pathlib import Path
 
@@ -18,6 +20,8 @@ from handing_in import (
     wheel,
     zipped,
 )
+
+from arena.seats.lineup.submissions.bot_toml import read_bot_toml
 
 pytestmark = [pytest.mark.slow, needs_sandbox, needs("cc", "c++", "make", "node", "javac")]
 
@@ -106,3 +110,13 @@ def test_a_season_of_sloppy_submissions(command, monkeypatch):
     final = league("--from", "second", "--top", 4, "--tournaments", 12, "--out", "final")
     able = [bot["name"] for bot in second["agents"] if bot["name"] not in reasons(second)]
     assert played_cleanly(final) == set(able[:4]) and len(final["agents"]) == 4
+
+
+def test_the_manuals_examples(command):
+    page = (Path(__file__).parents[2] / "docs" / "submissions.md").read_text()
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL))
+    assert read_bot_toml(blocks["toml"].encode()).name == "River Rats"
+    for line in blocks["sh"].splitlines():
+        words = shlex.split(line, comments=True)[1:]
+        done = command(*(path for word in words for path in sorted(Path().glob(word)) or [word]))
+        assert done.stdout and "sit" not in done.stderr
