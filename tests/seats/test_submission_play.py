@@ -29,7 +29,7 @@ def reasons(result):
 
 
 def faults(result):
-    return {bot["name"]: bot["faults"] for bot in result.agents if bot["faults"]}
+    return {bot.name: bot.faults for bot in result.agents if bot.faults}
 
 
 def built_by(command, code=BOT):
@@ -43,7 +43,7 @@ def test_a_bot_starts_in_its_own_copy_of_its_whole_folder(options):
     folder("rats", {"bot.py": code, "data/odds.txt": "ours"})
     os.mkdir("rats/logs")
     result = arena.league(["rats/", "call"], **SMALL, **options)
-    assert {bot["name"] for bot in result.agents} == {"rats", "call"}
+    assert {bot.name for bot in result.agents} == {"rats", "call"}
     assert not reasons(result) and not faults(result) and not os.listdir("rats/logs")
 
 
@@ -125,6 +125,7 @@ def test_no_entrant_stops_a_league(trusted):
     assert {name: out[name] for name, words in expected.items() if words not in out[name]} == {}
 
 
+@pytest.mark.slow
 def test_a_dry_run_finds_who_would_sit_out_or_fault_and_stores_nothing(command):
     folder("in", {"cut.zip": "", "fails.py": python_bot("1 / 0"), "fine.py": BOT})
     words = ["league", *sorted(Path("in").iterdir()), *SHORT_WORDS, "--dry-run", "--workers", 1]
@@ -133,6 +134,7 @@ def test_a_dry_run_finds_who_would_sit_out_or_fault_and_stores_nothing(command):
     assert "It should take about" in said and os.listdir() == ["in"]
 
 
+@pytest.mark.slow
 def test_the_estimate_counts_the_time_that_bots_take():
     folder("slow", {"bot.py": python_bot("time.sleep(0.01)", "import time")})
     plan = plan_league(["slow", "call"], **GAME, tournaments=100_000, workers=1)

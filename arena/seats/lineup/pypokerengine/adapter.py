@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from arena.bot.action import Action
-from arena.bot.agent import Agent, HandEnd
+from arena.bot.agent import Agent, HandEnd, TournamentStart
 from arena.bot.view import View
 from arena.errors import brief
 from arena.seats.lineup.pypokerengine.messages import Message, Round, uuid_of
@@ -67,7 +67,10 @@ class PyPokerEngineAgent(Agent):
         self.player = type(self).make_player(**params)
         self.round: Round | None = None
         self.occupants: dict[int, int] = {}
-        self.seed = 0
+        self.seed = self.initial_stack = 0
+
+    def on_tournament_start(self, start: TournamentStart) -> None:
+        self.initial_stack = start.stack  # its first decision may come some hands later
 
     def _send(self, messages: Iterable[Message]) -> None:
         # All are made first, so that an exception in the player leaves the round up to date.
@@ -85,7 +88,7 @@ class PyPokerEngineAgent(Agent):
         if is_first:
             self.player.uuid = uuid_of(view.players[view.seat])
             rule = {
-                "initial_stack": view.starting_stacks[view.seat],
+                "initial_stack": self.initial_stack or view.starting_stacks[view.seat],
                 "max_round": MAX_ROUND,
                 "small_blind_amount": view.small_blind,
                 "ante": view.ante,
