@@ -1,10 +1,10 @@
 """Estimating how long a league will take, from a few deals in which every bot plays."""
 
 import time
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
-from arena.experiments.round_robin import make_schedule
+from arena.experiments.round_robin import RoundRobin, make_schedule
 from arena.jobs.job import Job, Outcome, play_batch
 from arena.jobs.workers.batches import PLAY_PER_START
 
@@ -20,29 +20,42 @@ class Estimate(NamedTuple):
     faults: dict[str, dict[str, int]]  # by bot, and then by kind
 
 
-def _longest_trial(job: Job, tournaments: int) -> Outcome | None:
-    """Play ever larger leagues of the same bots, and return the last one that finished."""
-    deadline, budget, longest = time.monotonic() + MAX_SECONDS, 1, None
+@dataclass(frozen=True)
+class _FirstRotations:
+    """A league's deals, each played only once. The other rotations take about as long."""
+
+    league: RoundRobin
+    seats: int = 1
+
+    def seating(self, numbers: range) -> tuple[Any, Any]:
+        step = self.league.seats
+        return self.league.seating(range(numbers.start * step, numbers.stop * step, step))
+
+
+def _longest_trial(job: Job, all_deals: int) -> Outcome | None:
+    """Play ever more deals among the same bots, and return the last trial that finished."""
+    deadline, deals, longest = time.monotonic() + MAX_SECONDS, 1, None
     while True:
-        schedule = make_schedule(len(job.names), job.structure.entrants, budget, job.seed)
-        trial, count = replace(job, schedule=schedule), schedule.tournaments
-        outcome = play_batch(trial, 0, count, lambda: time.monotonic() > deadline)
+        schedule = make_schedule(len(job.names), job.set_size, deals * job.set_size, job.seed)
+        trial = replace(job, schedule=_FirstRotations(schedule))
+        outcome = play_batch(trial, 0, schedule.sets, lambda: time.monotonic() > deadline)
         if outcome is None:
             return longest
         longest = outcome
-        if budget >= tournaments or outcome.seconds - outcome.starting_seconds > ENOUGH_SECONDS:
+        if deals >= all_deals or outcome.seconds - outcome.starting_seconds > ENOUGH_SECONDS:
             return longest
-        budget = min(GROWTH * max(budget, count), tournaments)
+        deals = min(GROWTH * max(deals, schedule.sets), all_deals)
 
 
 def estimate_time(job: Job, tournaments: int, workers: int) -> Estimate:
     """Estimate the seconds that some workers need for a prepared league."""
-    if (trial := _longest_trial(job, tournaments)) is None:
+    deals = tournaments // job.set_size
+    if (trial := _longest_trial(job, deals)) is None:
         return Estimate(None, {})
-    workers = min(workers, tournaments // job.set_size)
-    seconds = (trial.seconds - trial.starting_seconds) * tournaments / trial.count / workers
-    if trial.starting_seconds:
-        seconds += seconds / PLAY_PER_START + FIRST_BATCHES * trial.starting_seconds
+    playing = (trial.seconds - trial.starting_seconds) * tournaments / trial.count
+    seconds = playing / min(workers, deals)
+    if trial.starting_seconds:  # each rotation of a batch starts its bots anew
+        seconds += seconds / PLAY_PER_START + FIRST_BATCHES * job.set_size * trial.starting_seconds
     able = [bot.name for bot in job.line_up.players if not bot.why_it_cannot_play]
     faults = {name: dict(trial.faults.counts[name]) for name in able if trial.faults.total(name)}
     return Estimate(round(seconds, 1), faults)

@@ -118,5 +118,6 @@ def test_the_manuals_examples(command):
     assert read_bot_toml(blocks["toml"].encode()).name == "River Rats"
     for line in blocks["sh"].splitlines():
         words = shlex.split(line, comments=True)[1:]
-        done = command(*(path for word in words for path in sorted(Path().glob(word)) or [word]))
+        words = [path for word in words for path in sorted(Path().glob(word)) or [word]]
+        done = command(*words, *["--workers", 1] * (words[0] == "league"))
         assert done.stdout and "sit" not in done.stderr

@@ -138,8 +138,14 @@ def test_the_win_rate_is_that_of_the_hand():
     assert 0.75 < estimate_hole_card_win_rate(2000, 2, gen_cards(["SA", "HA"])) < 0.95
 
 
-def test_setup_ai_chooses_among_several_players():
-    more = "class Other(Ours): pass\ndef setup_ai(): return Other()\n"
+@pytest.mark.parametrize(
+    "more",
+    [
+        "class Other(Ours): pass\ndef setup_ai(): return Other()\n",
+        "class Other(Ours):\n    def __init__(self): self.model = Ours()\n",
+    ],
+)
+def test_of_several_players_that_of_setup_ai_plays_or_the_one_that_uses_the_rest(more):
     path = Path(write("ours.py", PLAYER.format("pass")))
     path.write_text(path.read_text() + more)
     assert type(load_player("ours.py").new_agent().player).__name__ == "Other"

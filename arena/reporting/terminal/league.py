@@ -39,7 +39,7 @@ def print_plan(plan: LeaguePlan) -> None:
     """Print what a league would play, for how long, and what each bot would get or do wrong."""
     say(str(plan))
     if plan.seconds is None:
-        say("The bots are too slow for an estimate: one deal each took more than a minute.")
+        say("The bots are too slow for an estimate: a tournament each took over a minute.")
     else:
         workers = f"{plan.workers} worker{'s' * (plan.workers > 1)}"
         say(f"It should take about {_duration(plan.seconds)} with {workers}.")

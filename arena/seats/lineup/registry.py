@@ -194,6 +194,8 @@ def _pick(module: ModuleType, name: str, source: str) -> Any:
     for default in (pypokerengine.FACTORY, DEFAULT_CLASS):
         if default in bots:
             return bots[default]
+    if len(mains := [key for key in own if not pypokerengine.is_helper(key, module)]) == 1:
+        return own[mains[0]]
     if own:
         raise InputError(
             f"{source} has several bots ({', '.join(own)}); call one {DEFAULT_CLASS}, or write "

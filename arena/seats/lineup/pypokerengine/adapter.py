@@ -141,3 +141,13 @@ def players_in(module: ModuleType) -> dict[str, type[Agent]]:
             and not value.__module__.startswith("pypokerengine")
         )
     }
+
+
+def is_helper(name: str, module: ModuleType) -> bool:
+    """Return whether a player is used by another's methods, as a model of its opponents is."""
+    return any(
+        name in method.__code__.co_names
+        for other in players_in(module).keys() - {name, FACTORY}
+        for method in vars(vars(module)[other]).values()
+        if inspect.isfunction(method)
+    )
