@@ -4,14 +4,14 @@ import operator
 from typing import Any
 
 from numba import types
-from numba.core import cgutils, ir, lowering, typed_passes
+from numba.core import cgutils, ir, lowering
 from numba.core.compiler_machinery import register_pass
 from numba.core.ir_utils import get_definition, guard
 from numba.core.rewrites import Rewrite, register_rewrite
 
 from arena.errors import InputError
 from arena.jit.compiled_view import bot_code
-from arena.jit.compiler import KernelCompiler
+from arena.jit.compiler import KernelCompiler, KernelLowering
 from arena.jit.words import STRINGS, Word
 
 CHECKED_BY = {
@@ -209,7 +209,7 @@ def _power_is_big(base: int, power: int) -> bool:
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
-class _BotLowering(typed_passes.NativeLowering):  # type: ignore[misc]
+class _BotLowering(KernelLowering):
     _name = "bot_lowering"
     lowering_class = BotLower
 

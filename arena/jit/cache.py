@@ -114,8 +114,3 @@ def save(name: str, key: str, compiled: Any) -> None:
         for old in folder.glob("*.kernel"):
             if time.time() - max(old.stat().st_atime, old.stat().st_mtime) > KEEP_SECONDS:
                 old.unlink()
-
-
-@cache
-def announce_compiling() -> None:
-    print("Compiling for this machine. Later runs skip this wait.", file=sys.stderr, flush=True)

@@ -1,6 +1,9 @@
 """Driving Numba's compiler, with its own steps replaced where that was measured to pay."""
 
-from collections.abc import Callable
+import functools
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -10,8 +13,19 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_machinery import register_pass
 from numba.core.registry import cpu_target
 
+from arena.jit.progress import count_functions
 
-class InlinedLibrary(JITCodeLibrary):  # type: ignore[misc]
+# Numba spells out its arguments' types at every step, and ours have hundreds of fields.
+types.Record.__repr__ = functools.cache(types.Record.__repr__)
+
+
+class _Library(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_functions(self, module: Any) -> None:
+        """Leave each function as it is, for the whole module is optimised in the end."""
+        module.data_layout = self._codegen._data_layout
+
+
+class InlinedLibrary(_Library):
     """A function inside another. Numba would optimise and assemble it again for every caller up
     the chain. Leaving both to the outermost one makes the first run several times shorter."""
 
@@ -22,7 +36,7 @@ class InlinedLibrary(JITCodeLibrary):  # type: ignore[misc]
         self._finalized = True
 
 
-class LinkedLibrary(JITCodeLibrary):  # type: ignore[misc]
+class LinkedLibrary(_Library):
     """A function with all its parts, which are made private so that they are inlined freely."""
 
     # A loop over ten seats is slower when it is unrolled or uses vector instructions.
@@ -63,13 +77,26 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
-class _KernelLowering(typed_passes.NativeLowering):  # type: ignore[misc]
+class KernelLowering(typed_passes.NativeLowering):  # type: ignore[misc]
     _name = "kernel_lowering"
-    lowering_class = _Lower
+    lowering_class: type = _Lower
+
+    def run_pass(self, state: Any) -> bool:
+        count_functions(1)
+        if state.library is not None or not state.flags.no_cpython_wrapper:
+            return bool(super().run_pass(state))
+        # This is a plain function that a bot calls. It becomes a part of the bot, and needs no
+        # machine code of its own. Numba finds it by its entry point, so any new built-in will do.
+        state.library = InlinedLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.flags.no_compile = state.flags.no_cfunc_wrapper = True
+        super().run_pass(state)
+        state.cr = state.cr._replace(cfunc=object().__sizeof__)
+        state.targetctx.insert_user_function(state.cr.cfunc, state.cr.fndesc, [state.library])
+        return True
 
 
 class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
-    lowering_pass: type = _KernelLowering
+    lowering_pass: type = KernelLowering
 
     def define_pipelines(self) -> list[Any]:
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
@@ -81,6 +108,19 @@ class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
         return [pipeline]
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Pause the collector, which would search the compiler's many objects again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def compile_function(
     function: Callable[..., Any],
     signature: Any,
@@ -97,6 +137,10 @@ def compile_function(
     library = library_class(target.codegen(), function.__qualname__)
     library.enable_object_caching()
     arguments, result = signature.args, signature.return_type
-    return compiler.compile_extra(
+    compiled = compiler.compile_extra(
         typing, target, function, arguments, result, flags, {}, library, pipeline
     )
+    if not flags.no_compile:  # a part that prints needs its Python constants, as the whole does
+        for environment in compiled._find_referenced_environments():
+            library.codegen.set_env(environment.env_name, environment)
+    return compiled

@@ -9,12 +9,17 @@ Kernels release the GIL. They have no bounds checks (NUMBA_BOUNDSCHECK=1 turns t
 negative indexes. A global is a constant: it keeps the value that it had at the kernel's first use.
 """
 
+import atexit
 import ctypes
 import functools
 import hashlib
 import inspect
+import os
+import subprocess
+import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FunctionType
 from typing import Any, NamedTuple, TypeVar, cast, get_type_hints, overload
@@ -35,6 +40,7 @@ from arena.jit import cache
 from arena.jit.compiler import InlinedLibrary, LinkedLibrary, VectorLibrary, compile_function
 from arena.jit.dependencies import compiled_forms, dependencies, describe
 from arena.jit.intrinsics import call_address, numba_type
+from arena.jit.progress import count_functions, showing_progress
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -90,11 +96,11 @@ def compile_whole(
         started = time.perf_counter()
         compiled = cache.load(name, key)
         if compiled is None:
-            cache.announce_compiling()
             library = VectorLibrary if flags.get("fastmath") else LinkedLibrary
             # Machine code is found by its name, which two bots may share.
             unique = _copy(function, f"{function.__qualname__}_{key[:16]}")
-            compiled = compile_function(unique, signature, library, release_gil=True, **flags)
+            with showing_progress(function.__name__):
+                compiled = compile_function(unique, signature, library, release_gil=True, **flags)
             if save:
                 cache.save(name, key, compiled)
         Kernel.seconds_loading += time.perf_counter() - started
@@ -254,6 +260,41 @@ llvm.add_symbol("arena.jit.decorator.fill_slot", ctypes.addressof(_fill_slot_add
 def prepare(function: Callable[..., Any]) -> Any:
     """Compile a kernel now, rather than when it is first called. Returns its machine code."""
     return compiled_forms[function].whole
+
+
+@contextmanager
+def compiling_meanwhile(function: Callable[..., Any]) -> Iterator[None]:
+    """Have another process compile a kernel into the cache, while this one runs the block.
+
+    Numba compiles one function at a time, so threads would not help. If the process fails, the
+    kernel is simply compiled here when it is needed.
+    """
+    wanted, process = compiled_forms[function], None
+    is_ready = wanted in loaded_kernels or cache.find(wanted.name, wanted.key)
+    if not is_ready and cache.folders()[1]:
+        module, name = function.__module__, function.__name__
+        script = f"import {__name__} as jit, {module} as home; jit.prepare(home.{name})"
+        with suppress(OSError):
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-c", script],
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+            )
+    if process is None:
+        yield
+        return
+    atexit.register(process.kill)  # Ctrl-C abandons this thread
+    try:
+        yield
+        with showing_progress(function.__name__):
+            while process.poll() is None:
+                time.sleep(0.05)
+                count_functions(0)
+    finally:
+        process.kill()
+        process.wait()
 
 
 def unchecked(function: F) -> F:

@@ -10,6 +10,7 @@ import enum
 import pickle
 import sys
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -46,14 +47,15 @@ def names_in(code: CodeType) -> tuple[str, ...]:
     return tuple(name for each in with_inner(code) for name in each.co_names)
 
 
+@lru_cache(maxsize=1024)
+def _global_names(code: CodeType) -> tuple[str, ...]:
+    steps = (step for each in with_inner(code) for step in dis.get_instructions(each))
+    return tuple(step.argval for step in steps if step.opcode == LOAD_GLOBAL)
+
+
 def globals_of(function: FunctionType) -> dict[str, Any]:
     """Return the globals that a function reads."""
-    names = [
-        step.argval
-        for code in with_inner(function.__code__)
-        for step in dis.get_instructions(code)
-        if step.opcode == LOAD_GLOBAL
-    ]
+    names = _global_names(function.__code__)
     return {name: function.__globals__[name] for name in names if name in function.__globals__}
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Generator, Iterable
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any
 from arena.config.arguments import read_int
 from arena.config.seeds import read_seed
 from arena.errors import InputError
-from arena.jit.decorator import Kernel
+from arena.jit.decorator import Kernel, compiling_meanwhile, prepare
 from arena.jobs.arguments import MAX_WORKERS
 from arena.jobs.interrupts import interruptibly, uninterrupted
 from arena.jobs.job import Job, Outcome
@@ -28,6 +28,7 @@ from arena.seats.isolation.load import load_entrants
 from arena.seats.isolation.sandbox import warn_once, why_missing
 from arena.seats.lineup.player import BotLike, LineUp
 from arena.seats.replaying import Stored
+from arena.tournament.loop import advance, step_tournament
 
 
 @dataclass(frozen=True)
@@ -97,10 +98,18 @@ def prepare_job(job: Job, run_options: RunOptions) -> Job:
             job.line_up, job.structure, job.limits, run_options.workers, strict=job.stop_on_fault
         )
     )
-    interruptibly(
-        lambda: Driver(
+    job = replace(job, line_up=line_up)
+    interruptibly(lambda: _compile(job, run_options.workers))
+    return job
+
+
+def _compile(job: Job, workers: int) -> None:
+    """Compile the bots and the loop. With several workers, the two are compiled side by side."""
+    at_once = workers > 1 and any(player.is_compiled for player in job.line_up.players)
+    with compiling_meanwhile(step_tournament) if at_once else nullcontext():
+        driver = Driver(
             job.structure,
-            line_up,
+            job.line_up,
             seed=0,
             first=0,
             count=1,
@@ -108,9 +117,9 @@ def prepare_job(job: Job, run_options: RunOptions) -> Job:
             adjust=job.adjust,
             track=job.track,
             compared=job.compared,
-        ).compile()
-    )
-    return replace(job, line_up=line_up)
+        )
+        prepare(advance)
+    driver.compile()
 
 
 class TournamentWork(Work[ResultT]):
