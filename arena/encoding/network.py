@@ -5,9 +5,10 @@ product, it gives the same answer to the last bit whatever else is being played.
 """
 
 import math
+from collections.abc import Callable
 from typing import Annotated
 
-from arena.bot.records import Array, Float32, Int32, Record, Span
+from arena.bot.records import Array, Float32, Record, Span
 from arena.bot.view_record import MAX_BOARD, ViewRecord
 from arena.cards.streams import random_fraction
 from arena.encoding.actions import list_actions
@@ -15,10 +16,12 @@ from arena.encoding.numbers import UNKNOWN
 from arena.encoding.observation import observe
 from arena.encoding.plan import FIRST_BET_SIZE, MAX_BET_SIZES, Plan
 from arena.jit.decorator import kernel
-from arena.jit.intrinsics import copy_bytes, part, scratch, span_reader
+from arena.jit.intrinsics import lowest_bit, part, scratch, span_reader
+from arena.jit.vectors import at_least, nonzero_lanes, store_vector, vector_loader
 
 MAX_LAYERS = 8
 MAX_WIDTH = 10_000  # of any layer; the longest observation is shorter
+WIDE, NARROW = 64, 16  # outputs that are computed together; MAX_WIDTH is a multiple of NARROW
 MAX_ACTIONS = FIRST_BET_SIZE + MAX_BET_SIZES + 1 + 2**MAX_BOARD
 
 
@@ -29,26 +32,55 @@ class Network(Record):
     temperature: float  # 0: always the likeliest action
     layers: int
     widths: Annotated[Array[int], MAX_LAYERS + 1]
-    numbers: Span  # for each layer: its biases, then a row of weights for each input
+    numbers: Span  # for each layer: its biases, then each input's weights; all padded to NARROW
 
 
 numbers_of = span_reader(Network, "numbers", Float32)
-spare_layer, spare_places = scratch(Float32, MAX_WIDTH), scratch(Int32, MAX_WIDTH)
+spare_layer = scratch(Float32, MAX_WIDTH)
 spare_codes, spare_weights = scratch(int, MAX_ACTIONS), scratch(float, MAX_ACTIONS)
+load_narrow = vector_loader(Float32, NARROW)
 
 
-@kernel(vectors=True)
-def pass_layer(numbers: Array[Float32], inputs: Array[Float32], outputs: Array[Float32]) -> None:
-    """Compute one dense layer. Most inputs are zero, and their rows of weights are skipped."""
-    width, active, count = len(outputs), spare_places(), 0
-    for i in range(len(inputs)):
-        active[count] = i
-        count += inputs[i] != 0
-    copy_bytes(outputs, numbers, 4 * width)
-    for i in part(active, 0, count):
-        row, value = part(numbers, (i + 1) * width, width), inputs[i]
-        for j in range(width):
-            outputs[j] += value * row[j]
+@kernel(inline=True)
+def padded(width: int) -> int:
+    return (width + NARROW - 1) & -NARROW
+
+
+@kernel(inline=True)
+def nonzero_inputs(values: Array[Float32], first: int, inputs: int) -> int:
+    """Return a mask of the inputs that are not zero, among the 64 from `first` on."""
+    mask, count = 0, min(inputs - first, 64)
+    for offset in range(0, count, NARROW):
+        mask |= nonzero_lanes(load_narrow(values, first + offset)) << offset
+    return mask & ~(-2 << (count - 1))
+
+
+def output_computer(lanes: int) -> Callable[..., None]:
+    """Make a kernel that computes this many of a layer's outputs, with their sums in registers."""
+    load = vector_loader(Float32, lanes)
+
+    @kernel(inline=True)
+    def compute_outputs(
+        numbers: Array[Float32],
+        width: int,
+        start: int,
+        values: Array[Float32],
+        inputs: int,
+        outputs: Array[Float32],
+    ) -> None:
+        sums = load(numbers, start)
+        for first in range(0, inputs, 64):
+            active = nonzero_inputs(values, first, inputs)  # about half are zero
+            while active:
+                i = first + lowest_bit(active)
+                active &= active - 1
+                sums += load(numbers, (i + 1) * width + start) * values[i]
+        store_vector(outputs, start, sums)
+
+    return compute_outputs
+
+
+compute_wide, compute_narrow = output_computer(WIDE), output_computer(NARROW)
 
 
 @kernel
@@ -72,19 +104,21 @@ def choose(logits: Array[Float32], codes: Array[int], temperature: float, unifor
     return codes[best]
 
 
-@kernel(separate=True, vectors=True)
+@kernel(separate=True)
 def forward(network: Network, values: Array[Float32], spare: Array[Float32]) -> None:
-    """Turn the observation in `values` into the logits."""
-    start = 0
+    """Turn the observation in `values` into the logits. Both arrays hold MAX_WIDTH numbers."""
+    used = 0
     for layer in range(network.layers):
-        inputs, outputs = network.widths[layer], network.widths[layer + 1]
-        size = (inputs + 1) * outputs
-        numbers = part(numbers_of(network), start, size)
-        pass_layer(numbers, part(values, 0, inputs), part(spare, 0, outputs))
-        hidden = layer < network.layers - 1
-        for j in range(outputs):
-            values[j] = 0 if hidden & (spare[j] < 0) else spare[j]
-        start += size
+        inputs, width = network.widths[layer], padded(network.widths[layer + 1])
+        numbers = part(numbers_of(network), used, (inputs + 1) * width)
+        used += len(numbers)
+        for start in range(0, width & -WIDE, WIDE):
+            compute_wide(numbers, width, start, values, inputs, spare)
+        for start in range(width & -WIDE, width, NARROW):
+            compute_narrow(numbers, width, start, values, inputs, spare)
+        floor = 0.0 if layer < network.layers - 1 else -math.inf
+        for start in range(0, width, NARROW):
+            store_vector(values, start, at_least(load_narrow(spare, start), floor))
 
 
 @kernel(separate=True)

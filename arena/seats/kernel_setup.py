@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.bot.records import new_block
+from arena.bot.records import CACHE_LINE, new_block
 from arena.bot.view_record import Stakes
 from arena.cards.starting import calibrate
 from arena.config.payouts import has_fixed_prizes
@@ -40,7 +40,9 @@ def new_setup(
     record_below: int,
 ) -> Any:
     """Build the Setup block: the rules, prizes and bots that a batch's tournaments share."""
-    words = np.frombuffer(b"".join(bot.params for bot in bots), np.int64)
+    # Each bot's parameters start a cache line, from which a network's weights are read fastest.
+    params = [bot.params + bytes(-len(bot.params) % CACHE_LINE) for bot in bots]
+    words = np.frombuffer(b"".join(params), np.int64)
     block = new_block(
         Setup,
         1,
@@ -72,7 +74,7 @@ def new_setup(
     start = 0
     for i, bot in enumerate(bots):
         block["bots"][0, i] = (*bot[:5], start, bot.copied_words, bot.memory)
-        start += len(bot.params) // 8
+        start += len(params[i]) // 8
     block["params"][0], block["line_up"][0] = words, line_up
     return block
 

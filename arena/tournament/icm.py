@@ -6,6 +6,7 @@ they have been paid already.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -13,9 +14,15 @@ from arena.bot.records import Array
 from arena.bot.view_record import MAX_SEATS
 from arena.jit.decorator import kernel
 from arena.jit.intrinsics import lowest_bit, scratch
+from arena.jit.vectors import at_least, ones_below, store_vector, vector_loader
 
 NEGLIGIBLE = 1e-17
+CASES = 8  # sets of stacks that `icm_of_cases` values together
+ZEROS: Any = np.zeros(CASES)
+
 subset_scratch = scratch(float, 1 << MAX_SEATS)
+subset_cases, load_cases = scratch(float, CASES << MAX_SEATS), vector_loader(float, CASES)
+seat_cases = scratch(float, CASES * MAX_SEATS)
 
 
 @kernel
@@ -30,6 +37,29 @@ def pay_the_broke(stacks: Array[float], prizes: Array[float], equities: Array[fl
     for i in range(players):
         equities[i] = 0.0 if stacks[i] > 0 else last_places / (players - alive)
     return alive
+
+
+@kernel(inline=True)
+def fill_cases(stacks: Array[float], row: int, chips: float) -> None:
+    """Give the player whose row starts at `row` the same chips in every case."""
+    store_vector(stacks, row, load_cases(ZEROS, 0) + chips)
+
+
+@kernel(inline=True)
+def pay_the_broke_of_cases(
+    stacks: Array[float], prizes: Array[float], equities: Array[float]
+) -> None:
+    """Do as `pay_the_broke` does, for each column of `icm_of_cases`."""
+    players = len(stacks) // CASES
+    broke = last_places = load_cases(ZEROS, 0)
+    for row in range(0, len(stacks), CASES):
+        broke += ones_below(load_cases(stacks, row), NEGLIGIBLE)
+    alive = load_cases(ZEROS, 0) + float(players) - broke
+    for place in range(min(players, len(prizes))):
+        last_places += ones_below(alive, place + 1.0) * prizes[place]
+    each = last_places / at_least(broke, 1.0)
+    for row in range(0, len(stacks), CASES):
+        store_vector(equities, row, ones_below(load_cases(stacks, row), NEGLIGIBLE) * each)
 
 
 @kernel
@@ -78,6 +108,41 @@ def icm_at_one_table(stacks: Array[float], prizes: Array[float], equities: Array
             while others:
                 equities[lowest_bit(others)] += worth * stacks[lowest_bit(others)]
                 others &= others - 1
+            placed = next_with_as_many_bits(placed) if place else everybody + 1
+
+
+@kernel(separate=True)
+def icm_of_cases(stacks: Array[float], prizes: Array[float], equities: Array[float]) -> None:
+    """Do as `icm_at_one_table` does for CASES sets of stacks at once, in about the same time.
+
+    Both arrays have a row of CASES numbers for each player. The results are the same to the bit.
+    """
+    players = len(stacks) // CASES
+    pay_the_broke_of_cases(stacks, prizes, equities)
+    everybody, per_chip = (1 << players) - 1, subset_cases()
+    nothing = load_cases(ZEROS, 0)
+    for place in range(min(len(prizes), players)):
+        placed = (1 << place) - 1
+        while placed <= everybody:
+            chance, chips, rest = nothing + (0.0 if place else 1.0), nothing, placed
+            while rest:
+                last = lowest_bit(rest)
+                rest &= rest - 1
+                before = load_cases(per_chip, CASES * (placed ^ 1 << last))
+                chance += before * load_cases(stacks, CASES * last)
+            others = rest = everybody ^ placed
+            while rest:
+                chips += load_cases(stacks, CASES * lowest_bit(rest))
+                rest &= rest - 1
+            # Where the others have no chips, any finite number will do: it is multiplied by zero.
+            chance = chance / at_least(chips, NEGLIGIBLE)
+            store_vector(per_chip, CASES * placed, chance)
+            worth = chance * prizes[place]
+            while others:
+                row = CASES * lowest_bit(others)
+                others &= others - 1
+                won = worth * load_cases(stacks, row)
+                store_vector(equities, row, load_cases(equities, row) + won)
             placed = next_with_as_many_bits(placed) if place else everybody + 1
 
 

@@ -26,8 +26,10 @@ from arena.encoding.plan import (
 from arena.engine.state import NOBODY, has, next_seat
 from arena.helpers.prizes import equities_after, loss_over_gain
 from arena.jit.decorator import kernel
-from arena.jit.intrinsics import count_bits, scratch, zero_bytes
+from arena.jit.intrinsics import count_bits, part, scratch, zero_bytes
 from arena.tournament.button import between
+from arena.tournament.field_equity import curve_equity
+from arena.tournament.icm import CASES, fill_cases, icm_of_cases, seat_cases
 
 DEEP = 60.0  # big blinds: a second scale, on which deep stacks still differ
 MY_RAISES, RIVAL_RAISES, OTHER_RAISES, MY_CHECK, RIVAL_CHECK, CALLS, SIZE = range(STREET_WIDTH)
@@ -115,19 +117,50 @@ def equity_at_start(view: ViewRecord, equity: float) -> float:
     return equities_after(view, view.seat, 0, 1)[0]
 
 
+@kernel(inline=True)
+def list_all_ins(
+    view: ViewRecord, rivals: Array[int], rows: Array[int], stacks: Array[float]
+) -> int:
+    """Fill a row of `stacks` for each player, yours first, and return the number of players.
+
+    Column `2 * i` is for winning an all-in against rival `i`, and the next is for losing it. The
+    last column has the stacks as they stand. `rows` gets the start of each seat's row.
+    """
+    players, own = 1, view.starting_stacks[view.seat]
+    for seat in range(view.seats):
+        if view.players[seat] >= 0:
+            rows[seat] = 0 if seat == view.seat else CASES * players
+            players += seat != view.seat
+            fill_cases(stacks, rows[seat], view.starting_stacks[seat])
+    for i in range(len(rivals)):
+        stake, theirs = min(own, view.starting_stacks[rivals[i]]), rows[rivals[i]]
+        stacks[2 * i], stacks[2 * i + 1] = own + stake, own - stake
+        stacks[theirs + 2 * i] -= stake
+        stacks[theirs + 2 * i + 1] += stake
+    return players
+
+
 @kernel(separate=True)
 def put_bubble_factors(
     at: CompactStarts, view: ViewRecord, rivals: Array[int], equity: float, out: Array[Float32]
 ) -> None:
+    if len(rivals) == 0:
+        return
+    rows, stacks, values = seat_numbers(), seat_cases(), seat_cases()
+    players, first = list_all_ins(view, rivals, rows, stacks), rows[rivals[0]]
+    if view.tables_left <= 1:
+        prizes = view.payouts[: min(view.paid_places, VIEW_PAYOUTS)]
+        icm_of_cases(part(stacks, 0, CASES * players), prizes, values)
+    else:
+        for case in range(2 * len(rivals)):
+            values[case] = curve_equity(view.field, stacks[case])
+        for case in (first, first + 1, first + CASES - 1):
+            values[case] = curve_equity(view.field, stacks[case])
     for i in range(len(rivals)):
-        stake = min(view.starting_stacks[view.seat], view.starting_stacks[rivals[i]])
-        won = equities_after(view, rivals[i], stake, 1)
-        lost = equities_after(view, rivals[i], -stake, 1)
-        out[at.bubble_factors + i] = against(loss_over_gain(lost[0], equity, won[0]), 1)
-        if i == 0:
-            now = equities_after(view, rivals[i], 0, 1)[1]
-            theirs = loss_over_gain(won[1], now, lost[1])
-            out[at.bubble_factors + MAIN_RIVALS] = against(theirs, 1)
+        factor = loss_over_gain(values[2 * i + 1], equity, values[2 * i])
+        out[at.bubble_factors + i] = against(factor, 1)
+    theirs = loss_over_gain(values[first], values[first + CASES - 1], values[first + 1])
+    out[at.bubble_factors + MAIN_RIVALS] = against(theirs, 1)
 
 
 @kernel(inline=True)

@@ -10,7 +10,7 @@ import numpy as np
 
 from arena.bot.records import dtype_of, new_block
 from arena.config.structure import Structure
-from arena.encoding.network import Network, play_network
+from arena.encoding.network import NARROW, Network, play_network
 from arena.errors import InputError
 from arena.jit.decorator import prepare
 from arena.seats.lineup.compiled import CompiledBot
@@ -37,7 +37,9 @@ class Policy(CompiledBot, PolicyKind):
         temperature = (DEFAULTS | dict(params))["temperature"]
         if temperature < 0:
             raise InputError(f"temperature = {temperature:g}: must be 0 or more")
-        numbers = np.concatenate([part.ravel() for layer in self.layers for part in layer[::-1]])
+        rows = [np.vstack([biases, weights]) for weights, biases in self.layers]
+        padded = [np.pad(each, ((0, 0), (0, -each.shape[1] % NARROW))) for each in rows]
+        numbers = np.concatenate([each.ravel() for each in padded])
         widths = [self.training.layout.size, *(len(biases) for _, biases in self.layers)]
         block = new_block(Network, 1, numbers=(np.float32, len(numbers)))
         head, block["numbers"] = block["head"], numbers
