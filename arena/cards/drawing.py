@@ -13,8 +13,8 @@ from arena.cards.high import (
     top,
     top_few,
 )
-from arena.cards.low import LOW_CEILING, aces_low, best_badugi
-from arena.cards.rankings import BADUGI, ace_is_low, is_high, rank_cards
+from arena.cards.low import LOW_CEILING, aces_low, best_badugi, rank_deuce_to_seven
+from arena.cards.rankings import BADUGI, ace_is_low, is_high, rank_best_five
 from arena.jit.decorator import kernel
 from arena.jit.intrinsics import count_bits, lowest_bit
 
@@ -24,13 +24,9 @@ SEVEN, EIGHT, NINE, TEN, QUEEN, KING = 5, 6, 7, 8, 10, 11
 
 @kernel
 def one_of_each(cards: int, ranks: int) -> int:
-    """One card of each of these ranks."""
-    chosen = 0
-    for suit in range(4):
-        found = suit_ranks(cards, suit) & ranks
-        chosen |= found << (suit * SUIT_BITS)
-        ranks ^= found
-    return chosen
+    """One card of each of these ranks: that of the lowest suit."""
+    repeats = cards << SUIT_BITS | cards << 2 * SUIT_BITS | cards << 3 * SUIT_BITS
+    return cards & ~repeats & ranks * EVERY_SUIT
 
 
 @kernel
@@ -41,7 +37,10 @@ def four_card_draw(naturals: int, wilds: int) -> int:
         if count_bits(suited) + wilds >= 4:
             return suited << (suit * SUIT_BITS)
     ranks = ranks_held(naturals)[0]
-    for bottom in range(EIGHT + 2, -1, -1):
+    if wilds == 0:  # the same as below, without a loop whose end would be mispredicted
+        bottoms = ranks & ranks >> 1 & ranks >> 2 & ranks >> 3 & (2 << TEN) - 1
+        return one_of_each(naturals, top(bottoms) * 0b1111)
+    for bottom in range(TEN, -1, -1):
         run = ranks & 0b1111 << bottom
         if count_bits(run) + wilds >= 4:
             return one_of_each(naturals, run)
@@ -52,7 +51,7 @@ def four_card_draw(naturals: int, wilds: int) -> int:
 def keep_for_high(rules: Rules, cards: int) -> int:
     """Return the cards to keep when the best high hand wins."""
     wild, naturals = cards & rules.wild, cards & ~rules.wild
-    category = category_of(rank_cards(rules.ranking, rules.wild, cards))
+    category = category_of(rank_best_five(rules.ranking, rules.wild, cards))
     if category >= STRAIGHT and category != FOUR_OF_A_KIND:
         return cards
     ranks, pairs, _, _ = ranks_held(naturals)
@@ -85,7 +84,7 @@ def keep_for_low(ranking: int, cards: int, draws_left: int) -> int:
     good_enough = (EIGHT if draws_left > 1 else TEN) - ace_low
     made = cards_up_to(unpaired, good_enough, ace_low)
     if count_bits(made) >= 5:
-        if ace_low or category_of(LOW_CEILING - rank_cards(ranking, 0, made)) == HIGH_CARD:
+        if ace_low or category_of(LOW_CEILING - rank_deuce_to_seven(made)) == HIGH_CARD:
             return made
         ranks = ranks_held(made)[0]  # a straight or a flush: break it at the top
         return made & ~(top(ranks) * EVERY_SUIT)
@@ -111,8 +110,8 @@ def draws_after(rules: Rules, street: int) -> int:
     return count
 
 
-@kernel(separate=True)
-def choose_discards(rules: Rules, down: int, others: int, draws_left: int) -> int:
+@kernel(inline=True)
+def find_discards(rules: Rules, down: int, others: int, draws_left: int) -> int:
     """The cards to throw from `down`. `others`, such as a board, play too but cannot be thrown."""
     cards = down | others
     if is_high(rules.ranking):
@@ -127,3 +126,9 @@ def choose_discards(rules: Rules, down: int, others: int, draws_left: int) -> in
         rank = top(ranks) if is_high(rules.ranking) else ranks & -ranks
         discards ^= 1 << lowest_bit(discards & rank * EVERY_SUIT)
     return discards
+
+
+@kernel(separate=True)
+def choose_discards(rules: Rules, down: int, others: int, draws_left: int) -> int:
+    """Do as `find_discards` does, without building it into the caller."""
+    return find_discards(rules, down, others, draws_left)

@@ -80,11 +80,17 @@ def top(ranks: int) -> int:
     return ranks & (1 << highest_bit(ranks | 1))
 
 
+@kernel(inline=True)
+def trim_to(ranks: int, count: int) -> int:
+    """Drop up to two of the lowest ranks, to leave `count`. Seven cards need no more."""
+    ranks &= ranks - (count_bits(ranks) > count)
+    return ranks & ranks - (count_bits(ranks) > count)
+
+
 @kernel
 def top_few(ranks: int, count: int) -> int:
     """Return the highest `count` ranks of a mask."""
-    for _ in range(2):  # seven cards need no more, and so no branch
-        ranks &= ranks - (count_bits(ranks) > count)
+    ranks = trim_to(ranks, count)
     while count_bits(ranks) > count:
         ranks &= ranks - 1
     return ranks
@@ -139,3 +145,31 @@ def rank_high(cards: int) -> int:
                 return value_of(STRAIGHT_FLUSH, straight_top(suited), 0)
             return max(value, value_of(FLUSH, 0, top_few(suited, 5)))
     return value
+
+
+@kernel(inline=True)
+def if_five(suited: int) -> int:
+    return suited if count_bits(suited) >= 5 else 0
+
+
+@kernel(inline=True)
+def rank_seven(cards: int) -> int:
+    """Do as `rank_high` does for up to seven cards, in steps that vector instructions can take."""
+    ranks, pairs, trips, quads = ranks_held(cards)
+    main = trim_to(pairs, 2)
+    category, rest = count_bits(main), ranks
+    kickers = 5 - 2 * category
+    if trips:
+        category, main, kickers = THREE_OF_A_KIND, top(trips), 2
+        if pairs != main:
+            category, rest, kickers = FULL_HOUSE, pairs, 1
+    if quads:
+        category, main, rest, kickers = FOUR_OF_A_KIND, quads, ranks, 1
+    value = value_of(category, main, trim_to(rest ^ main, kickers))
+    suited = if_five(suit_ranks(cards, 0)) | if_five(suit_ranks(cards, 1))
+    suited |= if_five(suit_ranks(cards, 2)) | if_five(suit_ranks(cards, 3))
+    # Seven cards that hold a straight or a flush cannot also hold a full house or four of a kind.
+    straight = straight_top(suited or ranks)
+    if straight:
+        return value_of(STRAIGHT_FLUSH if suited else STRAIGHT, straight, 0)
+    return value_of(FLUSH, 0, trim_to(suited, 5)) if suited else value

@@ -54,9 +54,16 @@ def rank_ace_to_five(cards: int) -> int:
     Aces are low, pairs are bad, and straights and flushes do not count.
     """
     cards = aces_low(cards)
-    ranks = ranks_held(cards)[0]
+    ranks, pairs, _, _ = ranks_held(cards)
     if count_bits(ranks) >= 5:
         return LOW_CEILING - lowest_five(ranks)
+    # Every rank plays once, and the rest are the repeats that make the least: with one to add, the
+    # lowest pair; with two, the lowest two pairs if there are two.
+    missing = min(count_bits(cards), 5) - count_bits(ranks)
+    if missing <= 2 and count_bits(pairs) >= missing:
+        chosen = pairs & -pairs if missing else 0
+        chosen |= (pairs ^ chosen) & -(pairs ^ chosen) if missing == 2 else 0
+        return LOW_CEILING - value_of(missing, chosen, ranks ^ chosen)
     if count_bits(cards) <= 5:
         return LOW_CEILING - rank_by_pairs(cards)
     worst = LOW_CEILING

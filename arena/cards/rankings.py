@@ -3,7 +3,7 @@
 from arena.bot.card import EVERY_SUIT, JOKER_RANK, JOKERS
 from arena.bot.records import Array
 from arena.bot.view_record import Rules
-from arena.cards.high import rank_high, ranks_held
+from arena.cards.high import rank_high, rank_seven, ranks_held
 from arena.cards.low import (
     ACES,
     next_subset,
@@ -12,6 +12,7 @@ from arena.cards.low import (
     rank_deuce_to_seven,
     rank_eight_or_better,
 )
+from arena.cards.omaha import rank_omaha_high, rank_omaha_low
 from arena.cards.wild import rank_wild
 from arena.jit.decorator import kernel
 from arena.jit.intrinsics import count_bits, highest_bit, scratch
@@ -74,7 +75,7 @@ def list_subsets(cards: int, size: int, subsets: Array[int]) -> int:
     return count
 
 
-@kernel
+@kernel(separate=True)
 def rank_exactly(rules: Rules, ranking: int, hole: int, board: int) -> int:
     """Rank a hand that must use exactly `use_hole` of its own cards, as in Omaha.
 
@@ -102,18 +103,66 @@ def rank_exactly(rules: Rules, ranking: int, hole: int, board: int) -> int:
 
 
 @kernel(separate=True)
-def rank_any_game(rules: Rules, ranking: int, hole: int, board: int) -> int:
-    if rules.use_hole:
-        return rank_exactly(rules, ranking, hole, board)
-    return rank_cards(ranking, rules.wild, hole | board)
+def rank_omaha(rules: Rules, ranking: int, hole: int, board: int) -> int:
+    """Do as `rank_exactly` does, and much faster in the usual kinds of Omaha."""
+    if rules.use_hole == 2 and rules.wild == 0 and count_bits(hole) >= 2 and count_bits(board) >= 3:
+        if ranking == HIGH:
+            return rank_omaha_high(hole, board)
+        if ranking == EIGHT_OR_BETTER:
+            return rank_omaha_low(hole, board)
+    return rank_exactly(rules, ranking, hole, board)
+
+
+@kernel(separate=True)
+def rank_any_cards(ranking: int, wild: int, cards: int) -> int:
+    return rank_cards(ranking, wild, cards)
+
+
+@kernel(inline=True)
+def rank_best_five(ranking: int, wild: int, cards: int) -> int:
+    """Do as `rank_cards` does, with only the commonest ranking built into the caller."""
+    if ranking == HIGH and wild == 0:
+        return rank_high(cards)
+    return rank_any_cards(ranking, wild, cards)
 
 
 @kernel
 def rank_hand(rules: Rules, ranking: int, hole: int, board: int) -> int:
     """The value of a player's cards with the board. Larger is better; 0 does not qualify."""
-    if ranking == HIGH and rules.wild == 0 and rules.use_hole == 0:
-        return rank_high(hole | board)
-    return rank_any_game(rules, ranking, hole, board)
+    if rules.use_hole:
+        return rank_omaha(rules, ranking, hole, board)
+    return rank_best_five(ranking, rules.wild, hole | board)
+
+
+@kernel(separate=True, vectors=True, disjoint=True)
+def rank_sevens(hands: Array[int], boards: Array[int], values: Array[int]) -> None:
+    for i in range(len(hands)):
+        values[i] = rank_seven(hands[i] | boards[i])
+
+
+@kernel(separate=True)
+def rank_in_turn(
+    rules: Rules, ranking: int, hands: Array[int], boards: Array[int], values: Array[int]
+) -> None:
+    """Rank hands one at a time. One that is like the one before it is not ranked again."""
+    last_hand, last_board, value = -1, 0, 0
+    for i in range(len(hands)):
+        if hands[i] ^ last_hand | boards[i] ^ last_board:
+            last_hand, last_board = hands[i], boards[i]
+            value = rank_hand(rules, ranking, last_hand, last_board)
+        values[i] = value
+
+
+@kernel
+def rank_many(
+    rules: Rules, ranking: int, hands: Array[int], boards: Array[int], values: Array[int]
+) -> None:
+    """Fill `values` with what `rank_hand` gives for each hand and its board."""
+    plain = ranking == HIGH and rules.wild == 0 and rules.use_hole == 0
+    if plain and rules.hole_cards + rules.board_cards <= 7:
+        rank_sevens(hands, boards, values)
+    else:
+        rank_in_turn(rules, ranking, hands, boards, values)
 
 
 @kernel

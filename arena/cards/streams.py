@@ -7,7 +7,7 @@ import numpy as np
 from arena.bot.records import Record
 from arena.bot.view_record import Rng
 from arena.jit.decorator import kernel
-from arena.jit.intrinsics import high_product
+from arena.jit.intrinsics import count_bits, high_product
 
 U64 = np.uint64
 Words = tuple[U64, U64, U64, U64]
@@ -75,17 +75,34 @@ def random_fraction(rng: Rng) -> float:
     return scale(random_word(rng), 1 << 53) / (1 << 53)
 
 
+@kernel(inline=True)
+def unless_too_many(cards: int, count: int) -> int:
+    return cards & (count_bits(cards) - count - 1) >> 63
+
+
+@kernel(inline=True)
+def try_five_places(word: U64, stub: int, count: int, cards: int) -> int:
+    """Add the cards at five places in the stub, in turn, until there are `count` of them.
+
+    Each six bits from the top of `word` name a place, which may be empty. All five are looked at,
+    because a branch to stop early would be mispredicted.
+    """
+    first = cards | stub & 1 << scale(word, 64)
+    second = first | stub & 1 << scale(word << U64(6), 64)
+    third = second | stub & 1 << scale(word << U64(12), 64)
+    fourth = third | stub & 1 << scale(word << U64(18), 64)
+    fifth = fourth | stub & 1 << scale(word << U64(24), 64)
+    cards = first | unless_too_many(second, count) | unless_too_many(third, count)
+    return cards | unless_too_many(fourth, count) | unless_too_many(fifth, count)
+
+
 @kernel
 def random_cards(rng: Rng, stub: int, count: int) -> int:
     """A mask of `count` random cards from the mask `stub`, which must hold that many."""
-    left = stub
-    while count > 0:
+    cards = 0
+    while count_bits(cards) < count:
         word = random_word(rng)
-        for _ in range(10):  # six bits name a place in the mask, which may be empty
-            card = left & (1 << scale(word, 64))
-            word <<= U64(6)
-            left ^= card
-            count -= card != 0
-            if count == 0:
-                break
-    return stub ^ left
+        cards = try_five_places(word, stub, count, cards)
+        if count_bits(cards) < count:
+            cards = try_five_places(word << U64(30), stub, count, cards)
+    return cards

@@ -1,7 +1,7 @@
 """Draw poker's house rules on betting: openers, blind openings, pot caps and carried pots."""
 
 from arena.cards.high import ONE_PAIR, category_of, main_ranks
-from arena.cards.rankings import rank_any_game
+from arena.cards.rankings import rank_hand
 from arena.engine.state import NOBODY, OVER, Hand, cards_of, has
 from arena.jit.decorator import kernel
 from arena.jit.intrinsics import count_bits
@@ -12,7 +12,7 @@ NO_CEILING = 1 << 62
 @kernel
 def holds_openers(hand: Hand, cards: int) -> bool:
     """Say whether these cards are good enough to open the pot."""
-    value = rank_any_game(hand.rules, hand.rules.ranking, cards, 0)
+    value = rank_hand(hand.rules, hand.rules.ranking, cards, 0)
     category = category_of(value)
     return category > ONE_PAIR or (
         category == ONE_PAIR and main_ranks(value) >> (hand.openers - 2) > 0

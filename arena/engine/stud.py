@@ -1,7 +1,7 @@
 """Rulings that depend on the cards that are face up."""
 
 from arena.cards.low import next_subset
-from arena.cards.rankings import ace_is_low, highest_card, is_high, rank_any_game
+from arena.cards.rankings import ace_is_low, highest_card, is_high, rank_hand
 from arena.engine.state import Hand, cards_of, has
 from arena.jit.decorator import kernel
 from arena.jit.intrinsics import count_bits
@@ -35,7 +35,7 @@ def best_board_seat(hand: Hand) -> int:
     for seat in range(hand.seats):
         if has(hand.live, seat):
             showing = hand.up_cards[seat]
-            value = rank_any_game(hand.rules, ranking, showing, 0)
+            value = rank_hand(hand.rules, ranking, showing, 0)
             order = value << 8 | highest_card(showing, ace_is_low(ranking)) + 1
             if order > best_order:
                 best, best_order = seat, order
@@ -49,12 +49,12 @@ def highest_card_seat(hand: Hand, winners: int, ranking: int) -> int:
     for seat in range(hand.seats):
         if has(winners, seat):
             cards = cards_of(hand, seat) | hand.board
-            value = rank_any_game(hand.rules, ranking, cards, 0)
+            value = rank_hand(hand.rules, ranking, cards, 0)
             size = min(5, count_bits(cards))
             five = next_subset(0, cards, size)
             while five:
                 order = highest_card(five, ace_is_low(ranking))
-                if order > best_order and rank_any_game(hand.rules, ranking, five, 0) == value:
+                if order > best_order and rank_hand(hand.rules, ranking, five, 0) == value:
                     best, best_order = seat, order
                 five = next_subset(five, cards, size)
     return best

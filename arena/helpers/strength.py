@@ -1,7 +1,7 @@
 """Helpers on how likely you are to win."""
 
 from arena.bot.view_record import MAX_SEATS, Rng, Rules, ViewRecord
-from arena.cards.drawing import choose_discards, draws_after
+from arena.cards.drawing import draws_after, find_discards
 from arena.cards.high import (
     FLUSH,
     FULL_HOUSE,
@@ -13,7 +13,7 @@ from arena.cards.high import (
     top,
 )
 from arena.cards.preflop import holdem_equity
-from arena.cards.rankings import rank_hand
+from arena.cards.rankings import rank_hand, rank_many
 from arena.cards.showdowns import best_hands, pot_share
 from arena.cards.streams import random_cards
 from arena.engine.state import has, next_seat
@@ -23,10 +23,10 @@ from arena.jit.decorator import kernel
 from arena.jit.intrinsics import count_bits, highest_bit, scratch
 
 STRENGTH_SAMPLES = 48
-seat_ints = scratch(int, MAX_SEATS)
+seat_ints, sample_ints = scratch(int, MAX_SEATS), scratch(int, STRENGTH_SAMPLES)
 
 
-@kernel
+@kernel(inline=True)
 def fill_up(rng: Rng, cards: int, size: int, stub: int) -> int:
     """Add random cards to make `size`, or as many as the stub has."""
     return cards | random_cards(rng, stub, min(size - count_bits(cards), count_bits(stub)))
@@ -37,7 +37,7 @@ def play_draws(rules: Rules, rng: Rng, cards: int, fixed: int, stub: int, draws:
     """A hand after some draws. The `fixed` cards play with it, but cannot be thrown."""
     size = count_bits(cards)
     for left in range(draws, 0, -1):
-        discards = choose_discards(rules, cards & ~fixed, fixed, left)
+        discards = find_discards(rules, cards & ~fixed, fixed, left)
         if count_bits(discards) > count_bits(stub & ~cards):
             break
         stub &= ~cards
@@ -49,48 +49,56 @@ def play_draws(rules: Rules, rng: Rng, cards: int, fixed: int, stub: int, draws:
 def imagine_drawer(view: ViewRecord, seat: int, stub: int) -> int:
     """Sample an opponent's final hand in a draw game.
 
-    An opponent's final hand. The fewer cards it last took, the better it is likely to be.
+    The fewer cards it last took, the better it is likely to be.
     """
     rules, showing = view.rules, view.up_cards[seat]
     tries = 1
     if view.street and not view.drawing:  # with three draws, taking one card is nothing special
         tries = 4 if view.drawn[seat] == 0 else 1 + (view.drawn[seat] == 1 and rules.last_draw == 1)
-    best, best_value = 0, -1
+    best, best_value, draws = 0, -1, draws_after(rules, 0)
     for _ in range(tries):
         cards = fill_up(view.seat_rng, showing, rules.hole_cards, stub)
-        cards = play_draws(
-            rules, view.seat_rng, cards, showing | view.board, stub, draws_after(rules, 0)
-        )
-        value = rank_hand(rules, rules.ranking, cards, view.board)
-        if value > best_value:
-            best, best_value = cards, value
+        cards = play_draws(rules, view.seat_rng, cards, showing | view.board, stub, draws)
+        value = rank_hand(rules, rules.ranking, cards, view.board) if tries > 1 else 0
+        best ^= (best ^ cards) * (value > best_value)
+        best_value = max(best_value, value)
     return best
+
+
+@kernel(inline=True)
+def imagine_own_cards(view: ViewRecord, stub: int) -> tuple[int, int, int, int]:
+    """Sample the final board and your final hand. Also return a hand's size, and the stub left."""
+    rules, rng = view.rules, view.seat_rng
+    board = fill_up(rng, view.board, rules.board_cards, stub)
+    size = rules.hole_cards - (count_bits(board) - rules.board_cards)  # stud's last may be shared
+    cards = fill_up(rng, own_cards(view), size, stub & ~board)
+    stub &= ~board & ~cards
+    if rules.last_draw:
+        draws = draws_after(rules, view.street) + view.drawing
+        cards = play_draws(rules, rng, cards, view.up_cards[view.seat] | view.board, stub, draws)
+    return board, cards, size, stub & ~cards
+
+
+@kernel(inline=True)
+def imagine_rival(view: ViewRecord, seat: int, size: int, stub: int) -> int:
+    """Sample an opponent's final hand. It is 0 if the cards run out, as at a full stud table."""
+    if count_bits(stub | view.up_cards[seat]) < size:
+        return 0
+    if view.rules.last_draw:
+        return imagine_drawer(view, seat, stub)
+    return fill_up(view.seat_rng, view.up_cards[seat], size, stub)
 
 
 @kernel(separate=True)
 def share_of_one_deal(view: ViewRecord, rivals: int, stub: int) -> float:
     """Your share of the pot against the seats in `rivals`, with unseen cards dealt at random."""
-    rules, rng = view.rules, view.seat_rng
-    board = fill_up(rng, view.board, rules.board_cards, stub)
-    size = rules.hole_cards - (count_bits(board) - rules.board_cards)  # stud's last may be shared
-    hands, count = seat_ints(), 1
-    hands[0] = fill_up(rng, own_cards(view), size, stub & ~board)
-    stub &= ~board & ~hands[0]
-    if rules.last_draw:
-        draws = draws_after(rules, view.street) + view.drawing
-        hands[0] = play_draws(
-            rules, rng, hands[0], view.up_cards[view.seat] | view.board, stub, draws
-        )
-        stub &= ~hands[0]
+    rules, hands, count = view.rules, seat_ints(), 1
+    board, hands[0], size, stub = imagine_own_cards(view, stub)
     for seat in range(view.seats):
-        # With a full stud table the cards would run out: those left over then sit this deal out.
-        if has(rivals, seat) and count_bits(stub | view.up_cards[seat]) >= size:
-            if rules.last_draw:
-                hands[count] = imagine_drawer(view, seat, stub)
-            else:
-                hands[count] = fill_up(rng, view.up_cards[seat], size, stub)
+        if has(rivals, seat):
+            hands[count] = imagine_rival(view, seat, size, stub)
             stub &= ~hands[count]
-            count += 1
+            count += hands[count] != 0
     high = best_hands(rules, rules.ranking, hands[:count], board)
     low = best_hands(rules, rules.low_ranking, hands[:count], board) if rules.low_ranking else 0
     return pot_share(high, low, 0) if high else 0.0
@@ -108,17 +116,42 @@ def sampled_equity(view: ViewRecord, samples: int = 200) -> float:
     return total / samples
 
 
+@kernel(inline=True)
+def half_pots(mine: int, theirs: int) -> int:
+    """Return 2 for a win, 1 for a tie, and 0 for a loss or a hand that does not qualify."""
+    return (mine > 0) * ((mine > theirs) + int(mine >= theirs))
+
+
 @kernel(separate=True)
 def sampled_strength(view: ViewRecord) -> float:
-    """Sample your heads-up equity against the last aggressor, or else each opponent in turn."""
-    rivals, stub = view.live & ~(1 << view.seat), unseen_cards(view)
+    """Sample your heads-up equity against the last aggressor, or else each opponent in turn.
+
+    It is the mean of `share_of_one_deal`, but dealing everything before any ranking is faster.
+    """
+    rules, rivals, stub = view.rules, view.live & ~(1 << view.seat), unseen_cards(view)
     if view.aggressor >= 0 and has(rivals, view.aggressor):
         rivals = 1 << view.aggressor
-    total, seat = 0.0, view.seat
-    for _ in range(STRENGTH_SAMPLES):
+    boards, own, theirs, seat = sample_ints(), sample_ints(), sample_ints(), view.seat
+    for i in range(STRENGTH_SAMPLES):
         seat = next_seat(rivals, seat)
-        total += share_of_one_deal(view, 1 << seat, stub)
-    return total / STRENGTH_SAMPLES
+        boards[i], own[i], size, left = imagine_own_cards(view, stub)
+        theirs[i] = imagine_rival(view, seat, size, left) if rivals else 0
+    own_high, their_high = sample_ints(), sample_ints()
+    own_low, their_low = own_high, their_high  # without a low, both halves go the same way
+    rank_many(rules, rules.ranking, own, boards, own_high)
+    rank_many(rules, rules.ranking, theirs, boards, their_high)
+    if rules.low_ranking:
+        own_low, their_low = sample_ints(), sample_ints()
+        rank_many(rules, rules.low_ranking, own, boards, own_low)
+        rank_many(rules, rules.low_ranking, theirs, boards, their_low)
+    quarters = 0
+    for i in range(STRENGTH_SAMPLES):
+        dealt = theirs[i] != 0
+        rival_high, rival_low = their_high[i] * dealt, their_low[i] * dealt
+        high = half_pots(own_high[i], rival_high)
+        low = half_pots(own_low[i], rival_low) + high * (own_low[i] | rival_low == 0)
+        quarters += (high + low) * (own_high[i] | rival_high != 0)
+    return quarters / (4 * STRENGTH_SAMPLES)
 
 
 @kernel

@@ -10,8 +10,8 @@ import pytest
 
 from arena.bot.card import cards_in, mask_of
 from arena.bot.records import new
-from arena.cards.high import CATEGORIES, category_of
-from arena.cards.rankings import rank_hand
+from arena.cards.high import CATEGORIES, CATEGORY_SHIFT, FIVE_OF_A_KIND, ONE_PAIR, category_of
+from arena.cards.rankings import rank_exactly, rank_hand, rank_many
 from arena.cards.streams import Key, philox
 from arena.config.load import load_settings
 from arena.config.variants import variants_of
@@ -120,6 +120,40 @@ def test_agrees_with_an_obvious_evaluator(settings, half, obvious):
     hands.sort()
     for (worse, ours, cards), (better, theirs, others) in pairwise(hands):
         assert (ours < theirs) if worse < better else (ours == theirs), (cards, others)
+
+
+@numba.njit
+def rank_slowly(rules, ranking, holes, boards):
+    values = np.zeros_like(holes)
+    for i in range(len(holes)):
+        if rules.use_hole:
+            values[i] = rank_exactly(rules, ranking, holes[i], boards[i])
+        else:
+            values[i] = rank_hand(rules, ranking, holes[i], boards[i])
+    return values
+
+
+@pytest.mark.parametrize(
+    ("game", "half", "own", "shared"),
+    [
+        *[("stud", "ranking", own, 0) for own in (1, 4, 5, 7)],
+        *[("omaha8", "ranking", own, shared) for own in (2, 4, 6) for shared in (3, 4, 5)],
+        *[("omaha8", "low_ranking", own, shared) for own in (4, 6) for shared in (3, 5)],
+    ],
+)
+def test_the_fast_rankings_agree_with_the_general_ones(game, half, own, shared):
+    rules, rng, count = rules_for(game=game), np.random.default_rng(1), 20_000
+    # Favouring some ranks and suits makes the rare hands common.
+    bias = 3 * rng.random((count, 1, 13)) ** 3 + 2 * rng.random((count, 4, 1)) ** 3
+    keys = rng.random((count, 4, 13)) + bias * rng.random((count, 1, 1))
+    places = np.argsort(-keys.reshape(count, 52))
+    cards = 1 << places // 13 * 16 + places % 13
+    holes, boards = cards[:, :own].sum(1), cards[:, own : own + shared].sum(1)
+    values, ranking = np.zeros_like(holes), int(getattr(rules, half))
+    rank_many(rules, ranking, holes, boards, values)
+    np.testing.assert_array_equal(values, rank_slowly(rules, ranking, holes, boards))
+    if half == "ranking" and own + shared >= 5:
+        assert set(values >> CATEGORY_SHIFT) >= set(range(ONE_PAIR, FIVE_OF_A_KIND))
 
 
 def test_in_deuce_to_seven_the_wheel_is_ace_high():
