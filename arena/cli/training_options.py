@@ -46,5 +46,6 @@ _HYPERPARAMETERS = {
     "magnet": ("X", "The pull towards that average."),
     "odd_bets": ("X", "The share of raises that are given a random size."),
     "scripted_hands": ("X", "The share of hands in which some seats limp, call or raise blindly."),
+    "exploiter": ("X", "The share of tournaments with a seat that learns to beat the policy."),
 }
 KEYWORDS = {**{key: text_option(*words) for key, words in _HYPERPARAMETERS.items()}, **LIMITS}

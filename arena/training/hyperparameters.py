@@ -54,6 +54,7 @@ class Hyperparameters:
     # Play that the policy would not choose.
     odd_bets: float = 0.0
     scripted_hands: float = 0.0
+    exploiter: float = 0.0
 
     @property
     def batch(self) -> int:
@@ -94,7 +95,7 @@ RESPONSE = replace(
 _WHOLE = {"steps": MAX_STEPS, "horizon": 1024, "epochs": 100, "minibatch": 2**20}  # the most
 _SHARES = ("trace", "trace_across_hands", "learning_rate", "warm_up", "entropy_decay", "average")
 _REAL = {
-    **dict.fromkeys((*_SHARES, "odd_bets", "scripted_hands"), 1),
+    **dict.fromkeys((*_SHARES, "odd_bets", "scripted_hands", "exploiter"), 1),
     **dict.fromkeys(("clip", "entropy", "magnet"), 10),
     **dict.fromkeys(("value_weight", "max_gradient"), 1000),
 }

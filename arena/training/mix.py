@@ -14,11 +14,12 @@ from arena.config.structure import Structure
 from arena.envs.options import EPISODES, read_options
 from arena.envs.starts import START_OPTIONS
 from arena.errors import InputError, brief
+from arena.seats.lineup.player import Player, load_player
 from arena.text_files import read_toml
 
 MIX_VERSION = 1
 MAX_PARTS = 64
-KEYS = ("config", "settings", "share", "episode", *START_OPTIONS)
+KEYS = ("config", "settings", "share", "opponent", "episode", *START_OPTIONS)
 
 Mix = str | os.PathLike[str] | Iterable[str | os.PathLike[str] | Mapping[str, Any]] | None
 
@@ -30,11 +31,13 @@ class MixPart:
     structure: Structure
     share: float  # of the steps, relative to the other parts
     options: dict[str, Any]  # of its environments: the episode, and where it starts
+    opponent: Player | None = None  # who fills the other seats here, in a run of self-play
 
     def to_dict(self) -> dict[str, Any]:
         """Return plain values that `read_mix` reads back, and that name no file."""
         settings = self.structure.settings.model_dump(mode="json", exclude_none=True)
-        return {"config": settings, "share": self.share, **self.options}
+        opponent = {"opponent": self.opponent.spec} if self.opponent else {}
+        return {"config": settings, "share": self.share, **opponent, **self.options}
 
 
 def read_mix(mix: Mix, structure: Structure, spots: Any) -> list[MixPart]:
@@ -83,10 +86,19 @@ def _read_part(given: dict[str, Any], structure: Structure, folder: Path) -> Mix
     if isinstance(config, str) and config.lower().endswith(".toml"):
         config = folder / config
     episode = choice("episode", given.pop("episode", "tournament"), EPISODES)
+    opponent = _read_opponent(given.pop("opponent", None))
     checked = read_options(config, given, one_learner=False)
     given.pop("settings", None)
     options = {**given, "episode": episode} if episode == "hand" else given
-    return MixPart(checked.structure, read_real("share", share, 0.001, 10**6), options)
+    return MixPart(checked.structure, read_real("share", share, 0.001, 10**6), options, opponent)
+
+
+def _read_opponent(spec: Any) -> Player | None:
+    if spec is None:
+        return None
+    if not isinstance(spec, str) or (player := load_player(spec)).is_process:
+        raise InputError(f"opponent = {brief(spec)}: must name a house bot, Python bot or policy")
+    return player
 
 
 def share_out(total: int, shares: list[float]) -> list[int]:

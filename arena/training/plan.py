@@ -32,11 +32,12 @@ from arena.training.hyperparameters import (
     Hyperparameters,
     read_hyperparameters,
 )
-from arena.training.mix import Mix, MixPart, read_mix, share_out
+from arena.training.mix import Mix, MixPart, read_mix
 from arena.training.opponents import DEFAULT_OPPONENTS, load_rivals, specs_of
 from arena.training.result import TrainResult
-from arena.training.rollouts import environment_options, kinds_of_table
+from arena.training.rollouts import environment_options
 from arena.training.starting_policy import NO_START, response_options
+from arena.training.tables import share_tables
 
 Bots = BotLike | Iterable[BotLike] | None
 Folder = str | os.PathLike[str] | None
@@ -273,12 +274,16 @@ def _check_tables(
     mix: list[MixPart], layout: Layout, rivals: LineUp, hyperparameters: Hyperparameters
 ) -> None:
     """Refuse now whatever would stop the environments from being made, or leave a part out."""
-    for part in mix:
-        environment_options(part, layout, hyperparameters, one_learner=bool(rivals.order))
-        for player in rivals.players:
+    if rivals.order and any(part.opponent for part in mix):
+        raise InputError("a part of the mix can have its own opponent only with --self-play")
+    if rivals.order and hyperparameters.exploiter:
+        raise InputError("exploiter takes one of the policy's own seats, so it needs --self-play")
+    tables = share_tables(mix, rivals, hyperparameters.envs)[: len(mix)]  # those of the first pool
+    for _, part, opponents, _ in tables:
+        environment_options(part, layout, hyperparameters, opponents)
+        for player in opponents.players:
             player.check_fit(part.structure)
-    envs = kinds_of_table(rivals.order, hyperparameters.envs)[0][1]
-    if 0 in share_out(envs, [part.share for part in mix]):
+    if not all(each.envs for each in tables):
         raise InputError(
             f"envs = {hyperparameters.envs}: too few to give every part of the mix a tournament; "
             "give more envs or steps, or larger shares"

@@ -1,8 +1,10 @@
 """The tournaments that a policy practises in, and the latest batch of its decisions there."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +14,10 @@ from arena.bot.records import dtype_of
 from arena.encoding.layout import Layout
 from arena.envs.episodes import Episodes
 from arena.envs.kernel.state import NEVER, SAME_STEP
-from arena.envs.opponents import NO_OPPONENTS, Opponents
+from arena.envs.opponents import Opponents
 from arena.envs.options import Options, read_options
 from arena.envs.snapshots import Snapshot, restore_snapshot, take_snapshot
+from arena.envs.threads import run_together
 from arena.errors import InputError
 from arena.jit.decorator import unchecked
 from arena.seats.isolation.limits import Limits
@@ -28,9 +31,10 @@ from arena.training.decisions import (
     estimate_advantages,
 )
 from arena.training.hyperparameters import Hyperparameters
-from arena.training.mix import MixPart, share_out
+from arena.training.mix import MixPart
+from arena.training.tables import share_tables
 
-MIXED_SHARE = 0.4
+MIN_ENVS_PER_THREAD = 128  # fewer are stepped sooner than a thread wakes
 
 Floats = NDArray[np.float32]
 Predict = Callable[[Floats], tuple[Floats, Floats]]  # logits, and a value for each kind of table
@@ -43,36 +47,27 @@ class Batch(NamedTuple):
     masks: NDArray[np.bool_]
     decisions: NDArray[np.void]  # `Decision` records
     complete: NDArray[np.intp]
+    exploiters: NDArray[np.intp]  # those that the exploiter can learn from
 
-
-def kinds_of_table(order: list[int], envs: int) -> list[tuple[list[int], int]]:
-    """Return each kind of table's pool of opponents, and how many tournaments it gets.
-
-    Some draw every seat from all the opponents, and the others are full of just one. A bot that is
-    listed twice is met twice as often. Self-play has one kind, with no opponents.
-    """
-    listed = Counter(order)
-    if len(listed) <= 1:
-        return [(order, envs)]
-    alike = [
-        ([bot], int(envs * (1 - MIXED_SHARE) * times / len(order))) for bot, times in listed.items()
-    ]
-    return [(order, envs - sum(count for _, count in alike)), *alike]
+    def of_exploiter(self) -> "Batch":
+        """Return the exploiter's decisions, as a batch of its own."""
+        rows = self.exploiters
+        columns = self.observations[rows], self.masks[rows], self.decisions[rows]
+        return Batch(*columns, np.arange(len(rows)), rows[:0])
 
 
 def environment_options(
-    part: MixPart, layout: Layout, hyperparameters: Hyperparameters, one_learner: bool
+    part: MixPart, layout: Layout, hyperparameters: Hyperparameters, bots: Opponents
 ) -> Options:
     """Return the checked options of the environments for one part of the mix."""
     paid = {"reward": hyperparameters.reward, "all_ins": hyperparameters.all_ins}
-    return read_options(
-        part.structure.settings, part.options | paid | {"layout": layout}, one_learner
-    )
+    options = part.options | paid | {"layout": layout}
+    return read_options(part.structure.settings, options, one_learner=bool(bots.players))
 
 
 @dataclass
 class Group:
-    """Environments that share a config and a pool of opponents."""
+    """Environments that share a config, a pool of opponents and a thread."""
 
     episodes: Episodes
     first: int  # its first environment's place among all of them
@@ -94,71 +89,108 @@ class RolloutBuffer:
         rivals: LineUp,
         hyperparameters: Hyperparameters,
         limits: Limits,
+        threads: int = 1,
     ) -> None:
         self.mix, self.layout, self.hyperparameters = mix, layout, hyperparameters
-        self.groups = list(self._new_groups(rivals, limits))
         self.envs = hyperparameters.envs
+        threads = max(min(threads, self.envs // MIN_ENVS_PER_THREAD), 1)
+        self.thread_starts = [self.envs * thread // threads for thread in range(threads)]
+        self.groups = list(self._new_groups(rivals, limits))
+        if any(group.episodes.driver.has_python for group in self.groups):
+            self.thread_starts = [0]
         rows = hyperparameters.batch + self.envs + sum(len(group.latest) for group in self.groups)
         self.observations = np.zeros((rows, layout.size), np.float32)
         self.masks = np.zeros((rows, layout.actions), bool)
         self.decisions = np.zeros(rows, dtype_of(Decision))
+        self.by_exploiter = np.zeros(rows, bool)
+        self.has_exploiter = self._tournaments_with_exploiter()
         self.used = 0  # rows that have an action. The next step's observations follow them.
 
     def _new_groups(self, rivals: LineUp, limits: Limits) -> Iterator[Group]:
-        chosen, first = self.hyperparameters, 0
-        for kind, (pool, envs) in enumerate(kinds_of_table(rivals.order, chosen.envs)):
-            present = sorted(set(pool))
-            numbers = [1 + present.index(bot) for bot in pool]
-            bots = Opponents([rivals.players[bot] for bot in present], [], numbers)
-            counts = share_out(envs, [part.share for part in self.mix])
-            for part, count in zip(self.mix, counts, strict=True):
-                if not count:
-                    continue
-                options = environment_options(part, self.layout, chosen, bool(pool))
-                options = replace(options, limits=limits)
-                episodes = Episodes(options, count, bots if pool else NO_OPPONENTS)
-                # Python bots must be made afresh before their first turn, which the kernel cannot.
-                episodes.env_states["restart"] = NEVER if episodes.driver.has_python else SAME_STEP
-                acting = np.zeros(1, dtype_of(Acting))
-                acting["kind"], acting["by_hand"] = kind, chosen.credit == "hand"
-                acting["odd_bets"], acting["scripted_hands"] = (
-                    chosen.odd_bets,
-                    chosen.scripted_hands,
-                )
-                yield Group(episodes, first, acting, np.full(episodes.rewards.size, PENDING))
-                first += count
+        first = 0
+        for kind, part, bots, count in share_tables(self.mix, rivals, self.envs):
+            options = environment_options(part, self.layout, self.hyperparameters, bots)
+            cuts = {start for start in self.thread_starts if first < start < first + count}
+            for start, stop in pairwise(sorted({first, *cuts, first + count})):
+                episodes = Episodes(replace(options, limits=limits), stop - start, bots)
+                yield self._new_group(episodes, start, kind)
+            first += count
+
+    def _new_group(self, episodes: Episodes, first: int, kind: int) -> Group:
+        chosen, acting = self.hyperparameters, np.zeros(1, dtype_of(Acting))
+        # Python bots must be made afresh before their first turn, which the kernel cannot.
+        episodes.env_states["restart"] = NEVER if episodes.driver.has_python else SAME_STEP
+        acting["kind"], acting["by_hand"] = kind, chosen.credit == "hand"
+        acting["odd_bets"], acting["scripted_hands"] = chosen.odd_bets, chosen.scripted_hands
+        return Group(episodes, first, acting, np.full(episodes.rewards.size, PENDING))
+
+    def _tournaments_with_exploiter(self) -> NDArray[np.bool_]:
+        """Spread the exploiter's share evenly over the tournaments that have no other bot."""
+        chosen = np.diff(np.floor(np.arange(self.envs + 1) * self.hyperparameters.exploiter)) > 0
+        for group in self.groups:
+            chosen[group.rows(0)] &= not group.episodes.alone
+        return chosen
+
+    def _for_each_group(self, work: Callable[[int, Group], None]) -> None:
+        """Call `work` with each group and its number, on the group's thread."""
+
+        def run(start: int, stop: int) -> None:
+            for number, group in enumerate(self.groups):
+                if start <= group.first < stop:
+                    work(number, group)
+
+        run_together([partial(run, *share) for share in pairwise([*self.thread_starts, self.envs])])
 
     def begin(self, rng: np.random.Generator, snapshots: list[Snapshot]) -> None:
         """Go on with the tournaments in the snapshots. Without any, start new ones."""
-        for i, group in enumerate(self.groups):
+        seeds = rng.integers(2**63, size=(len(self.groups), 2)).tolist()
+
+        def begin_group(number: int, group: Group) -> None:
             rows, episodes = group.rows(0), group.episodes
-            self.observations[rows] = episodes.reset(int(rng.integers(2**63)), None)
+            deals, group.acting["rng"]["state"] = seeds[number]
+            self.observations[rows] = episodes.reset(deals, None)
             if len(snapshots) == len(self.groups):
-                restore_snapshot(episodes, snapshots[i], self.observations[rows])
-            self.masks[rows], group.acting["rng"]["state"] = episodes.masks, rng.integers(2**63)
+                restore_snapshot(episodes, snapshots[number], self.observations[rows])
+            self.masks[rows] = episodes.masks
+
+        self._for_each_group(begin_group)
 
     def snapshots(self) -> list[Snapshot]:
         """Return the state of every tournament, from which `begin` can go on."""
-        return [take_snapshot(group.episodes) for group in self.groups]
+        with ThreadPoolExecutor(len(self.thread_starts)) as pool:
+            return list(pool.map(take_snapshot, [group.episodes for group in self.groups]))
 
-    def play(self, predict: Predict) -> Batch:
+    def play(self, predict: Predict, exploiter: Predict | None = None) -> Batch:
         """Play `horizon` steps of every tournament. The batch holds until the next call."""
         chosen = self.hyperparameters
         self._keep_pending()
         for _ in range(chosen.horizon):
-            logits, values = predict(self.observations[self.used : self.used + self.envs])
+            logits, values = self._predict(predict, exploiter)
             if not (np.isfinite(logits).all() and np.isfinite(values).all()):
                 raise InputError("the network has blown up; train with a lower --learning-rate")
-            for group in self.groups:
-                self._step(group, logits[group.rows(0)], values[group.rows(0)])
+            self._for_each_group(partial(self._step, logits, values))
             self.used += self.envs
         decisions = self.decisions[: self.used]
         estimate_advantages(decisions, chosen.trace, chosen.trace_across_hands)
         complete = np.flatnonzero(decisions["own_choice"] & (decisions["following"] != PENDING))
-        return Batch(self.observations[: self.used], self.masks[: self.used], decisions, complete)
+        theirs = self.by_exploiter[complete]
+        columns = self.observations[: self.used], self.masks[: self.used], decisions
+        return Batch(*columns, complete[~theirs], complete[theirs])
 
-    def _step(self, group: Group, logits: Floats, values: Floats) -> None:
+    def _predict(self, predict: Predict, exploiter: Predict | None) -> tuple[Floats, Floats]:
+        """Return the logits and values for the next step. An exploiter is player 0."""
+        rows = slice(self.used, self.used + self.envs)
+        logits, values = predict(self.observations[rows])
+        if exploiter:
+            players = np.concatenate([group.episodes.players for group in self.groups])
+            self.by_exploiter[rows] = theirs = self.has_exploiter & (players == 0)
+            if theirs.any():
+                logits[theirs], values[theirs] = exploiter(self.observations[rows][theirs])
+        return logits, values
+
+    def _step(self, all_logits: Floats, all_values: Floats, number: int, group: Group) -> None:
         episodes, acting, latest = group.episodes, group.acting, group.latest
+        logits, values = all_logits[group.rows(0)], all_values[group.rows(0)]
         rows, next_rows = group.rows(self.used), group.rows(self.used + self.envs)
         actions, observations = np.empty(episodes.count, np.int64), self.observations[next_rows]
         state = episodes.driver.setups, episodes.env_states, episodes.slots, acting
@@ -177,7 +209,7 @@ class RolloutBuffer:
         """Move the pending rows to the front, followed by the observations that await an action."""
         pending = np.flatnonzero(self.decisions["following"][: self.used] == PENDING)
         kept = np.concatenate([pending, np.arange(self.used, self.used + self.envs)])
-        for column in (self.observations, self.masks, self.decisions):
+        for column in (self.observations, self.masks, self.decisions, self.by_exploiter):
             column[: len(kept)] = column[kept]
         for group in self.groups:
             waiting = group.latest != PENDING

@@ -24,13 +24,15 @@ from arena.jobs.lifecycle import Work, progress_bar
 from arena.jobs.results.output_files import write_atomically
 from arena.training import folder as folders
 from arena.training.evaluation import BEGINNING, INTERVAL, TEST, random_stream
+from arena.training.exploiter import Exploiter
 from arena.training.network import ActorCritic, Trainable, UserNetwork
 from arena.training.opponents import with_checkpoints
 from arena.training.plan import TrainingPlan
 from arena.training.ppo import Losses, PpoLearner, read_device, threads
 from arena.training.result import Checkpoint, TrainResult, latest_news
-from arena.training.rollouts import RolloutBuffer, kinds_of_table
+from arena.training.rollouts import RolloutBuffer
 from arena.training.starting_policy import layers_for
+from arena.training.tables import share_tables
 
 CHECKPOINTS = 40
 MIN_UPDATES = 16  # in a checkpoint interval
@@ -56,6 +58,7 @@ class Trainer(Work[TrainResult]):
         self.plan, self.listeners, device = plan, listeners, read_device(plan.result.device)
         self.result = replace(plan.result, device=str(device))
         self.learner = PpoLearner(self._new_network(network), plan.hyperparameters, device)
+        self.exploiter = self._new_exploiter()
         self.suffix = self.learner.network.suffix
         if self.result.curve and not self.result.policy.endswith(self.suffix):
             raise InputError(
@@ -67,7 +70,8 @@ class Trainer(Work[TrainResult]):
 
     def _new_network(self, make: Any) -> Trainable:
         plan, start = self.plan, self.plan.start
-        kinds = len(kinds_of_table(plan.rivals.order, plan.hyperparameters.envs))
+        tables = share_tables(plan.mix, plan.rivals, plan.hyperparameters.envs)
+        kinds = 1 + max(each.kind for each in tables)
         if make is not None and start:
             raise InputError("network cannot go with start, whose policy has its own layers")
         hidden = [len(b) for _, b in start.layers[:-1]] if start else plan.hyperparameters.hidden
@@ -76,6 +80,9 @@ class Trainer(Work[TrainResult]):
             if make is None:
                 return ActorCritic(plan.layout, hidden, kinds)
             return UserNetwork(make, plan.layout, kinds)
+
+    def _new_exploiter(self) -> Exploiter | None:
+        return Exploiter(self.learner) if self.plan.hyperparameters.exploiter else None
 
     @property
     def folder(self) -> Path:
@@ -127,14 +134,15 @@ class Trainer(Work[TrainResult]):
         if layers:
             network.adopt(layers)
         learner.restart_average()
+        self.exploiter = self._new_exploiter()
         self._checkpoint(0, None)
 
     def _rollouts(self, checkpoints: list[int], rng: np.random.Generator) -> RolloutBuffer:
         """Seat this interval's opponents in the tournaments that the last one left."""
         plan = self.plan
         rivals = with_checkpoints(plan.rivals, [*map(self.checkpoint_file, checkpoints)], rng)
-        limits = plan.evaluator.limits
-        rollouts = RolloutBuffer(plan.mix, plan.layout, rivals, plan.hyperparameters, limits)
+        running = plan.evaluator.limits, plan.evaluator.workers
+        rollouts = RolloutBuffer(plan.mix, plan.layout, rivals, plan.hyperparameters, *running)
         rollouts.begin(rng, self.snapshots)
         torch.default_generator.manual_seed(int(rng.integers(2**63)))  # for a module with dropout
         return rollouts
@@ -146,10 +154,14 @@ class Trainer(Work[TrainResult]):
             steps + self.checkpoint_interval,
         )
         end = total if end + self.checkpoint_interval // 2 > total else end
-        learner, batch, losses = self.learner, self.plan.hyperparameters.batch, []
+        learner, exploiter = self.learner, self.exploiter
+        batch, losses = self.plan.hyperparameters.batch, []
         with closing(self._rollouts([point.steps for point in self.result.curve], rng)) as rollouts:
             while steps < end:
-                if found := learner.improve(rollouts.play(learner.predict), rng, steps / total):
+                played = rollouts.play(learner.predict, exploiter.predict if exploiter else None)
+                if exploiter:
+                    exploiter.attack(played, rng, steps / total)
+                if found := learner.improve(played, rng, steps / total):
                     losses.append(found)
                 bar.update(min(batch, total - steps))
                 steps += batch
@@ -174,6 +186,8 @@ class Trainer(Work[TrainResult]):
         curve = [*self.result.curve, Checkpoint(steps, seconds, entropy, value_loss, kl, found)]
         state = io.BytesIO()
         parts = {"learner": self.learner.state(), "tournaments": self.snapshots}
+        if self.exploiter:
+            parts["exploiter"] = self.exploiter.state()
         torch.save({"version": STATE_VERSION, **parts}, state)
         with uninterrupted():
             write_atomically(file.with_suffix(".pt"), state.getvalue())
@@ -191,6 +205,8 @@ class Trainer(Work[TrainResult]):
             if isinstance(state, list):
                 state = {"learner": state, "tournaments": []}
             self.learner.restore(state["learner"])
+            if self.exploiter:
+                self.exploiter.restore(state["exploiter"])
             self.snapshots = state["tournaments"]
         except Exception as error:  # PyTorch has no one type for a bad file
             raise InputError(

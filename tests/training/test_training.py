@@ -62,7 +62,11 @@ def test_the_saved_layers_are_the_network_that_was_trained(config):
 
 
 @pytest.mark.parametrize(
-    "how", ["self past random", "--self-play --mix heads-up,cash6 --spot level=0 --entropy 0.02"]
+    "how",
+    [
+        "self past random",
+        "--self-play --mix heads-up,cash6 --spot level=0 --entropy 0.02 --exploiter 0.5",
+    ],
 )
 def test_a_run_that_is_stopped_and_resumed_equals_one_that_is_not(command, how):
     words = f"train {how} --set stack=200 --steps 40000 --envs 16 --hidden 8 --seed 1"
@@ -128,6 +132,10 @@ def test_any_kind_of_bot_can_be_exploited():
         ({"self_play": True, "reward": "prize"}, "needs credit"),
         ({"mix": "sng6,sgn9"}, "part 2 of the mix.*did you mean"),
         ({"mix": [{"config": "sng6", "shares": 2}]}, "did you mean 'share'"),
+        ({"exploiter": 0.5}, "needs --self-play"),
+        ({"mix": [{"opponent": "tag"}]}, "only with --self-play"),
+        ({"self_play": True, "mix": [{"opponent": "tagg"}]}, "part 1 of the mix.*did you mean"),
+        ({"self_play": True, "mix": [{"opponent": 3}]}, "must name a house bot"),
         ({"mix": "missing.toml"}, "cannot read"),
         ({"spots": {"players": 7}}, "players"),
         ({"start": "ppo", "layout": 2}, "cannot go with start"),
