@@ -1,5 +1,6 @@
 """The champions against every house bot and simple attack, in both directions, on fresh seeds."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,7 +16,7 @@ CONFIGS = {
     "champion-draw": ("draw",),
 }
 # A result whose interval includes zero is played again, on another seed and at the next size.
-SIZES = {2026: 1000, 2027: 6000, 2028: 40_000}
+SIZES = {2026: 1000, 2027: 6000, 2028: 40_000, 2029: 200_000}
 
 
 def _score(bot: Any, table: list[Any], config: str) -> tuple[float, str]:
@@ -27,12 +28,14 @@ def _score(bot: Any, table: list[Any], config: str) -> tuple[float, str]:
         options: dict[str, Any] = {"seed": seed, "out": False, "progress": False}
         count = count // structure.tables
         result = arena.run([bot | {"name": "it"}, *others], config, tournaments=count, **options)
-        value, low, high = (
-            x * (1 if structure.settings.is_cash else 100) for x in unit.score(result["it"])
-        )
+        it = result["it"]
+        score = unit.score(it)
+        if it.mean_multiplier_roi is not None:  # rare jackpots would swamp a spin's raw ROI
+            score = it.mean_multiplier_roi, it.mean_multiplier_low, it.mean_multiplier_high
+        value, low, high = (x * (1 if structure.settings.is_cash else 100) for x in score)
         if not low <= 0 <= high:
-            break
-    return value, f"{low:+.1f} to {high:+.1f}, over {count:,} tournaments"
+            return value, f"{low:+.1f} to {high:+.1f}, over {count:,} tournaments"
+    return math.nan, f"not settled: {low:+.1f} to {high:+.1f}, over {count:,} tournaments"
 
 
 def _fits(bot: str, config: str) -> bool:

@@ -28,8 +28,8 @@ class Figure:
 
     @property
     def met(self) -> bool:
-        too_low = self.at_least is not None and self.value < self.at_least
-        return not too_low and (self.at_most is None or self.value <= self.at_most)
+        high_enough = self.at_least is None or self.value >= self.at_least
+        return high_enough and (self.at_most is None or self.value <= self.at_most)
 
 
 def ratio(what: str, ours: float, peer: str, theirs: float, at_least: float) -> Figure:
