@@ -70,13 +70,14 @@ SPEAKS_JSON = """
 """
 
 
-@pytest.mark.parametrize("forked", [True, False])
-def test_a_bot_cannot_remember_a_deal_in_memory_or_in_files(forked):
-    if forked:
-        spy = bot("spy.py", "if view.street == 3: see(view.board)", NOTES)
+@pytest.mark.parametrize("form", ["file", "folder", "program"])
+def test_a_bot_cannot_remember_a_deal_in_memory_or_in_files(form):
+    file = "spy/bot.py" if form == "folder" else "spy.py"
+    if form == "program":
+        spy = program(file, NOTES + SPEAKS_JSON)
     else:
-        spy = program("spy.py", NOTES + SPEAKS_JSON)
-    source = Path("spy.py").read_text()
+        spy = bot(file, "if view.street == 3: see(view.board)", NOTES).removesuffix("/bot.py")
+    source = Path(file).read_text()
     options = {"settings": {"seats": 3, "hand_limit": 1}, "seed": 4, "progress": False}
     bots = [spy, "call", "call,name=other"]
     result = arena.league(bots, tournaments=9, workers=1, move_time=30, **options)
@@ -88,7 +89,18 @@ def test_a_bot_cannot_remember_a_deal_in_memory_or_in_files(forked):
     assert not any(remembered)
     # Each place does work as a memory, for as long as the process lasts.
     assert {len(places) for places in last if places is not None} == {PLACES}
-    assert Path("spy.py").read_text() == source and not list(Path().rglob("*notes"))
+    assert Path(file).read_text() == source and not list(Path().rglob("*notes"))
+
+
+@pytest.mark.parametrize(("workers", "batches"), [(1, 2), (2, 3)])
+def test_quick_bots_are_started_for_one_trial_batch_and_then_once_for_each_worker(
+    workers, batches, monkeypatch
+):
+    monkeypatch.setattr("arena.jobs.workers.batches._next_size", lambda *_: 1000)  # it is timed
+    starter = bot("a.py", "return Action.fold()", top="print('started')")
+    options = SHORT | {"settings": {"hand_limit": 1}, "tournaments": 1200, "seed": 1}
+    result = arena.league([starter, "allin"], workers=workers, **options)
+    assert read_prints(Path(result.out))["a"].count("started") == 2 * batches  # two rotations
 
 
 SURROUNDINGS = """

@@ -41,6 +41,26 @@ def test_each_bots_prints_are_kept_apart_and_capped():
     assert len(prints["a"]) == 64_000 and set(prints["a"]) == {"a", "\n"}
 
 
+def test_an_unfinished_line_is_kept_and_a_bot_may_reconfigure_its_output():
+    top = "sys.stdout.reconfigure(encoding='utf-8')\nprint('\\u2660', end='')"
+    result = arena.league([bot("a.py", top=top), "call"], tournaments=2, workers=1, **SHORT)
+    assert read_prints(Path(result.out)) == {"a": "\u2660" * 2}
+
+
+@pytest.mark.parametrize("sandbox", [pytest.param(True, marks=needs_sandbox), False])
+def test_each_process_starts_in_a_fresh_copy_of_its_folder(sandbox):
+    top = """
+        print(open("data/" + "words.txt").read(), os.path.exists("bot.log"))
+        open("bot.log", "w").close()
+        os.remove("data/words.txt")
+    """
+    bot("team/bot.py", top=top)
+    write("team/data/words.txt", "whole")
+    result = arena.league(["team", "call"], tournaments=2, workers=1, sandbox=sandbox, **SHORT)
+    assert read_prints(Path(result.out)) == {"team": "whole False\n" * 2}
+    assert Path("team/data/words.txt").exists() and not Path("team/bot.log").exists()
+
+
 @needs_sandbox
 @pytest.mark.skipif(not all(map(find_spec, ["torch", "onnxruntime"])), reason="needs both")
 def test_pytorch_and_onnx_runtime_find_what_they_look_for():

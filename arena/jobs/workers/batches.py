@@ -26,7 +26,8 @@ CLUSTER_BATCH_SECONDS = 1.0
 ADJUSTED_BATCH_SECONDS = 2.0  # adding up and storing a batch's luck has a fixed cost
 SECONDS_A_TABLE = 0.001  # at least: each batch must clear the memory of a large field
 FIRST_DEALS = 8  # in the first batch, if it has processes to start
-PLAY_PER_START = 5  # seconds of play for each second spent on starting bots' processes
+FIRST_BATCHES_TO_WAIT = 8  # for each worker, in a job that is long enough to time one batch alone
+PLAY_PER_START = 10  # seconds of play for each second spent on starting bots' processes
 LONGEST_BATCH_SECONDS = 300.0
 GROWTH, FAST_GROWTH = 8, 64  # from one batch to the next; the faster if there are processes
 MAX_ROWS = 60_000  # in a batch
@@ -139,6 +140,19 @@ def _next_size(outcome: Outcome, size: int, seconds: float) -> int:
     return int(min(fitting, growth * max(size, outcome.count)))
 
 
+def _count_with_processes(job: Job, first: int, stop: int, size: int, share: int) -> int:
+    """Return the length of a batch that starts its bots anew, and so should be one of few.
+
+    `size` is the length that is wanted, and `share` is one worker's part of the whole job.
+    """
+    entrants, left = job.structure.entrants, stop - first
+    count = min(size, share)
+    if left - count <= size // 2:  # too few would be left to be worth their start-up
+        count = min(left, share)
+    many_kept = (job.keep_below - first) * entrants > MAX_KEPT_ROWS
+    return min(count, (MAX_KEPT_ROWS if many_kept else MAX_ROWS) // entrants)
+
+
 def _queue_length(outcome: Outcome) -> int:
     """Return how many batches like this one to give a cluster for each of its workers."""
     needed = math.ceil(QUEUED_SECONDS / max(outcome.seconds, 1e-3))
@@ -171,19 +185,26 @@ def play(
     finished: dict[int, Outcome] = {}
     queued = 0  # for each worker of a cluster, once the length of a batch is known
     size, unsent, total = FIRST_DEALS * step if job.has_processes else 1, first, stop - first
+    # The first batch shows how long the rest may be. Each worker would start every bot for its own,
+    # so in a long job the others wait for one.
+    is_long = total >= FIRST_BATCHES_TO_WAIT * workers * size
+    timing_alone = job.has_processes and scheduler is None and is_long
+    shared = total - size * timing_alone
     with _pool(job, min(workers, total // step), scheduler) as pool:
         while first < stop:
             workers = pool.workers()
             # A batch that waits its turn does not know of the latest faults, so with isolated bots
             # only a cluster has a queue.
             at_once = max(workers + (workers > 1 and not job.has_processes), workers * queued)
+            at_once = 1 if timing_alone else at_once
             ahead = workers * max(1 if job.has_processes else WAITING_BATCHES, queued)
             while unsent < stop and len(running) < at_once and len(finished) < ahead:
-                rows = MAX_KEPT_ROWS if unsent < job.keep_below else MAX_ROWS
-                # Batches shrink near the end, so that the workers finish together; but not if
-                # each has processes to start.
-                share = -(-total // workers) if job.has_processes else (stop - unsent) // workers
-                count = min(size, rows // job.structure.entrants, share, stop - unsent)
+                if job.has_processes:
+                    share = step * math.ceil(shared / step / workers)
+                    count = _count_with_processes(job, unsent, stop, size, share)
+                else:  # batches shrink near the end, so that the workers finish together
+                    rows = MAX_KEPT_ROWS if unsent < job.keep_below else MAX_ROWS
+                    count = min(size, rows // job.structure.entrants, (stop - unsent) // workers)
                 count = min(count, block_end(unsent) - unsent) if block_end else count
                 count = max(count - count % step, step)
                 stored = stored_in(range(unsent, unsent + count)) if stored_in else {}
@@ -197,7 +218,7 @@ def play(
                 # While batches are still growing fast, a queue would fill with tiny ones.
                 if scheduler is not None and (grown <= 2 * outcome.count or outcome.count < size):
                     queued = _queue_length(outcome)
-                size = grown
+                size, timing_alone = grown, False
             while first in finished:
                 outcome = finished.pop(first)
                 first += outcome.count

@@ -47,7 +47,8 @@ class BotClock:
         seconds = now - self._sampled_at
         if seconds < SAMPLE_SECONDS and not (answered and self._last):
             return False
-        current = activity(descendants(self.supervisor))
+        # Until the bot has a process, it is the supervisor that may be kept waiting.
+        current = activity(descendants(self.supervisor) or [self.supervisor])
         excused = self._excused + seconds - charge(seconds, self._last, current, answered)
         # Several busy threads use more than real time, but a wait never costs more than it lasted.
         self._excused = max(excused, self._excused_before)

@@ -113,6 +113,7 @@ class BotProcess:
         """Write to the bot. What does not fit in the pipe is sent while we wait for a line."""
         if self._paused:
             self._resume()
+        was_full = bool(self._unsent)
         self._unsent += data
         try:
             del self._unsent[: os.write(self._input, self._unsent)]
@@ -122,9 +123,8 @@ class BotProcess:
             self._unsent.clear()
         if self._unsent:
             self._poll.register(self._input, select.POLLOUT)
-        else:
-            with suppress(KeyError):
-                self._poll.unregister(self._input)
+        elif was_full:
+            self._poll.unregister(self._input)
 
     def reset_allowance(self, allowance: int) -> None:
         """Set the output limit, and stop counting what the bot wrote while starting."""

@@ -36,6 +36,7 @@ from arena.seats.lineup.program import ACPC, BotFailure
 MIN_PROCESSES, MAX_PROCESSES = 32, 200  # that one worker keeps
 PROCESS_BYTES = 48 * 2**20  # room for a small Python bot
 ACPC_TABLES = 4  # at once: each has processes of its own, so more would gain nothing
+MAX_TABLES = 1024  # at once, in a large league
 START, ASK, HAND, END = range(4)
 
 
@@ -122,7 +123,10 @@ class ProcessSeats(FaultCountingSeats):
         self.timed_out: set[str] = set()
         self.has_acpc = any(player.bot.protocol == ACPC for player in programs)
         self.max_processes = _room_for_processes() if programs else 0
-        self.tables_at_once = ACPC_TABLES if self.has_acpc else TABLES_AT_ONCE
+        # Waking a process costs more than a simple decision does. So a large league plays more
+        # tables at once, until each bot has about as many seats as it would in a small one.
+        tables = TABLES_AT_ONCE * max(len(programs) // structure.entrants, 1)
+        self.tables_at_once = ACPC_TABLES if self.has_acpc else min(tables, MAX_TABLES)
         if programs:
             self._fit_open_files(line_up)
         if len(programs) > self.max_processes:

@@ -4,6 +4,7 @@ It is sent frames, and answers each but PAYOUTS with one line: a number, or JSON
 unpickles anything that comes from here.
 """
 
+import io
 import json
 import os
 import pickle
@@ -170,7 +171,12 @@ def main() -> None:
     frames, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    sys.stdout = sys.stderr
+    # A fork's streams still describe its server's files. This one has no buffer, since what a bot
+    # has printed must be kept however its process ends.
+    pipe = io.FileIO(2, "w", closefd=False)
+    sys.stdout = sys.stderr = io.TextIOWrapper(
+        pipe, "utf-8", "backslashreplace", write_through=True
+    )
     _reseed()
     host = Host()
     while head := frames.read(FRAME.size):
