@@ -60,7 +60,7 @@ class LeagueResult(RunResult):
         agents = [
             vars(bot)
             | {"stats": bot.stats and asdict(bot.stats)}
-            | {"rules": bot.rules and list(map(asdict, bot.rules))}
+            | {"rules": bot.rules and [asdict(rule) for rule in bot.rules]}
             for bot in self.agents
         ]
         withheld = dict.fromkeys(SECRETS if self.secret_seed else ())
