@@ -31,7 +31,9 @@ from arena.engine.view import copy_view, view_for
 from arena.jit.decorator import kernel
 from arena.jit.intrinsics import count_bits, lowest_bit, part, scratch
 
-CHANCE, FINISHED, REFUSED = -1, -2, -3  # in place of a seat to act
+CHANCE = -1
+"""What `HandState.to_act` is when the next move is a card."""
+FINISHED, REFUSED = -2, -3  # these too stand in place of a seat to act
 
 
 class Node(Record):
