@@ -205,7 +205,7 @@ def read_stacks(value: Any) -> list[int]:
     try:
         return [read_whole(item, 1, MAX_CHIPS) for item in items]
     except ValueError as error:
-        raise ValueError(f"each stack {error}") from None
+        raise ValueError(f"each stack is in chips, and {error}") from None
 
 
 def _read_wild(value: Any) -> list[str]:

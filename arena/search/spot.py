@@ -18,9 +18,18 @@ from arena.charts.situation import seat_positions, seats_named
 from arena.config.arguments import choice, read_int, refused
 from arena.config.load import Config
 from arena.config.structure import Structure
+from arena.engine.rebuild import unknown_cards
 from arena.errors import InputError, brief
 from arena.helpers import effective_stack
-from arena.search.action_values import MAX_SAMPLES, ActionValue, ActionValues, action_values
+from arena.helpers.helper import view_words
+from arena.jit.decorator import unchecked
+from arena.search.action_values import (
+    MAX_SAMPLES,
+    ActionValue,
+    ActionValues,
+    action_values,
+    offered_actions,
+)
 from arena.search.spot_setup import (
     Amounts,
     Cards,
@@ -33,8 +42,8 @@ from arena.seats.lineup.champions import fitting_champion
 from arena.seats.lineup.player import BotLike, load_player
 
 FIRST_STREET_SIZES, LATER_SIZES = ("min", "2.5x", "3x"), ("33%", "66%", "pot")
-# Deals. With a raise to try, bots have much more of the hand to play.
-SAMPLES_WITHOUT_RAISES, SAMPLES_WITH_RAISES = 20_000, 4000
+# The time for a deal grows with the actions to try and with the players who are still in.
+USUAL_WORK, FEWEST_USUAL_SAMPLES, MOST_USUAL_SAMPLES = 100_000, 300, 20_000
 
 
 @dataclass(frozen=True)
@@ -98,7 +107,14 @@ def action_text(action: Action, view: View) -> str:
 
 
 def _actions_to_try(view: View, sizes: str | Iterable[str] | None) -> list[Action]:
-    """List a fold, a call, the given sizes or else the usual ones, and the largest raise."""
+    """List a fold, a call, the given sizes or else the usual ones, and the largest raise.
+
+    In a draw, list every discard.
+    """
+    if view.drawing:
+        if sizes is not None:
+            raise refused("sizes", sizes, "it is your turn to draw, and not to bet")
+        return offered_actions(view)
     raises = []
     if sizes is None:
         for size in LATER_SIZES if view.street else FIRST_STREET_SIZES:
@@ -114,6 +130,18 @@ def _actions_to_try(view: View, sizes: str | Iterable[str] | None) -> list[Actio
                 raise InputError(f"sizes: {error}") from None
     moves = [*[Action.fold()] * bool(view.to_call), Action.call(), *raises, Action.all_in()]
     return list({action_text(move, view): move for move in reversed(moves)}.values())[::-1]
+
+
+def _usual_samples(view: View, tried: list[Action]) -> int:
+    """Return a number of deals that takes about as long in every spot."""
+    deals = round(USUAL_WORK // (len(tried) * view.folded.count(False)), -2)
+    return min(max(deals, FEWEST_USUAL_SAMPLES), MOST_USUAL_SAMPLES)
+
+
+def _kind_of_bounties(structure: Structure) -> str | None:
+    if not structure.settings.bounty:
+        return None
+    return "progressive" if structure.settings.progressive else "regular"
 
 
 def _by_seat(name: str, view: View, given: Mapping[str, str] | None) -> dict[int, str]:
@@ -137,9 +165,9 @@ def _by_seat(name: str, view: View, given: Mapping[str, str] | None) -> dict[int
 
 
 def _check_ranges(structure: Structure, view: View, ranges: Mapping[int, str]) -> None:
-    """Refuse a range that has no hand left once the player's cards and the board are out."""
-    rules = structure.variants[0].rules
-    stub = int(rules.deck) & ~sum(card.bit for card in (*view.hole, *view.board))
+    """Refuse a range that has no hand left once the cards that the player has seen are out."""
+    words: Any = view_words(view)
+    rules, stub = structure.variants[0].rules, unchecked(unknown_cards)(words)
     for seat, hands in ranges.items():
         try:
             hands_in_range(rules, hands, stub, len(view.hole))
@@ -168,32 +196,44 @@ def _assumptions(
             parts += [f"calls an all-in with {calls[seat]}"] if seat in calls else []
             parts += [f"{'otherwise ' * (seat in calls)}plays on as {opponents}"]
         lines.append(", and ".join([", ".join(parts[:-1]), parts[-1]]) if parts[1:] else parts[0])
-    if view.can_raise or (view.stack > view.to_call and len(lines) > 1):
+    if view.drawing or (view.stack > view.to_call and effective_stack(view) > max(view.bets)):
         lines.append(f"You play any later decisions as {hero}")
     return [f"{line}." for line in lines]
+
+
+def _caveats(structure: Structure, view: View, unit: str) -> list[str]:
+    lines = []
+    if unit == "icm" and structure.settings.bounty:
+        bounty = f"{structure.settings.bounty:,.2f}"
+        lines.append(f"Each player carries a bounty of {bounty}, and the values include bounties.")
+    if any(move.kind == "draw" and move.seat != view.seat for move in view.history):
+        lines.append("A player who drew is read only by the bets since, unless you give a range.")
+    return lines
 
 
 def value_format(unit: str, equity: float) -> str:
     """Return the format in which a spot's figures show about a thousandth of the equity."""
     decimals = 0 if equity >= 10_000 else 1 if equity >= 200 else 2 if equity >= 2 else 4
-    return f",.{min(decimals, 1) if unit == 'chips' else decimals}f"
+    return f"z,.{min(decimals, 1) if unit == 'chips' else decimals}f"
 
 
 def _advice(rows: list[SpotAction], unit: str, equity: float) -> str:
+    """Name the best action and its lead, or else the actions that it does not clearly beat."""
     best, form = rows[0].action, value_format(unit, equity)
+    opening = best[0].upper() + best[1:]
     if len(rows) == 1:
-        return f"{best.capitalize()}: there is no other choice."
-    runner_up, units = rows[1], "chips" if unit == "chips" else "in prize money"
-    interval = f"95% interval {runner_up.cost_low:{form}} to {runner_up.cost_high:{form}}"
-    if runner_up.cost_low > 0:
-        return (
-            f"{best.capitalize()}: it is worth {runner_up.cost:{form}} {units} more than "
-            f"{runner_up.action} ({interval})."
-        )
-    close = [row.action for row in rows[1:] if row.cost_low <= 0]
+        return f"{opening}: there is no other choice."
+    close = [row for row in rows[1:] if row.cost_low <= 0]
+    rival = (close or rows[1:])[0]
+    lead = f"{rival.cost:{form}} {'chips' if unit == 'chips' else 'in prize money'}"
+    if rival.cost_low < rival.cost_high:
+        lead += f" (95% interval {rival.cost_low:{form}} to {rival.cost_high:{form}})"
+    if not close:
+        return f"{opening}: it beats {rival.action} by {lead}."
+    more = f" or {len(close) - 1} more" * (len(close) > 1)
     return (
-        f"{best.capitalize()}, or {' or '.join(close)}: they are too close to tell apart, as "
-        f"{best} leads by only {runner_up.cost:{form}} {units} ({interval})."
+        f"{opening}, but it is too close to tell from {rival.action}{more}: "
+        f"it leads by only {lead}."
     )
 
 
@@ -234,7 +274,7 @@ def spot(
     """Estimate what each action is worth to the player whose turn it is after `actions`.
 
     stacks: of all who are left, as the hand began, in order of play with the big blind last.
-    hole, board: the player's cards, such as "AsJd", and the shared ones.
+    hole, board: the cards that the player holds now, such as "AsJd", and the shared ones.
     actions: everybody's so far, such as "all-in, fold", in the words of `Action.parse`.
     ranges: what some positions hold, as in {"BTN": "40%"}. Any other holds the hands with which
         `opponents` would have played as it has.
@@ -258,11 +298,17 @@ def spot(
     bot, own = (usual if given is None else given for given in (opponents, hero))
     bots = {s: _calling_only(calling[s], bot) if s in calling else bot for s in range(view.seats)}
     tried = _actions_to_try(view, sizes)
-    deals = SAMPLES_WITH_RAISES if len(tried) > 2 else SAMPLES_WITHOUT_RAISES
-    deals = read_int("samples", samples, 2, MAX_SAMPLES, deals)
-    seed = read_int("seed", seed, 0, 2**128, 0)
+    deals = read_int("samples", samples, 2, MAX_SAMPLES, _usual_samples(view, tried))
     values = action_values(
-        view, bots if calling else bot, own, held, deals, actions=tried, unit=unit, seed=seed
+        view,
+        bots if calling else bot,
+        own,
+        held,
+        deals,
+        actions=tried,
+        unit=unit,
+        bounties=_kind_of_bounties(structure),
+        seed=read_int("seed", seed, 0, 2**128, 0),
     )
     prizes = list(view.payouts[: len(chips)]) if unit == "icm" else []
     equity = float(icm(chips, prizes)[view.seat] if prizes else chips[view.seat])
@@ -282,6 +328,6 @@ def spot(
         big_blind=view.big_blind,
         ante=view.ante,
         payouts=prizes,
-        assumptions=_assumptions(view, held, calling, *names),
+        assumptions=_assumptions(view, held, calling, *names) + _caveats(structure, view, unit),
         samples=deals,
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena.bot.action import Action
 from arena.bot.card import Card, cards_in, split_cards
@@ -23,6 +23,9 @@ Cards = str | Iterable[Card | str]
 Amounts = str | Iterable[float]
 
 _BIG_BLINDS = re.compile(r"\s*bbs?\b", re.IGNORECASE)
+_DRAW = re.compile(
+    r"(?:stands? )?pat|(?:draws?|discards?) (?:(?P<count>\d)(?: cards?)?|(?P<cards>.+))", re.I
+)
 _BETWEEN_ACTIONS = re.compile(r"[;|\n]|\s/\s|(?<!\d),|,(?!\d)")
 
 
@@ -65,6 +68,11 @@ def read_table(
             f"there are {players} stacks, and this config's table has {most} players; "
             "give the payouts, or choose a config with more seats"
         )
+    if players <= structure.stop_at:
+        raise InputError(
+            f"there are {players} stacks, and this config is over when {structure.stop_at} are "
+            "left; give the payouts, as in 100,100 for two equal tickets"
+        )
     last = len(structure.schedule.hands)
     number = read_int("level", level, 1, last, given.start_level or 1) - 1
     big_blind = structure.schedule.stakes[number][0].big_blind
@@ -81,29 +89,42 @@ def _read_cards(name: str, given: Cards) -> list[Card]:
 
 def _example_of(hole: Cards) -> Cards:
     """Give suits to a class of hands, such as `AJo`. Any other text is returned as it is."""
-    found = re.fullmatch(r"([2-9TJQKA])(?:\1|([2-9TJQKA])([SO]))", str(hole).strip().upper())
+    typed = str(hole).strip().upper().replace("10", "T")
+    found = re.fullmatch(r"([2-9TJQKA])(?:\1|([2-9TJQKA])([SO]))", typed)
     if not found:
         return hole
     return f"{found[1]}s{found[2] or found[1]}{'s' if found[3] == 'S' else 'd'}"
 
 
-def read_cards(structure: Structure, hole: Cards, board: Cards) -> tuple[list[Card], list[Card]]:
-    """Return the player's cards and the board, or say which card is impossible."""
-    variant, shared = structure.variants[0], _read_cards("board", board)
-    if any(street.up or street.down for street in variant.plan.streets[1:]):
-        raise InputError("a spot cannot describe the cards of a stud game; use arena.HandState")
-    if shared and _example_of(hole) != hole:
-        raise refused("hole", hole, "with a board the suits matter, so name them, as in AsJd")
-    held, deck = _read_cards("hole", _example_of(hole)), cards_in(int(variant.rules.deck))
-    if len(held) != variant.plan.streets[0].down:
-        raise refused("hole", hole, f"must be {variant.plan.streets[0].down} cards in this game")
-    for card in [*held, *shared]:
+def _check_cards(structure: Structure, places: Mapping[str, list[Card]]) -> None:
+    """Refuse a card that the deck lacks, or that is given twice."""
+    deck = cards_in(int(structure.variants[0].rules.deck))
+    seen: dict[Card, str] = {}
+    for place, card in ((place, card) for place, cards in places.items() for card in cards):
         if card not in deck:
             raise InputError(f"{card} is not in this game's deck")
-        if card in held and card in shared:
-            raise InputError(f"{card} cannot be both in your hand and on the board")
-        if [*held, *shared].count(card) > 1:
+        if seen.get(card) == place:
             raise InputError(f"{card} is given twice")
+        if card in seen:
+            raise InputError(f"{card} cannot be both {seen[card]} and {place}")
+        seen[card] = place
+
+
+def read_cards(structure: Structure, hole: Cards, board: Cards) -> tuple[list[Card], list[Card]]:
+    """Return the player's cards and the board, or say which card is impossible."""
+    streets, shared = structure.variants[0].plan.streets, _read_cards("board", board)
+    if streets[0].up or any(street.up or street.down for street in streets[1:]):
+        raise InputError("a spot cannot describe the cards of a stud game; use arena.HandState")
+    if structure.settings.openers != "anyone":
+        raise InputError("a spot cannot describe a game with openers; use arena.HandState")
+    if shared and _example_of(hole) != hole:
+        raise refused("hole", hole, "with a board the suits matter, so name them, as in AsJd")
+    if re.fullmatch("[2-9TJQKA]{2}", str(_example_of(hole)).strip().upper()):
+        raise refused("hole", hole, "say whether they are suited, as in AJs, AJo or AsJd")
+    held = _read_cards("hole", _example_of(hole))
+    if len(held) != streets[0].down:
+        raise refused("hole", hole, f"must be {streets[0].down} cards in this game")
+    _check_cards(structure, {"in your hand": held, "on the board": shared})
     return held, shared
 
 
@@ -125,52 +146,88 @@ def _without_position(text: str, view: View) -> str:
     return rest
 
 
-def _deal(
-    state: HandState, seat: int, hole: list[Card], board: list[Card], known: set[Card]
-) -> None:
-    """Deal until somebody must act, taking cards from `hole` for one seat and from `board`."""
-    while state.to_act == CHANCE:
-        if state.dealing_to is None and not board:
-            view = state.view(0)
-            street = STREET_NAMES[view.street] if view.street < len(STREET_NAMES) else "next street"
-            raise InputError(
-                f"the actions reach the {street}, so the board needs more than "
-                f"{len(view.board)} cards"
-            )
-        wanted = board if state.dealing_to is None else hole if state.dealing_to == seat else []
-        state.apply(wanted.pop(0) if wanted else next(c for c in state.actions() if c not in known))
+def _read_draw(text: str) -> tuple[int, list[Card]]:
+    """Return how many cards a draw takes, and the discards if it names them."""
+    found = _DRAW.fullmatch(" ".join(text.split()))
+    if not found:
+        raise InputError(f"{brief(text)} is not a draw; write draw 2, discard 7c 2d or stand pat")
+    named = _read_cards("discards", found["cards"] or "")
+    return int(found["count"] or len(named)), named
 
 
-def _play(
-    state: HandState, seat: int, hole: list[Card], board: list[Card], actions: list[str]
-) -> View:
-    """Play the actions, with `hole` dealt to one seat, and return the view of whoever is next."""
-    held, to_come, known = list(hole), list(board), {*hole, *board}
-    for number, text in enumerate([*actions, ""], 1):
-        if not _has_decision_left(state):
-            played = (
-                f"after action {number - 1}, {brief(actions[number - 2])}" if number > 1 else ""
-            )
+class _Draw(NamedTuple):
+    """One player's draw. `number` is its place among the actions."""
+
+    number: int
+    seat: int
+    size: int
+    discards: list[Card]  # empty unless they were named
+
+
+class _Replay:
+    """Plays a spot's actions, dealing `cards` to one seat and any other cards to the rest."""
+
+    def __init__(self, state: HandState, seat: int, cards: list[Card], board: list[Card]) -> None:
+        self.state, self.seat, self.board = state.clone(), seat, board
+        self.cards_to_come, self.board_to_come = list(cards), list(board)
+        self.known = {*cards, *board}
+        self.draws: list[_Draw] = []
+
+    def _next_card(self) -> Card:
+        state = self.state
+        if state.dealing_to == self.seat and self.cards_to_come:
+            return self.cards_to_come.pop(0)
+        if state.dealing_to is not None:
+            spare: list[Card] = [card for card in state.actions() if card not in self.known]
+            if not spare:
+                raise InputError("the draws use up the deck, which a spot cannot describe")
+            return spare[0]
+        if not self.board_to_come:
+            street = state.view(0).street
+            name = STREET_NAMES[street] if street < len(STREET_NAMES) else "next street"
             raise InputError(
-                f"nobody has a decision {played or 'in this hand'}; "
-                "list only the actions that come before your own"
+                f"the actions reach the {name}, so the board needs more than "
+                f"{len(self.board)} cards"
             )
-        _deal(state, seat, held, to_come, known)
-        view = state.view()
-        if view.drawing:
-            raise InputError("the actions reach the draw, and a spot must come before it")
-        if text:
+        return self.board_to_come.pop(0)
+
+    def _next_view(self, played: list[str]) -> View:
+        """Deal until somebody must act, and return that player's view."""
+        if not _has_decision_left(self.state):
+            when = f"after action {len(played)}, {brief(played[-1])}" if played else "in this hand"
+            raise InputError(
+                f"nobody has a decision {when}; list only the actions that come before your own"
+            )
+        while self.state.to_act == CHANCE:
+            self.state.apply(self._next_card())
+        return self.state.view()
+
+    def _action(self, number: int, text: str, view: View) -> Action:
+        if not view.drawing:
+            return Action.parse(text, view)
+        size, named = _read_draw(text)
+        if size > (most := min(view.max_discards, len(view.hole))):
+            raise InputError(f"{brief(text)} cannot be played: the most to draw is {most}")
+        self.draws.append(_Draw(number, view.seat, size, named))
+        return Action.discard(named if named and set(named) <= set(view.hole) else view.hole[:size])
+
+    def play(self, actions: list[str]) -> View:
+        """Play the actions, and return the view of whoever is next."""
+        for number, text in enumerate(actions, 1):
+            view = self._next_view(actions[: number - 1])
             try:
-                state.apply(Action.parse(_without_position(text, view), view))
+                self.state.apply(self._action(number, _without_position(text, view), view))
             except InputError as error:
                 position = seat_positions(view)[view.seat]
                 raise InputError(f"action {number}, by {position}: {error}") from None
-    if to_come:
-        raise InputError(
-            f"the board has {len(board)} cards, but the actions stop when {len(view.board)} are "
-            f"out, so {to_come[0]} has not come; list every action from the start of the hand"
-        )
-    return view
+        view = self._next_view(actions)
+        if self.board_to_come:
+            raise InputError(
+                f"the board has {len(self.board)} cards, but the actions stop when "
+                f"{len(view.board)} are out, so {self.board_to_come[0]} has not come; "
+                "list every action from the start of the hand"
+            )
+        return view
 
 
 def _has_decision_left(state: HandState) -> bool:
@@ -178,6 +235,17 @@ def _has_decision_left(state: HandState) -> bool:
     while state.to_act == CHANCE:
         state.apply(state.actions()[0])
     return state.to_act is not None
+
+
+def _discards_of(seat: int, draws: list[_Draw]) -> list[Card]:
+    """Return the cards that the player threw away. No opponent can hold them, so they matter."""
+    own = [draw for draw in draws if draw.seat == seat]
+    for draw in own:
+        if len(draw.discards) < draw.size:
+            raise InputError(
+                f"action {draw.number} is your own draw, so name the cards, as in discard 7c 2d"
+            )
+    return [card for draw in own for card in draw.discards]
 
 
 def view_of_spot(
@@ -194,5 +262,10 @@ def view_of_spot(
     # The stacks are in order of play, so any blinds are last, and the button is before them.
     button = max(len(stacks) - 3, 0) if has_blinds else len(stacks) - 1
     start = HandState(structure.settings, stacks=stacks, level=level, button=button, seed=0)
-    seat = _play(start.clone(), 0, hole, board, moves).seat
-    return _play(start, seat, hole, board, moves)
+    # Whose turn it is does not depend on the cards, so a first playing finds the player's seat.
+    trial = _Replay(start, 0, [], board)
+    seat = trial.play(moves).seat
+    discards = _discards_of(seat, trial.draws)
+    places = {"in your hand": hole, "on the board": board, "among your discards": discards}
+    _check_cards(structure, places)
+    return _Replay(start, seat, [*discards, *hole], board).play(moves)

@@ -34,7 +34,7 @@ def test_a_bubble_call_worked_by_hand():
     assert result["fold"].value == pytest.approx(worth(4350, 3225, 1425) - before)
     assert result["call"].low < call - before < result["call"].high < result["call"].low + 0.1
     assert [row.action for row in result.actions] == ["fold", "call"]
-    assert result.advice.startswith("Fold: it is worth")
+    assert result.advice.startswith("Fold: it beats call by ")
 
 
 def test_a_river_call_is_exact():
@@ -47,6 +47,38 @@ def test_a_river_call_is_exact():
         unit="chips",
     )
     assert (result["call"].low, result["call"].high, result["fold"].value) == (40, 40, -20)
+    assert result.advice == "Call: it beats fold by 60.0 chips."
+
+
+@pytest.mark.parametrize(("progressive", "paid_now"), [(False, 4), (True, 2)])
+def test_a_bounty_counts(progressive, paid_now):
+    def call(**settings):
+        river = "call, fold, check / check, check / check, check / all-in"
+        table = {"board": "Ad7c2h9s3d", "ranges": {"BB": "QhQd"}, "payouts": [30, 20]}
+        return arena.spot("2000,1000,1000", "AsKs", river, settings=settings, **table)["call"].value
+
+    # The bounties that are still to be won go with the chips: half before, and 3,010 after.
+    gain = paid_now + (12 - paid_now) * 3010 / 4000 - 12 / 2
+    assert call(bounty=4, progressive=progressive) - call() == pytest.approx(gain)
+
+
+def test_a_draw_game_on_each_street():
+    table = {"stacks": "1000,1000", "config": "draw", "opponents": "call", "hero": "call"}
+    table |= {"unit": "chips", "samples": 200}
+    at_draw = arena.spot(hole="As Ks Qs Js Ts", actions="call, check, draw 3", **table)
+    assert (len(at_draw.actions), at_draw.actions[0].action) == (32, "stand pat")
+    before = "call, check / stand pat, discard Kc Kd / bet 20"
+    after = arena.spot(hole="2s2d2h7c9d", actions=before, ranges={"BB": "QQ334"}, **table)
+    assert (after.position, after.hole, after["call"].low) == ("SB", "9d7c2s2h2d", 40)
+    for actions, ranges, message in [
+        (before, {"BB": "KKKxx"}, "range for BB"),  # two of the kings are known to be gone
+        (before.replace("Kc", "2s"), {}, "2s cannot be both in your hand and among your discards"),
+        (before.replace("discard Kc Kd", "draw 2"), {}, "action 4 is your own draw, so name"),
+        ("call, check, draw 6", {}, "action 3, by BB: 'draw 6' cannot be played"),
+        ("call, check, fold", {}, "action 3, by BB: 'fold' is not a draw"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            arena.spot(hole="2s2d2h7c9d", actions=actions, ranges=ranges, **table)
 
 
 @pytest.mark.parametrize("hole", ["AJo", "77", "K9s"])
@@ -73,6 +105,18 @@ def test_it_agrees_with_the_solver(hole):
         assert margin < 0.5 and gain == pytest.approx(solution[name].gains[hole], abs=margin)
 
 
+def test_the_advice_admits_a_close_decision():
+    result = arena.spot(hole="AsJd", opponents="tag", hero="tag", samples=10, **BUBBLE)
+    close = [row.action for row in result.actions[1:] if row.cost_low <= 0]
+    assert f"too close to tell from {close[0]}" in result.advice
+
+
+def test_a_satellite_takes_payouts_for_its_last_table():
+    table = {"config": "satellite", "payouts": [100, 100], "ranges": {"BTN": "random"}}
+    result = arena.spot("5000,100,5000", "AsAd", "all-in, fold", **table)
+    assert result.actions[0].action == "fold"  # even aces, with a ticket all but won
+
+
 def test_the_command(command):
     words = ["spot", "--stacks", "3000,1500,4500", "--level", 5, "--hole", "AsAd", "--samples", 500]
     found = json.loads(command(*words, "--actions", "raise 2bb, fold", "--json").stdout)["actions"]
@@ -80,7 +124,7 @@ def test_the_command(command):
     assert [row["value"] for row in found] == sorted((row["value"] for row in found), reverse=True)
     assert found[-1]["action"] == "fold"
     said = command(*words, "--actions", "all-in, fold", "--range", "BTN=40%").stdout
-    assert "BTN holds 40%." in said and "Call: it is worth" in said
+    assert "BTN holds 40%." in said and "Call: it beats fold by " in said
 
 
 @pytest.mark.parametrize(
@@ -103,7 +147,10 @@ def test_the_command(command):
         ({"actions": "fold", "calls": {"BTN": "AA"}}, "BTN has no decision left"),
         ({"stacks": [100] * 7}, "there are 7 stacks"),
         ({"stacks": "10bb,2000"}, "give all in chips, or all as in"),
-        ({"stacks": [100, 0]}, "each stack must be a whole number from 1"),
+        ({"stacks": [100, 0]}, "each stack is in chips, and must be a whole number from 1"),
+        ({"hole": "AJ"}, "say whether they are suited"),
+        ({"config": "satellite"}, "this config is over when 9 are left"),
+        ({"config": "draw-jacks"}, "a game with openers"),
         ({"level": 0}, "level = 0: must be a whole number from 1"),
         ({"config": "stud"}, "cannot describe the cards of a stud game"),
     ],

@@ -4,6 +4,8 @@ from arena.reporting.table import interval_text
 from arena.reporting.terminal.output import print_table, say
 from arena.search.spot import SpotResult, value_format
 
+MAX_ROWS = 12  # a draw has 32 actions
+
 
 def print_spot(spot: SpotResult) -> None:
     """Print the spot as it was understood, each action's worth, and the advice."""
@@ -26,9 +28,11 @@ def print_spot(spot: SpotResult) -> None:
             "exact" if row.low == row.high else interval_text(row.low, row.high, f"+{form}"),
             f"{row.cost:{form}}" if number else "",
         ]
-        for number, row in enumerate(spot.actions)
+        for number, row in enumerate(spot.actions[:MAX_ROWS])
     ]
     unit = "Prize money" if spot.unit == "icm" else "Chips"
     print_table(["Action", unit, "95% interval", "Behind the best"], rows)
+    if len(spot.actions) > MAX_ROWS:
+        say(f"and {len(spot.actions) - MAX_ROWS} more, which --json lists.")
     say()
     say(spot.advice, style="bold")
