@@ -58,7 +58,9 @@ def _word(word: str, known: Mapping[str, int], shown: tuple[str, ...], more: str
 
 def _counts(word: str, least: int, most: int) -> int:
     """Read `3`, `2-4` or `5+` as a mask of numbers, or return 0 if it is none of them."""
-    found = re.fullmatch(r"(\d\d?)(?:[.,]0+)?\s*(?:(\+)|(?:[-\u2013]|to)\s*(\d\d?))?", word)
+    number = exact_number(word)  # a spreadsheet may have written 3 as 3.0 or 3,00
+    word = word if number is None else str(number)
+    found = re.fullmatch(r"(\d\d?)\s*(?:(\+)|(?:[-\u2013]|to)\s*(\d\d?))?", word)
     if not found:
         return 0
     first, last = int(found[1]), most if found[2] else int(found[3] or found[1])
@@ -84,7 +86,7 @@ def read_street(cell: str) -> int:
             word, _STREET_WORDS, (*STREET_NAMES, "postflop", "any"), numbers
         )
 
-    return _any_of(cell, read) if cell else 1
+    return (_counts(cell, 1, MAX_STREETS) >> 1 or _any_of(cell, read)) if cell else 1
 
 
 def read_players(cell: str) -> int:
@@ -95,7 +97,7 @@ def read_players(cell: str) -> int:
 
     if is_date(cell) and not _counts(cell, 2, MAX_SEATS):
         raise InputError("looks like a date, which a spreadsheet makes of 2-4; write 2 to 4")
-    return ANY if ANYTHING.fullmatch(cell) else _any_of(cell, read)
+    return ANY if ANYTHING.fullmatch(cell) else _counts(cell, 2, MAX_SEATS) or _any_of(cell, read)
 
 
 def read_against(cell: str) -> tuple[int, int]:

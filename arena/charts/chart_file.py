@@ -42,6 +42,8 @@ READERS: dict[str, Callable[[str], Any]] = {
     "hands": cells.read_hands,
 }
 PARAMETER = re.compile(r"\{\s*([A-Za-z_]\w*)\s*(?:=([^{}]*))?\}")
+# A row's number such as #3 is no comment, and nor is a spreadsheet's error such as #N/A or #REF!
+COMMENT = re.compile(r"#(?![A-Z/0]+[!?]$|N/[AV]$)\s*[^\d\s]")
 RESERVED = ("name", "stream", "base", "bot")
 
 
@@ -86,7 +88,7 @@ class ChartFile:
     def rows(self) -> dict[int, dict[str, str]]:
         """The cells of each rule by column, by the number of its line."""
         lines = csv_rows(self.text, Path(self.path))
-        lines = {line: row for line, row in lines.items() if not re.match(r"#\s*[^\d\s]", row[0])}
+        lines = {line: row for line, row in lines.items() if not COMMENT.match(row[0])}
         if not lines:
             return {}
         known = {line: len(READERS.keys() & set(map(_column, row))) for line, row in lines.items()}
@@ -165,9 +167,7 @@ class ChartFile:
 def _summary(row: Mapping[str, str]) -> str:
     """Write a rule in a few words, as in `BTN, facing nothing, 15-25 bb, 22+: raise 2bb`."""
     cell = {key: " ".join(text.split()) for key, text in row.items()}
-    least, most = (
-        cells.read_depth(cell[key], -1) for key in ("min_bb", "max_bb")
-    )  # -1 where the cell is empty
+    least, most = (cells.read_depth(cell[key], if_empty=-1) for key in ("min_bb", "max_bb"))
     depth = f"{least:g}-{most:g} bb" if least >= 0 else f"up to {most:g} bb"
     parts = [
         cell["street"],

@@ -1,7 +1,9 @@
 """How often each rule of a chart has decided."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 
 
 @dataclass(frozen=True)
@@ -30,3 +32,14 @@ def added(parts: Iterable[Mapping[str, list[RuleCount]]]) -> RuleCounts:
                 ]
             totals[name] = counts
     return totals
+
+
+def lines_never_fired(counts: RuleCounts) -> dict[str, list[int]]:
+    """Return, by file, the lines whose rules decided nothing for any bot that has them."""
+    fired: Counter[tuple[str, int]] = Counter()
+    for rule in chain.from_iterable(counts.values()):
+        fired[rule.file, rule.line] += rule.fired
+    lines: dict[str, list[int]] = {}
+    for file, line in (place for place, times in fired.items() if not times):
+        lines.setdefault(file, []).append(line)
+    return lines

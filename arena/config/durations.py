@@ -36,12 +36,15 @@ def _from_clock(text: str) -> Fraction | None:
 
 def _from_parts(text: str, usual_unit: str) -> Fraction | None:
     """Read `20`, `20 min` or `1h 30m`."""
+    if re.fullmatch(r"[\d.,]+(e[-+]?\d+)?", text, re.IGNORECASE):
+        number = clear_real(text)
+        return None if number is None else number * MINUTES_IN[usual_unit]
     if not text or _PART.sub("", text):
         return None
-    total, parts = Fraction(0), _PART.findall(text)
-    for digits, word in parts:
-        number, unit = clear_real(digits), unit_named(word) if word else usual_unit
-        if number is None or not unit or (len(parts) > 1 and not word):
+    total = Fraction(0)
+    for digits, word in _PART.findall(text):
+        number, unit = clear_real(digits), unit_named(word)
+        if number is None or not unit:
             return None
         total += number * MINUTES_IN[unit]
     return total

@@ -297,6 +297,13 @@ def _minutes(sheet: Sheet, rows: dict[int, Row], column: str) -> dict[int, float
             f"{sheet.path}: its times keep rising, so they may be when the levels start; "
             'put their lengths in a column called "Minutes"'
         )
+    if minutes and (
+        untimed := [line for line in rows if not rows[line].keys() & {column, "hands"}]
+    ):
+        logging.getLogger("arena").warning(
+            f"note: {sheet.path}, {sheet.unit} {untimed[0]}: a level without a length lasts "
+            "minutes_per_level, or else hands_per_level"
+        )
     return minutes
 
 

@@ -4,6 +4,7 @@
 """
 
 import json
+import logging
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.cards.streams import key_for
+from arena.charts.counts import RuleCounts, lines_never_fired
 from arena.config.structure import Structure
 from arena.experiments.round_robin import SEATING, shuffles
 from arena.jobs.interrupts import uninterrupted
@@ -29,6 +31,7 @@ from arena.statistics.units import unit_of
 
 MAX_BLOCK_ROWS = 50_000
 CHECKPOINT_VERSION = 1
+MOST_DEAD_LINES = 20  # of a chart, in one note
 LIKELY_REBUYS = 3  # the most that a whole field is taken to average, for the size of a first prize
 FIELD = DEFAULT_LINE_UP[:5]  # one seat is for the bot being compared
 
@@ -111,6 +114,16 @@ def largest_difference(structure: Structure) -> float:
         rebuys = min(settings.rebuys + settings.reentries, LIKELY_REBUYS)
         most *= 1 + rebuys + bool(settings.add_on_chips)
     return most / unit_of(settings.format).entry_cents(structure)
+
+
+def _mention_dead_rules(counts: RuleCounts) -> None:
+    """Note the rules of each chart that never fired, as the result says nothing of them."""
+    for file, lines in lines_never_fired(counts).items():
+        listed = ", ".join(map(str, lines[:MOST_DEAD_LINES])) + ", ..." * bool(
+            lines[MOST_DEAD_LINES:]
+        )
+        rules = "the rules on lines" if lines[1:] else "the rule on line"
+        logging.getLogger("arena").warning(f"note: {file}: {rules} {listed} never fired")
 
 
 class Summary(Protocol):
@@ -267,5 +280,7 @@ class PairedExperiment(TournamentWork[SummaryT]):
             "out": str(self.store.folder) if self.store else None,
         }
         result = self.judge.result(self.job.line_up, facts)
+        if status == "finished":
+            _mention_dead_rules(self.tally.rule_counts)
         self.write_summary({"status": status} if status == "stopped" else result.to_dict())
         return result

@@ -11,6 +11,7 @@ import arena.envs
 from arena import Action, InputError
 from arena.charts.situation import seat_positions, seats_named, situation_of
 from arena.seats.isolation.load import load_entrants, packed, unpacked
+from arena.seats.lineup.player import load_player
 
 HEAD = "position,facing,min_bb,max_bb,hands,action\n"
 EXAMPLE = (
@@ -219,6 +220,26 @@ def test_a_charts_numbers_can_be_set_and_swept(chart):
     assert swept.points[0].gap != swept.points[1].gap
 
 
+def test_a_parameter_that_nobody_has_is_refused_with_the_charts_own(chart):
+    with pytest.raises(InputError, match=r"'sise' \(did you mean 'size'.*from size, base, open"):
+        arena.load_agent(chart("action\nraise {size=2}bb") + ",sise=3")
+
+
+def test_a_comparison_notes_the_rules_that_never_fired(chart, caplog):
+    path = chart("min_bb,hands,action\n900,,all-in\n,AA,call\n,AA,fold\n")
+    arena.compare(path, "tag", tournaments=64, adjust=False, **QUIET)
+    assert "chart.csv: the rules on lines 2, 4 never fired" in caplog.text
+
+
+def test_a_league_counts_a_charts_rules_but_does_not_publish_them(chart, tmp_path):
+    options = QUIET | {"out": tmp_path / "league", "deals": 2}
+    result = arena.league([chart("hands,action\n22+,raise 3x"), "tag", "rock"], **options)
+    saved = json.loads((tmp_path / "league" / "run.json").read_text())
+    [rule] = next(bot["rules"] for bot in saved["agents"] if bot["name"] == "chart")
+    assert rule["fired"] == result["chart"].rules[0].fired > 0
+    assert "raise 3x" not in (tmp_path / "league" / "standings.json").read_text()
+
+
 def test_rollouts_read_a_charts_range_from_its_moves(chart):
     view, pushes = view_after("fold, all-in", "KdKc"), chart("hands,action\nAA,all-in\n,fold\n")
     read, told = (
@@ -262,6 +283,8 @@ def test_a_saved_solution_plays_its_ranges(tmp_path):
     [
         ("BNT,,,,,fold", "line 2, column position: 'BNT' is not a position .did you mean 'BTN'"),
         (",4bet,,,,fold", "column facing: '4bet': choose from nothing, limp, raise, 3-bet, all-in"),
+        ("#REF!,,,,,fold", "line 2, column position: '#REF!' is not a position"),
+        ("# Steals\n#N/A,,,,,fold", "line 3, column position: '#N/A'"),
         (",,x,,,fold", "column min_bb: 'x': must be a number of big blinds"),
         (",,20,10,,fold", "column min_bb: must be at most max_bb, 10"),
         (",,,,AZ,fold", "column hands: 'AZ' is not a hand or a range; write hands like"),
@@ -275,6 +298,22 @@ def test_a_saved_solution_plays_its_ranges(tmp_path):
 def test_a_wrong_cell_is_named_by_line_and_column(chart, row, message):
     with pytest.raises(InputError, match=message):
         arena.load_agent(chart(HEAD + row), "sng6")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_chart_may_be_saved_as_any_spreadsheet_does(chart, tmp_path, encoding):
+    clean = 'players,position,max_bb,hands,action\n3,BTN,12.5,"22+,Ax",raise 2.5bb\n'
+    saved = (
+        "My steals;;;;;\r\n\r\nAction;Players;Position;Max BB;Hands;Notes\r\n"
+        "Raise 2,5 BB;3,0E+00; button ;12,5;22+,Ax;caf\u00e9\r\n;;;;;\r\n"
+    )
+    (tmp_path / "saved.csv").write_bytes(saved.encode(encoding))
+    assert load_player("saved.csv").digest() == load_player(chart(clean)).digest()
+
+
+def test_a_file_without_rules_is_noted(chart, caplog):
+    assert arena.load_agent(chart("") + ",base=allin").act(view_after()) == Action.all_in()
+    assert "has no rules" in caplog.text
 
 
 def test_an_unknown_heading_is_refused(chart):

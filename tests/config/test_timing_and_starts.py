@@ -27,6 +27,7 @@ def test_minutes_become_hands():
     ("heading", "first", "second"),
     [
         ("Minutes", "20", "10"),
+        ("Minutes", "2.0E+01", "1.0E+01"),
         ("Duration", "20 min", "10 minutes"),
         ("Duration (mins)", "20", "10.0"),
         ("Duration (seconds)", "1200", "600"),
@@ -39,6 +40,12 @@ def test_minutes_in_a_sheet_count_only_with_hands_per_hour(heading, first, secon
     Path("blinds.csv").write_text(f"SB,BB,{heading}\n10,20,{first}\nBreak,,5\n20,40,{second}\n")
     assert hands({"levels": "blinds.csv", "hands_per_hour": 45}) == [15, 8, 8] and not caplog.text
     assert hands({"levels": "blinds.csv"}) == [10, 10, 10] and "set hands_per_hour" in caplog.text
+
+
+def test_a_level_without_minutes_is_noted(caplog):
+    Path("blinds.csv").write_text("SB,BB,Minutes\n10,20,20\n20,40,\n")
+    assert hands({"levels": "blinds.csv", "hands_per_hour": 45}) == [15, 10, 10]
+    assert "line 3: a level without a length" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -107,6 +107,13 @@ def test_a_game_that_is_left_ends_with_that_hand_and_is_saved(config, seated, ca
     assert arena.verify("game").passed == saved["hands"] and arena.report("game").exists()
 
 
+@pytest.mark.parametrize(("typed", "total"), [("2.5bb", 50), ("raise 3x", 60), ("pot", 60)])
+def test_sizes_are_those_of_a_chart(typed, total, seated, capsys):
+    answers = iter([typed])
+    seated(lambda _: next(answers, "q"), "call", "heads-up", settings={"levels": ["10/20"]})
+    assert re.search(rf"Hero raises.* {total}\b", capsys.readouterr().out)
+
+
 def test_ctrl_c_saves_the_game_too(seated):
     def interrupt(prompt):
         raise KeyboardInterrupt

@@ -18,6 +18,7 @@ PAGES = [
     "bots",
     "calculators",
     "champion",
+    "charts",
     "comparing",
     "datasets",
     "games",
@@ -29,6 +30,7 @@ PAGES = [
     "results",
     "rollouts",
     "settings",
+    "spots",
     "tracker",
     "training",
 ]
@@ -41,6 +43,8 @@ def test_examples(page, command, monkeypatch):
     text = (ROOT / "docs" / f"{page}.md").read_text()
     blocks = re.findall(r"```(python|toml|sh)\n(.*?)```", text, re.DOTALL)
     assert blocks
+    for chart, name in re.findall(r"```csv\n(# (\S+\.csv)\n.*?)```", text, re.DOTALL):
+        Path(name).write_text(chart)
     script = ModuleType("__main__")
     monkeypatch.setitem(sys.modules, "__main__", script)
     for language, code in blocks:

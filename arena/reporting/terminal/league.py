@@ -7,7 +7,7 @@ from arena.experiments.check_bot import Check
 from arena.experiments.league import LeaguePlan
 from arena.jobs.results.league_result import LeagueResult
 from arena.reporting.league_tables import close_calls, matrix_tables, nash_tables, reuse_text
-from arena.reporting.result_tables import luck_tables, standings_table, tracker_tables
+from arena.reporting.result_tables import luck_tables, rule_tables, standings_table, tracker_tables
 from arena.reporting.terminal.faults import print_faults
 from arena.reporting.terminal.output import (
     offer_report,
@@ -66,7 +66,7 @@ def print_league(result: LeagueResult) -> None:
         render_tables(luck_tables(bots, unit))
         render_tables(nash_tables(bots, unit))
         render_tables(matrix_tables(bots, result.head_to_head, unit))
-        render_tables(tracker_tables(bots))
+        render_tables([*tracker_tables(bots), *rule_tables(bots)])
         print_faults(result)
         say()
     if result.reused:

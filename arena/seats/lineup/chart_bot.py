@@ -1,5 +1,6 @@
 """A chart over a base bot: reading its spec, and playing both inside the loop."""
 
+import logging
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -17,12 +18,12 @@ from arena.charts.counts import RuleCount
 from arena.charts.rules import MAX_RULES, NO_RULE, Rule, Rulebook, follow_rules, new_rulebook
 from arena.config.structure import Structure
 from arena.engine.view import copy_view
-from arena.errors import InputError
+from arena.errors import InputError, unknown
 from arena.jit.bot_call import call_bot
 from arena.jit.decorator import kernel, prepare
 from arena.jit.intrinsics import copy_bytes, part, scratch, span_reader
 from arena.seats.lineup.compiled import CompiledBot
-from arena.seats.lineup.registry import is_chart_file
+from arena.seats.lineup.registry import find, is_chart_file, is_house
 from arena.seats.lineup.spec import parse_spec, spec_text
 
 DEFAULT_BASE = "tag"
@@ -78,6 +79,21 @@ def is_chart(source: object) -> bool:
     return isinstance(source, ChartFile) or (isinstance(source, str) and is_chart_file(source))
 
 
+def _check_passed_on(file: ChartFile, base: object, params: Mapping[str, Any]) -> None:
+    """Refuse a parameter that a house base lacks too, in words that also name the chart's own."""
+    if not (params and isinstance(base, str) and is_house(base)):
+        return
+    bot = find(base)[0]
+    if not isinstance(bot, CompiledBot):
+        return
+    known = [*file.defaults, "base", *bot.defaults, "name", "stream"]
+    if wrong := [key for key in params if key not in known]:
+        raise InputError(
+            f"{file.path} over {base}: {unknown('parameter', wrong[0], known)}. "
+            "A chart marks its own in its cells, as in raise {size=2}bb"
+        )
+
+
 @dataclass(frozen=True)
 class ChartSpec:
     """What a spec such as `open.csv,size=3,base=tag,cbet=0.5` says."""
@@ -93,6 +109,9 @@ class ChartSpec:
         own = {key: value for key, value in params.items() if key in file.defaults}
         rest = {key: value for key, value in params.items() if key not in (*own, "base", "name")}
         base = params.get("base", DEFAULT_BASE)
+        _check_passed_on(file, base, rest)
+        if not file.rows and isinstance(source, str):
+            logging.getLogger("arena").warning(f"note: {source} has no rules, so its base plays")
         chart = Chart(file.rules(own), (file,), own | {"base": base})
         spec = spec_text(file.path, params) if isinstance(base, str | os.PathLike) else None
         base = dict(base) if isinstance(base, Mapping) else {"bot": base}
