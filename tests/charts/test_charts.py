@@ -232,7 +232,7 @@ def test_a_comparison_notes_the_rules_that_never_fired(chart, caplog):
 
 
 def test_a_league_counts_a_charts_rules_but_does_not_publish_them(chart, tmp_path):
-    options = QUIET | {"out": tmp_path / "league", "deals": 2}
+    options = QUIET | {"out": tmp_path / "league", "tournaments": 12}
     result = arena.league([chart("hands,action\n22+,raise 3x"), "tag", "rock"], **options)
     saved = json.loads((tmp_path / "league" / "run.json").read_text())
     [rule] = next(bot["rules"] for bot in saved["agents"] if bot["name"] == "chart")

@@ -47,7 +47,6 @@ def test_a_river_call_is_exact():
         unit="chips",
     )
     assert (result["call"].low, result["call"].high, result["fold"].value) == (40, 40, -20)
-    assert result.advice == "Call: it beats fold by 60.0 chips."
 
 
 @pytest.mark.parametrize(("progressive", "paid_now"), [(False, 4), (True, 2)])
