@@ -133,10 +133,12 @@ def _misses_by_rounding(percentages: list[Fraction]) -> bool:
     Whole numbers that differ are taken to be exact, so that 50, 30, 19 is a mistake.
     """
     steps = (Fraction(1, 10**decimals) for decimals in range(MAX_DECIMALS + 1))
-    step = next((step for step in steps if not any(part % step for part in percentages)), 0)
+    step = next(
+        (step for step in steps if not any(part % step for part in percentages)), Fraction()
+    )
     if step == 1 and len(set(percentages)) > 1:
         return False
-    miss = abs(sum(percentages) - 100)
+    miss = abs(sum(percentages, Fraction()) - 100)
     return miss <= len(percentages) * step / 2 and miss <= MAX_ROUNDING
 
 

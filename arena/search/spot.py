@@ -146,7 +146,8 @@ def _kind_of_bounties(structure: Structure) -> str | None:
 
 def _by_seat(name: str, view: View, given: Mapping[str, str] | None) -> dict[int, str]:
     """Turn ranges by position into ranges by seat, or say which one cannot be."""
-    positions, ranges = seat_positions(view), {}
+    positions = seat_positions(view)
+    ranges: dict[int, str] = {}
     for word, hands in (given or {}).items():
         try:
             seats = [seat for seat in seats_named(view, str(word)) if seat != view.seat]
