@@ -19,7 +19,20 @@ from arena.errors import InputError, brief, did_you_mean
 MAX_BYTES, MAX_FILES = 512 * 2**20, 20_000
 MAX_SCANNED = 2**20  # bytes of a file in which to look for names
 MAX_NAME = 200  # characters in a string that could name a file
-SOURCES = ("", ".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".pl", ".lua", ".r", ".jl")
+SOURCES: tuple[str, ...] = (
+    "",
+    ".py",
+    ".js",
+    ".mjs",
+    ".cjs",
+    ".ts",
+    ".sh",
+    ".rb",
+    ".pl",
+    ".lua",
+    ".r",
+    ".jl",
+)
 SOURCES += (".c", ".cpp", ".cc", ".cxx", ".h", ".hpp", ".java")
 FOREIGN_FOLDER_MARKS = ("run.json", "pyvenv.cfg")  # mark a result folder and a virtual environment
 

@@ -16,7 +16,7 @@ from arena.seats.lineup.program import PYTHON
 from arena.seats.lineup.registry import find
 from arena.seats.lineup.submissions.submission import Submission
 
-METHODS = ("__init__", "act", "act_batch", "strategy", "buy")
+METHODS: tuple[str, ...] = ("__init__", "act", "act_batch", "strategy", "buy")
 METHODS += ("on_tournament_start", "on_hand_end", "on_tournament_end")
 
 
@@ -41,14 +41,19 @@ def _working_in(folder: str, bot: Any) -> Any:
     return type(bot.__name__, (bot,), {**methods, "__module__": bot.__module__})
 
 
+def _remove(folder: str, owner: int) -> None:
+    if os.getpid() == owner:  # and not a process that was forked from it
+        shutil.rmtree(folder, ignore_errors=True)
+
+
 def find_in(submission: Submission) -> tuple[Any, str]:
     """Load a submission's bot from a copy of its files. Returns it, and its source in the copy."""
     if submission.recipe.protocol != PYTHON or submission.recipe.build:
         raise InputError("it is a program, or must be built: it can play in a run or a league")
     root = tempfile.mkdtemp(prefix="arena-submission-")
-    owner = os.getpid()
-    atexit.register(lambda: os.getpid() == owner and shutil.rmtree(root, ignore_errors=True))
+    atexit.register(_remove, root, os.getpid())
     submission.bot_files.unpack(root)
     source = submission.python_source(root)
-    with chdir(folder := path_under(root, submission.bot_files.working_folder)):
+    folder = path_under(root, submission.bot_files.working_folder)
+    with chdir(folder):
         return _working_in(folder, find(source)[0]), source

@@ -26,7 +26,8 @@ Files = dict[str, bytes]  # by path inside the submission, with forward slashes
 
 ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
 # What operating systems, editors and tools leave behind.
-CLUTTER = ("__MACOSX", "__pycache__", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".idea")
+CLUTTER: tuple[str, ...] = ("__MACOSX", "__pycache__", ".DS_Store", "Thumbs.db", "desktop.ini")
+CLUTTER += (".git", ".idea")
 CLUTTER += (".vs", ".vscode", ".ipynb_checkpoints", ".mypy_cache", ".pytest_cache", ".ruff_cache")
 KEEP = ".keep"  # an empty file that stands for an empty folder, such as one for a bot's logs
 MAX_LISTED = 10 * MAX_FILES  # names, with those that are left out
