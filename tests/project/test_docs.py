@@ -24,6 +24,7 @@ PAGES = [
     "games",
     "histories",
     "importing",
+    "leaks",
     "luck",
     "observations",
     "reports",

@@ -12,16 +12,20 @@ from witness import SHORT, Witness
 import arena
 from arena import InputError
 from arena.bot.card import BY_INDEX
+from arena.config.structure import load_structure
 from arena.encoding.layout import encode
 from arena.envs import Layout
 from arena.history.phh.read import read_hands
+from arena.jobs.results.reader import ResultFolder
 from arena.review.leaks.analysis import Analysis
 from arena.review.leaks.own_play import own_play
 from arena.review.leaks.pricing import Pricer, _chances_of_drawing
 from arena.review.leaks.recorded import Prizes, RecordViewer
+from arena.review.leaks.simulated import SimulatedPlay
 from arena.review.leaks.yardstick import Yardsticks
 
 RELEASE = Path(__file__).parents[1] / "releases" / "0.1.0"
+PRESETS = sorted(path.stem for path in Path(__file__).parents[2].glob("configs/*.toml"))
 RUN = {"seed": 3, "workers": 1, "progress": False, "out": "out"}
 QUICK = {"effort": 0.02, "workers": 1}
 GROUPINGS = ("by_position", "by_depth", "by_street", "by_hand")
@@ -37,6 +41,7 @@ def records_in(folder):
     [
         ("sng6", SHORT),
         ("spin", {}),
+        ("sng6", {"stacks": [1500] * 6, "start_level": 6}),
         ("heads-up", {"stack": 45}),  # the blinds often leave nobody a decision
         ("pko", SHORT | {"entrants": 30}),
         ("rebuy", SHORT | {"entrants": 14}),
@@ -87,6 +92,7 @@ def exact_value(state, bots, seat):
     return total
 
 
+@pytest.mark.slow
 def test_the_total_cost_is_the_exact_loss_in_a_small_game():
     arena.equilibrium("kuhn", iterations=1000).save("solved.npz")
     solved, caller = (arena.load_agent(bot, config="kuhn") for bot in ("solved.npz", "call"))
@@ -102,6 +108,7 @@ def test_the_total_cost_is_the_exact_loss_in_a_small_game():
     assert (report.mistakes[0].better, report.mistakes[0].cost) == ("fold", 1)
 
 
+@pytest.mark.slow
 def test_a_planted_leak_comes_first_and_the_champion_has_no_large_one():
     Path("wide.csv").write_text("position,facing,action\nBB,all-in,call\n")
     line_up = ["wide.csv,base=champion,name=wide", "champion"]
@@ -193,6 +200,48 @@ def test_a_game_with_no_champion_asks_for_a_yardstick():
     assert priced.yardstick == "tag" and priced.leaks and "as rock would" in priced.assumptions[1]
 
 
+def test_a_bounty_makes_a_call_worth_more():
+    Path("timid.csv").write_text("facing,action\nall-in,fold\n")
+    result = arena.run(
+        ["timid.csv", "allin"], "hyper6", settings={"bounty": 5}, tournaments=6, **RUN
+    )
+    play, costs = SimulatedPlay(ResultFolder(result), "timid", None), []
+    for bounties in (None, play.bounties):
+        analysis = Analysis(Yardsticks("call", "allin", bounties), Pricer(0, 1, False), 0.05)
+        analysis.read(play)
+        costs.append((report := analysis.report("timid", [], [])).cost)
+    assert costs[1] > costs[0] and "with the bounties" in report.assumptions[2]
+
+
+def test_a_person_who_left_the_table_early_is_reviewed_by_default(monkeypatch):
+    typed = iter("cccccq")
+    monkeypatch.setattr("builtins.input", lambda prompt: next(typed, "q"))
+    arena.play("rock", seed=3, out="out")
+    report = arena.leaks("out", **QUICK)
+    assert report.player == "Hero" and report.decisions >= 5 and report.cost is not None
+
+
+def test_a_chart_is_a_yardstick_and_finds_nothing_in_itself():
+    Path("mine.csv").write_text("position,facing,action\nBB,all-in,call\n")
+    spec = "mine.csv,base=call"
+    result = arena.run([f"{spec},name=mine", "maniac"], settings=SHORT, tournaments=2, **RUN)
+    report = arena.leaks(result, "mine", yardstick=spec, **QUICK)
+    assert report.decisions and (report.cost, report.leaks, report.mistakes) == (0, [], [])
+
+
+@pytest.mark.slow
+def test_a_league_is_reviewed_without_its_bots_and_faults_are_noted():
+    Path("clumsy.py").write_text(
+        "import arena\n\nclass Clumsy(arena.Agent):\n    def act(self, view):\n"
+        "        return arena.Action.call() if view.hand_number > 1 else 1 / 0\n"
+    )
+    options = RUN | {"settings": SHORT, "tournaments": 4, "sandbox": False}
+    result = arena.league(["clumsy.py", "tag"], "heads-up", **options)
+    Path("clumsy.py").unlink()
+    report = arena.leaks(result, next(x.name for x in result.agents if x.name != "tag"), **QUICK)
+    assert report.decisions and "checks and folds for it" in report.notes[0]
+
+
 @pytest.mark.parametrize("count", [1, 3, 10, 99])
 def test_decisions_are_drawn_in_proportion_to_their_importance(count):
     sizes = np.random.default_rng(1).pareto(0.7, 100)
@@ -215,6 +264,7 @@ def test_bad_arguments_are_named():
             arena.leaks(result, **options)
 
 
+@pytest.mark.slow
 def test_the_command_prints_the_same_as_the_library(command):
     result = arena.run(["maniac", "tag"], settings=SHORT, tournaments=3, **RUN)
     report, words = arena.leaks(result, "maniac", **QUICK), ("leaks", "out", "--effort", "0.02")
@@ -232,6 +282,7 @@ def imported(result, player, out, **options):
     return arena.import_hands(text, out, **options)
 
 
+@pytest.mark.slow
 def test_imported_hands_are_priced_as_the_tournaments_themselves_are():
     result = arena.run(["maniac", *["tag"] * 5], "hyper6", tournaments=12, **RUN)
     own = arena.leaks(result, "maniac", effort=0.2)
@@ -255,8 +306,34 @@ def test_imported_hands_are_priced_as_the_tournaments_themselves_are():
     assert "not dealt in view" in unseen.notes[0]
 
 
-def test_every_hero_of_the_sites_samples_can_be_reviewed(shared):
+@pytest.mark.slow
+@pytest.mark.parametrize("yardstick", [None, "tag"])
+def test_every_hero_of_the_sites_samples_can_be_reviewed(yardstick, shared):
     site = arena.import_hands(shared / "sites", "real")
     for hero in {session.hero for session in site.sessions} - {None}:
-        report = arena.leaks(site, hero, yardstick="tag", **QUICK)
+        report = arena.leaks(site, hero, yardstick=yardstick, effort=0.1, workers=1)
         assert report.decisions and report.hands == sum(row.hands for row in report.by_street)
+
+
+def test_bounties_in_imported_hands_are_said_to_be_left_out():
+    result = arena.run(["maniac", *["tag"] * 5], "hyper6", tournaments=1, **RUN)
+    text = Path(arena.export(result, "pokerstars", player="maniac", out="text"))
+    assert not arena.leaks(arena.import_hands(text, "plain"), **QUICK).notes
+    for file in [text] if text.is_file() else list(text.rglob("*.txt")):
+        file.write_text(file.read_text().replace(" in chips)", " in chips, $2.50 bounty)"))
+    notes = arena.leaks(arena.import_hands(text, "knockout"), **QUICK).notes
+    assert "Bounties are in neither" in notes[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("config", PRESETS)
+def test_every_preset_has_leaks(config):
+    settings = load_structure(config).settings
+    small = {"hands": 12} if settings.is_cash else {"hands_per_level": 1}
+    if (settings.entrants or 0) > 2 * settings.seats:
+        small["entrants"] = 2 * settings.seats
+    result = arena.run(["station", "tag"], config, settings=small, tournaments=1, **RUN)
+    report = arena.leaks(result, "station", yardstick="tag", effort=0.01, workers=1)
+    assert report.hands == result["station"].hands and report.low <= report.cost <= report.high
+    assert all(row.low <= row.cost <= row.high for row in (*report.leaks, *report.mistakes))
+    json.dumps(report.to_dict(), allow_nan=False)

@@ -12,7 +12,7 @@ from arena.review.leaks.own_play import Decision, OwnHand, OwnPlay, Spot
 from arena.review.leaks.pricing import Deviation, Pricer, deviation_of, thinned
 from arena.review.leaks.result import LeakReport
 from arena.review.leaks.winnings import Totals, winnings_by, worst_hands
-from arena.review.leaks.yardstick import Yardsticks, play_of
+from arena.review.leaks.yardstick import Choices, Yardsticks
 from arena.statistics.units import BB_PER_100, ROI
 from arena.tournament.buckets import DEPTHS
 
@@ -51,8 +51,8 @@ class Analysis:
         yardstick = self.yardsticks.for_view(decision.view)
         self.decisions[yardstick.player.name if yardstick else None] += 1
         if yardstick:
-            taken = play_of(decision.action, decision.view)
-            strategy = yardstick.strategy(decision.view)
+            choices = Choices(decision.view)
+            taken, strategy = choices.play_of(decision.action), yardstick.strategy(choices)
             self.frequencies[decision.spot].add(taken, strategy)
             if (deviation := deviation_of(decision, yardstick, taken, strategy)).alternatives:
                 self.deviations.append(deviation)

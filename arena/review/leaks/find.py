@@ -33,7 +33,7 @@ def leaks(
 
     The answer is also saved in the folder, for `arena.report` to show.
 
-    player: a bot's name, or a person's. By default, the only bot or the hero of imported hands.
+    player: a bot's name, or a person's. By default, the folder's only bot, or its hero.
     yardstick: the bot whose play the decisions are set beside. By default, the game's champion.
     opponents: the bot that the other seats are taken to be. By default, the yardstick.
     tournaments: how many of the player's to read, or "all". By default, the kept ones. The folder's

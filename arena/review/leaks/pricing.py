@@ -68,12 +68,13 @@ def deviation_of(
     if hand.equity is not None:
         record: Any = record_of(view)
         left = view.players_left
-        chip = float(record["payouts"][:left].sum()) / (view.average_stack * left)
-    alternatives = []
+        each = record["payouts"][:left].sum() / left + record["bounties"][view.seat]
+        chip = float(each) / view.average_stack
+    alternatives, drawing = [], view.drawing
     for play, chance in strategy.items():
         if play != taken and chance > 0:
             # Results differ by at least what goes in now, and at most by the stacks.
-            now = pot + (0 if view.drawing else max(play.size, taken.size))
+            now = pot + (0 if drawing else max(play.size, taken.size))
             spread = chip * math.sqrt(now * (pot + depth))
             alternatives.append(Alternative(play, chance, chance * spread))
     return Deviation(decision, yardstick, taken, alternatives)

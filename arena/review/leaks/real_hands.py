@@ -26,7 +26,7 @@ class RealPlay:
         self.name = name
         self.sessions: list[ImportedSession] = []  # those that were read
         self.left_out = self.unseen = 0
-        self.has_cents = False
+        self.has_cents = self.has_bounties = False
 
     def __iter__(self) -> Iterator[OwnPlay]:
         folder, others = self.folder, set[str]()
@@ -62,6 +62,9 @@ class RealPlay:
         hand.tournament = session.number
         self.unseen += not seen
         self.has_cents |= record.scale > 1
+        self.has_bounties |= bool(
+            record.site and any(record.site.bounties + record.site.bounties_won)
+        )
         if prizes:
             before, after = record.starting_stacks, record.finishing_stacks
             start, end = (equity_of(index, before, x, prizes.payouts) for x in (before, after))
@@ -81,6 +84,15 @@ class RealPlay:
                 "This covers the sessions that are valued by ICM, and leaves out the other "
                 f"{self.left_out:,}. To review them all in chips, import without --payouts."
             )
+        if len({bool(session.tournament) for session in self.sessions}) > 1:
+            notes.append(
+                "This adds up cash games and tournaments. To review one kind, import it by itself."
+            )
+        if self.has_bounties:
+            notes.append(
+                "Bounties are in neither the winnings nor the prices. So a sound call of a shorter "
+                "stack's all-in may look too wide."
+            )
         if self.has_cents:
             notes.append("In a cash game, a chip is a cent.")
         return notes
@@ -89,7 +101,7 @@ class RealPlay:
         """Say what the rollouts leave out of these games."""
         limits = []
         if self._in_prize_money:
-            limits.append("Bounties are left out, and ROI is on the prize pool, without the fee.")
+            limits.append("ROI is on an equal share of the payouts, without the fee.")
         elif any(session.tournament for session in self.sessions):
             limits.append(
                 "The prizes or the other tables are not known, so tournaments are priced as cash "

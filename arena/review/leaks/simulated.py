@@ -90,7 +90,7 @@ class _Seats(RepeatingSeats):
 
 def _agent_named(folder: ResultFolder, player: str | None) -> int:
     names = folder.names
-    if player is None and len(names) > 1:
+    if player is None and len(names) > 1 and folder.command != "play":  # the person comes first
         raise InputError(f"name the bot with --player; this folder has {', '.join(names)}")
     if player is not None and player not in names:
         raise InputError(
@@ -108,7 +108,7 @@ class SimulatedPlay:
         self.name, settings = folder.names[self.agent], folder.structure.settings
         kind = "progressive" if settings.progressive else "regular"
         self.bounties = kind if settings.bounty else None
-        self.tournaments = self.played_again = 0
+        self.tournaments = self.played_again = self.faults = 0
 
     def _seatings(self, numbers: Sequence[int], most: int) -> Iterator[Seatings]:
         for seating in seatings(self.folder, numbers, ENTRIES_AT_ONCE):
@@ -138,6 +138,8 @@ class SimulatedPlay:
                 yield from plays
                 self.tournaments += 1
                 self.played_again += tournament.file == self.folder.file
+                entries: Any = tournament.entries
+                self.faults += int(entries["faults"][entries["agent"] == self.agent].sum())
                 hands += len(tournament.hands)
             if self.count is None and hands >= MOST_HANDS:
                 return
@@ -145,8 +147,13 @@ class SimulatedPlay:
             raise InputError(f"{self.folder.path} has no finished tournament of {self.name}")
 
     def notes(self) -> list[str]:
-        """Say which tournaments were read."""
+        """Say which tournaments were read, and whether the house ever acted for the bot."""
         notes, total = [], 0
+        if self.faults:
+            notes.append(
+                f"{self.name} had {self.faults:,} fault{'s' * (self.faults > 1)} here. The house's "
+                "checks and folds for it are priced as its own."
+            )
         if self.played_again:
             notes.append(
                 f"The hands of {self.played_again:,} tournaments were not kept, so the bots played "

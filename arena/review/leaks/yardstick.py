@@ -24,20 +24,27 @@ class Play(NamedTuple):
     size: int  # the chips that it puts at stake, or the number of cards that it draws
 
 
-def play_of(action: Action, view: View) -> Play:
-    """Return what an action comes to. A raise that nobody can cover counts as all-in."""
-    payload = action._code & codes.PAYLOAD
-    if view.drawing:
-        return Play("draw", action, payload.bit_count())
-    if action == Action.fold():
-        return Play("fold", action, 0)
-    if action == Action.call() or not view.can_raise:
-        return Play("call" if view.to_call else "check", Action.call(), view.to_call)
-    total = view.max_raise_to if action == Action.all_in() else payload
-    most, already = helpers.effective_stack(view), view.bets[view.seat]
-    if total >= most:
-        return Play("all-in", Action.all_in(), most - already)
-    return Play("raise", Action.raise_to(total), total - already)
+class Choices:
+    """Says what each action comes to in one view."""
+
+    def __init__(self, view: View) -> None:
+        self.view, self.drawing, self.can_raise = view, view.drawing, view.can_raise
+        self.to_call, self.max_raise_to = view.to_call, view.max_raise_to
+        self.most, self.already = helpers.effective_stack(view), view.bets[view.seat]
+
+    def play_of(self, action: Action) -> Play:
+        """Return an action's play. A raise that nobody can cover counts as all-in."""
+        code, payload = action._code, action._code & codes.PAYLOAD
+        if self.drawing:
+            return Play("draw", action, payload.bit_count())
+        if code == codes.FOLD:
+            return Play("fold", action, 0)
+        if code == codes.CALL or not self.can_raise:
+            return Play("call" if self.to_call else "check", Action.call(), self.to_call)
+        total = self.max_raise_to if code == codes.ALL_IN else payload
+        if total >= self.most:
+            return Play("all-in", Action.all_in(), self.most - self.already)
+        return Play("raise", Action(codes.RAISE_TO | total), total - self.already)
 
 
 class Yardstick:
@@ -48,11 +55,11 @@ class Yardstick:
         self.player = self.rollouts.hero.player
         self._agent = agent_of(self.player)
 
-    def strategy(self, view: View) -> dict[Play, float]:
+    def strategy(self, choices: Choices) -> dict[Play, float]:
         """Return the chance of each of its plays."""
         chances: dict[Play, float] = defaultdict(float)
-        for action, chance in self._agent.strategy(view).items():
-            chances[play_of(action, view)] += chance
+        for action, chance in self._agent.strategy(choices.view).items():
+            chances[choices.play_of(action)] += chance
         return chances
 
 
