@@ -126,7 +126,8 @@ class RolloutBuffer:
 
     def _tournaments_with_exploiter(self) -> NDArray[np.bool_]:
         """Spread the exploiter's share evenly over the tournaments that have no other bot."""
-        chosen = np.diff(np.floor(np.arange(self.envs + 1) * self.hyperparameters.exploiter)) > 0
+        so_far = np.floor(np.arange(self.envs + 1) * self.hyperparameters.exploiter)
+        chosen: NDArray[np.bool_] = np.diff(so_far) > 0
         for group in self.groups:
             chosen[group.rows(0)] &= not group.episodes.alone
         return chosen
