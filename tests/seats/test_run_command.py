@@ -1,11 +1,13 @@
 """One command in the sandbox, as a submission's build is run."""
 
 import sys
+import time
 from pathlib import Path
 
 import pytest
 from entrants import needs_proc, needs_sandbox, write
 
+from arena.seats.isolation import process
 from arena.seats.isolation.run_command import run_command
 
 
@@ -24,6 +26,18 @@ def test_a_failure_is_described():
     assert shell("echo no; exit 3") == ("its process ended with exit status 3.", "no\n")
     assert shell("sleep 600", seconds=0.3).failure == "it took more than 0.3 s."
     assert "wrote more than" in shell("yes").failure
+
+
+@pytest.mark.parametrize("status", [0, 3])
+def test_its_exit_status_is_kept_if_it_ends_between_two_waits(monkeypatch, status):
+    def let_it_end(pids):
+        Path("work/go").touch()
+        time.sleep(0.3)
+        return 0
+
+    monkeypatch.setattr(process, "resident_bytes", let_it_end)
+    failure = shell(f"until [ -e go ]; do sleep 0.05; done; exit {status}").failure
+    assert failure == ("its process ended with exit status 3." if status else "")
 
 
 @needs_proc

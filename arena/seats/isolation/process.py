@@ -54,6 +54,7 @@ class BotProcess:
         self._unsent, self._partial, self._prints = bytearray(), bytearray(), bytearray()
         self._stderr, self._written, self._ended = b"", 0, False
         self._paused: list[int] = []
+        self._reason = ""  # the supervisor sends it only once
         request = launch_request(program, command, limits.memory * 2**20, work_folder)
         self.root, self._temporary = request.root, request.temporary
         try:
@@ -236,10 +237,9 @@ class BotProcess:
     def _exit_reason(self, wait: float = REPORT_SECONDS) -> str:
         """Return the supervisor's report of why the bot ended, or "" if there is none."""
         self._control.settimeout(wait)
-        try:
-            return self._control.recv(CHUNK).decode(errors="replace").strip()
-        except OSError:
-            return ""
+        with suppress(OSError):
+            self._reason = self._reason or self._control.recv(CHUNK).decode(errors="replace")
+        return self._reason.strip()
 
     def _exit_failure(self) -> BotFailure:
         reason, stderr = self._exit_reason(), self.stderr()
