@@ -5,12 +5,15 @@ board more than once. So each player's award must be right to within the rake an
 their sum must be right to the chip.
 """
 
+import math
 from dataclasses import replace
 from itertools import combinations, islice
 from typing import NamedTuple
 
 from arena.history.record import HandRecord
 from arena.history.referee import Illegal, Referee
+
+NICKEL = 5  # cents; PokerStars used to split pots no more finely
 
 
 class Pots(NamedTuple):
@@ -66,6 +69,15 @@ def pots_of(referee: Referee) -> Pots:
     return Pots(staked, [sum(chips) / len(runs) for chips in zip(*runs, strict=True)])
 
 
+def _smallest_chip(record: HandRecord) -> int:
+    """Return the largest chip that a pot can have been split in. A house may split no cents."""
+    assert record.site
+    amounts = math.gcd(*record.site.awards)
+    if not record.rake and amounts % record.scale == 0:
+        return record.scale
+    return NICKEL if record.scale > 1 and amounts % NICKEL == 0 else 1
+
+
 def check_awards(record: HandRecord, pots: Pots) -> None:
     """Raise `Illegal` unless a site's awards are the engine's, less the record's rake."""
     assert record.site
@@ -80,11 +92,10 @@ def check_awards(record: HandRecord, pots: Pots) -> None:
     winners = [player for player, chips in enumerate(won) if chips]
     odd_chips = 0
     if len(winners) > 1:
-        # Each pot may have an odd chip in each half and each run. A house may split no cents.
+        # Each pot may have an odd chip in each half and each run.
         halves = 1 + (record.game.variant.plan.low_ranking != "none")
-        chip = 1 if rake or any(award % record.scale for award in awards) else record.scale
         levels = len({staked[player] for player in winners})
-        odd_chips = levels * halves * (1 + len(record.site.boards)) * chip
+        odd_chips = levels * halves * (1 + len(record.site.boards)) * _smallest_chip(record)
     for player, (award, due) in enumerate(zip(awards, won, strict=True)):
         if not due - rake - odd_chips <= award <= (due + odd_chips if due else 0):
             raise Illegal(f"p{player + 1} wins {text(round(due))}, but is paid {text(award)}")

@@ -10,7 +10,7 @@ from arena.bot.card import ALL_RANKS
 from arena.bot.records import Array, Int8, Record, dtype_of
 from arena.bot.view_record import BEST_BOARD, BRING_IN, FIXED_LIMIT, ILLEGAL, Chips, Rules
 from arena.engine.betting import fold, give_turn
-from arena.engine.draw import discard
+from arena.engine.draw import discard, start_draw
 from arena.engine.hand import act, end_round, first_to_act, start_betting, start_hand
 from arena.engine.showdown import settle
 from arena.engine.state import (
@@ -248,6 +248,16 @@ def fold_needlessly(hand: Hand, seat: int) -> None:
     hand.owed[seat] = 0
     if not several(hand.live):
         hand.phase = SHOWDOWN
+    elif hand.phase == DRAWING:
+        start_draw(hand)  # again, without this player
+
+
+@kernel
+def is_folded_while_all_in(replay: Replay, move: PackedAction) -> bool:
+    """A site folds a player who sits out, even one whom a blind or an ante has put all in."""
+    hand = replay.hand
+    all_in = has(hand.live & ~hand.active, move.player)
+    return replay.online and move.kind == FOLD and all_in and several(hand.live)
 
 
 @kernel
@@ -329,7 +339,9 @@ def play_action(replay: Replay, move: PackedAction) -> int:
         return play_discard(replay, move)
     if kind in (SHOW, MUCK):
         return show_or_muck(replay, move)
-    if kind == RAISE or not has(unopposed, seat):
+    if is_folded_while_all_in(replay, move):
+        replay.unopposed = unopposed
+    elif kind == RAISE or not has(unopposed, seat):
         return play_bet(replay, move)
     if kind == FOLD:
         fold_needlessly(replay.hand, seat)

@@ -158,6 +158,8 @@ class _StepBuilder:
             self.mucked.add(player)
             self.referee.skip()
             return
+        elif kind == "fold":
+            self.steps.append(HandStep(kind, player))
         elif self.hand.phase == BETTING and self.hand.seat == player:  # or it was unopposed
             self._bet(action)
         self.referee.step()
@@ -178,10 +180,10 @@ class _StepBuilder:
         if action.kind == "raise":
             kind = "raise" if self.opened else "complete" if any(self.bets) else "bet"
             self._pay(kind, player, action.total - self.bets[player])
-        elif action.kind != "fold" and (chips := int(self.hand.to_call)):
+        elif chips := int(self.hand.to_call):
             self._pay(action.kind, player, chips)
         else:
-            self.steps.append(HandStep("fold" if action.kind == "fold" else "check", player))
+            self.steps.append(HandStep("check", player))
 
     def _collect(self) -> None:
         for player, chips in enumerate(self.referee.stacks()):

@@ -17,18 +17,29 @@ from site_hands import (
     nets,
     read,
 )
+from site_quirks import ALL_IN_FOLDS, QUIRKS
 
 from arena.history.sites.files import FoundHand, SkippedHand, files_in, hands_in
 from arena.history.steps import site_steps
 
+HANDS = SOUND | QUIRKS
 
-@pytest.mark.parametrize("name", SOUND)
+
+@pytest.mark.parametrize("name", HANDS)
 def test_a_sound_hand_comes_to_the_sites_amounts(name):
-    text, expected = SOUND[name]
+    text, expected = HANDS[name]
     (record,) = read(text)
     assert not isinstance(record, SkippedHand), record
     assert nets(record) == expected
     assert site_steps(record).finishing_stacks == record.finishing_stacks
+
+
+@pytest.mark.parametrize("name", ALL_IN_FOLDS)
+def test_the_fold_of_a_player_who_is_all_in_is_shown(name):
+    text = ALL_IN_FOLDS[name][0]
+    (record,) = read(text)
+    folds = [record.names[x.player] for x in site_steps(record).steps if x.kind == "fold"]
+    assert folds == re.findall(r"(?m)^(.+): folds", text)
 
 
 @pytest.mark.parametrize(
@@ -188,9 +199,9 @@ def mutated(text, rng):
     return "\n".join(lines) + "\n"
 
 
-@pytest.mark.parametrize("name", SOUND)
+@pytest.mark.parametrize("name", HANDS)
 def test_a_damaged_hand_never_crashes_or_changes_the_money_in_silence(name):
-    (text, expected), rng, outcomes = SOUND[name], random.Random(name), Counter()
+    (text, expected), rng, outcomes = HANDS[name], random.Random(name), Counter()
     for _ in range(120):
         damaged = mutated(text, rng)
         *found, after = read(damaged + DRAW)
@@ -200,7 +211,7 @@ def test_a_damaged_hand_never_crashes_or_changes_the_money_in_silence(name):
             if not isinstance(record, SkippedHand):
                 assert site_steps(record).finishing_stacks == record.finishing_stacks
                 # A cash-out's price stands only on its own line, so nothing can contradict it.
-                assert "cash-out" in name or nets(record) == expected, damaged
+                assert re.search("cashed out|Cashout", text) or nets(record) == expected, damaged
     assert 60 < outcomes[SkippedHand] < outcomes.total()
 
 

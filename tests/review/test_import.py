@@ -18,6 +18,7 @@ from site_hands import (
     THREE_RUNS,
     table_hand,
 )
+from site_quirks import QUIRKS
 
 import arena
 from arena.review.imported.folder import ImportedFolder
@@ -164,13 +165,14 @@ def test_a_newer_folder_is_named():
 
 @pytest.mark.slow
 def test_every_kind_of_hand_goes_into_a_report(shared):
-    texts = [text.replace(":", f"{n:02}:", 1) for n, (text, _) in enumerate(SOUND.values())]
+    hands = (SOUND | QUIRKS).values()
+    texts = [text.replace(":", f"{n:02}:", 1) for n, (text, _) in enumerate(hands)]
     seen = "CARDS ***\nDealt to Ann [As Ad]\nCy"
     own = "".join(x if "Bo: shows [As" in x else x.replace("CARDS ***\nCy", seen) for x in texts)
     for name, paths, hero in (("own", saved(own), "Ann"), ("samples", shared / "sites", None)):
         result = arena.import_hands(paths, name, hero=hero, payouts="65,35", stats=True)
         assert f"{result.hero}: " in arena.report(name).read_text(encoding="utf-8")
-        assert arena.verify(arena.export(name, "phh")).passed == result.imported >= len(SOUND)
+        assert arena.verify(arena.export(name, "phh")).passed == result.imported >= len(hands)
 
 
 @pytest.mark.slow

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import zip_longest
 
 from arena.history.record import HandRecord
 from arena.history.sites.dealing import Dealing
@@ -110,10 +111,10 @@ class Outcome:
 
     def check_places(self) -> None:
         """Refuse a stranger's finish, if it may be that of a player whose name is damaged."""
-        places, stacks = self.site.places, self.record.finishing_stacks
-        if self.stranger_finished and any(
-            not stack and not (places and places[player]) for player, stack in enumerate(stacks)
-        ):
+        if not self.stranger_finished:
+            return
+        lists = self.record.finishing_stacks, self.site.places, self.site.chips_bought
+        if not all(map(any, zip_longest(*lists))):
             raise BadHand("somebody with no seat finishes, and a player who is out does not")
 
     def read_split_bounty(self, line: str) -> bool:
