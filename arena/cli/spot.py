@@ -32,6 +32,9 @@ def spot(
         str, typer.Option(metavar="LIST", help="All that came before your turn: 'all-in, fold'.")
     ] = "",
     board: Annotated[str, typer.Option(metavar="CARDS", help="After the flop: Kh7d2c.")] = "",
+    up_cards: Annotated[
+        str, typer.Option(metavar="LIST", help="In stud, each player's: 'Kh7d, 2c, 9sTs'.")
+    ] = "",
     ranges: Annotated[
         list[str] | None,
         typer.Option("--range", metavar="POSITION=RANGE", help="What it holds. May be repeated."),
@@ -78,6 +81,7 @@ def spot(
             hole,
             actions,
             board=board,
+            up_cards=up_cards,
             ranges=_by_position("--range", ranges),
             calls=_by_position("--calls", calls),
             opponents=opponents,

@@ -8,13 +8,12 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from arena.bot.action import PAYLOAD, Action
-from arena.bot.card import cards_in, spell
+from arena.bot.card import cards_in, mask_of, spell
 from arena.bot.view import View
 from arena.calculators.icm import icm
 from arena.cards.range_sampler import hands_in_range
 from arena.cards.ranges import read_range
 from arena.charts.chart_file import ChartFile
-from arena.charts.situation import seat_positions, seats_named
 from arena.config.arguments import choice, read_int, refused
 from arena.config.load import Config
 from arena.config.structure import Structure
@@ -30,11 +29,13 @@ from arena.search.action_values import (
     action_values,
     offered_actions,
 )
+from arena.search.spot_cards import Cards, read_cards
 from arena.search.spot_setup import (
     Amounts,
-    Cards,
-    read_cards,
+    may_fold,
     read_table,
+    seat_names,
+    seats_called,
     split_actions,
     view_of_spot,
 )
@@ -71,6 +72,7 @@ class SpotResult:
     position: str
     hole: str
     board: str
+    up_cards: list[str]  # each player's, in a stud game
     stack: int  # behind
     pot: int
     to_call: int
@@ -97,7 +99,7 @@ def action_text(action: Action, view: View) -> str:
     if action == Action.fold():
         return "fold"
     if action == Action.call() or (action == Action.all_in() and not view.can_raise):
-        return "call" if view.to_call else "check"
+        return "check" if not view.to_call else "call" if any(view.bets) else "bring in"
     total = view.max_raise_to if action == Action.all_in() else action._code & PAYLOAD
     if view.drawing:
         return f"discard {' '.join(map(str, cards_in(total)))}" if total else "stand pat"
@@ -128,7 +130,7 @@ def _actions_to_try(view: View, sizes: str | Iterable[str] | None) -> list[Actio
                 raises.append(Action.parse(size, view))
             except InputError as error:
                 raise InputError(f"sizes: {error}") from None
-    moves = [*[Action.fold()] * bool(view.to_call), Action.call(), *raises, Action.all_in()]
+    moves = [*[Action.fold()] * may_fold(view), Action.call(), *raises, Action.all_in()]
     return list({action_text(move, view): move for move in reversed(moves)}.values())[::-1]
 
 
@@ -146,11 +148,11 @@ def _kind_of_bounties(structure: Structure) -> str | None:
 
 def _by_seat(name: str, view: View, given: Mapping[str, str] | None) -> dict[int, str]:
     """Turn ranges by position into ranges by seat, or say which one cannot be."""
-    positions = seat_positions(view)
+    positions = seat_names(view)
     ranges: dict[int, str] = {}
     for word, hands in (given or {}).items():
         try:
-            seats = [seat for seat in seats_named(view, str(word)) if seat != view.seat]
+            seats = [seat for seat in seats_called(view, str(word)) if seat != view.seat]
             if not seats:
                 others = (position for seat, position in positions.items() if seat != view.seat)
                 raise InputError(
@@ -171,9 +173,9 @@ def _check_ranges(structure: Structure, view: View, ranges: Mapping[int, str]) -
     rules, stub = structure.variants[0].rules, unchecked(unknown_cards)(words)
     for seat, hands in ranges.items():
         try:
-            hands_in_range(rules, hands, stub, len(view.hole))
+            hands_in_range(rules, hands, stub, len(view.hole), mask_of(view.up_cards[seat]))
         except InputError as error:
-            raise InputError(f"range for {seat_positions(view)[seat]}: {error}") from None
+            raise InputError(f"range for {seat_names(view)[seat]}: {error}") from None
 
 
 def _calling_only(hands: str, bot: BotLike) -> BotLike:
@@ -188,7 +190,7 @@ def _assumptions(
     view: View, ranges: Mapping[int, str], calls: Mapping[int, str], opponents: str, hero: str
 ) -> list[str]:
     lines, spoken = [], {move.seat for move in view.history}
-    for seat, position in seat_positions(view).items():
+    for seat, position in seat_names(view).items():
         if seat == view.seat or (view.folded[seat] and seat not in ranges):
             continue
         read = f"the hands that {opponents} would play this way" if seat in spoken else "any hand"
@@ -226,6 +228,8 @@ def _advice(rows: list[SpotAction], unit: str, equity: float) -> str:
         return f"{opening}: there is no other choice."
     close = [row for row in rows[1:] if row.cost_low <= 0]
     rival = (close or rows[1:])[0]
+    if rival.cost_low == rival.cost_high == 0:
+        return f"{opening} or {rival.action}: they are worth the same."
     lead = f"{rival.cost:{form}} {'chips' if unit == 'chips' else 'in prize money'}"
     if rival.cost_low < rival.cost_high:
         lead += f" (95% interval {rival.cost_low:{form}} to {rival.cost_high:{form}})"
@@ -258,6 +262,7 @@ def spot(
     actions: str | Iterable[str] = "",
     *,
     board: Cards = "",
+    up_cards: str | Iterable[Cards] = "",
     ranges: Mapping[str, str] | None = None,
     calls: Mapping[str, str] | None = None,
     opponents: BotLike | None = None,
@@ -276,6 +281,7 @@ def spot(
 
     stacks: of all who are left, as the hand began, in order of play with the big blind last.
     hole, board: the cards that the player holds now, such as "AsJd", and the shared ones.
+    up_cards: in stud, what each player has been dealt face up, such as "Kh7d, 2c, 9sTs".
     actions: everybody's so far, such as "all-in, fold", in the words of `Action.parse`.
     ranges: what some positions hold, as in {"BTN": "40%"}. Any other holds the hands with which
         `opponents` would have played as it has.
@@ -288,13 +294,14 @@ def spot(
     unit: "icm" for prize money, or "chips". A cash game is always in chips.
     """
     structure, chips, level_index = read_table(config, settings, stacks, level, blinds, payouts)
-    view = view_of_spot(structure, chips, level_index, *read_cards(structure, hole, board), actions)
+    cards = read_cards(structure, hole, board, up_cards, len(chips))
+    view = view_of_spot(structure, chips, level_index, cards, actions)
     unit = "chips" if structure.settings.is_cash else choice("unit", unit, ("icm", "chips"))
     held, calling = _by_seat("range", view, ranges), _by_seat("calls", view, calls)
     _check_ranges(structure, view, held)
     for seat in calling:
         if view.folded[seat] or not view.stacks[seat]:
-            raise refused("calls", calls, f"{seat_positions(view)[seat]} has no decision left")
+            raise refused("calls", calls, f"{seat_names(view)[seat]} has no decision left")
     usual = fitting_champion(structure) or "tag"
     bot, own = (usual if given is None else given for given in (opponents, hero))
     bots = {s: _calling_only(calling[s], bot) if s in calling else bot for s in range(view.seats)}
@@ -319,9 +326,10 @@ def spot(
         advice=_advice(rows, unit, equity),
         unit=unit,
         equity=equity,
-        position=seat_positions(view)[view.seat],
+        position=seat_names(view)[view.seat],
         hole=spell(view.hole),
         board=spell(view.board),
+        up_cards=[spell(shown) for shown in cards.up],
         stack=view.stack,
         pot=view.pot,
         to_call=view.to_call,

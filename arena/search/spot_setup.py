@@ -1,32 +1,36 @@
 """From a spot as a player describes it to the view of the seat that must decide."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from arena.bot.action import Action
-from arena.bot.card import Card, cards_in, split_cards
+from arena.bot.card import Card, spell
 from arena.bot.view import View
 from arena.calculators.icm import typed_amounts
 from arena.charts.cells import STREET_NAMES
-from arena.charts.situation import read_positions, seat_positions, seats_named
+from arena.charts.situation import POSITIONS, STUD, seat_positions, seats_named
 from arena.config.arguments import read_argument, read_int, refused
+from arena.config.games import GamePlan
 from arena.config.load import Config
 from arena.config.numerals import exact_number
 from arena.config.settings import read_stacks
 from arena.config.structure import MID_GAME, Structure, load_structure
+from arena.config.values import plain
 from arena.errors import InputError, brief
+from arena.search.action_values import offered_actions
 from arena.search.hand_state import HandState
 from arena.search.node import CHANCE
+from arena.search.spot_cards import SpotCards, check_cards, parse_cards, stud_name
 
-Cards = str | Iterable[Card | str]
 Amounts = str | Iterable[float]
 
 _BIG_BLINDS = re.compile(r"\s*bbs?\b", re.IGNORECASE)
 _DRAW = re.compile(
     r"(?:stands? )?pat|(?:draws?|discards?) (?:(?P<count>\d)(?: cards?)?|(?P<cards>.+))", re.I
 )
-_BETWEEN_ACTIONS = re.compile(r"[;|\n]|\s/\s|(?<!\d),|,(?!\d)")
+_BETWEEN_ACTIONS = re.compile(r"[;|\n]|(?<!\d)[,/]|[,/](?!\d)")  # not in 1,200 or 1/2 pot
 
 
 def _in_big_blinds(stacks: Amounts) -> list[float]:
@@ -63,6 +67,8 @@ def read_table(
         seats = max(given.seats, players)
         changes |= {"prizes": prizes[:players], "seats": seats, "entrants": seats}
     structure = load_structure(config, changes | dict.fromkeys(MID_GAME))
+    if structure.settings.openers != "anyone":
+        raise InputError("a spot cannot describe a game with openers; use arena.HandState")
     if players > (most := min(structure.settings.seats, structure.entrants)):
         raise InputError(
             f"there are {players} stacks, and this config's table has {most} players; "
@@ -79,71 +85,47 @@ def read_table(
     return structure, chips or [max(round(depth * big_blind), 1) for depth in depths], number
 
 
-def _read_cards(name: str, given: Cards) -> list[Card]:
-    try:
-        words = split_cards(given) if isinstance(given, str) else given
-        return [Card.parse(str(word)) for word in words]
-    except InputError as error:
-        raise refused(name, given, f"{error}; name each card, as in AsJd") from None
-
-
-def _example_of(hole: Cards) -> Cards:
-    """Give suits to a class of hands, such as `AJo`. Any other text is returned as it is."""
-    typed = str(hole).strip().upper().replace("10", "T")
-    found = re.fullmatch(r"([2-9TJQKA])(?:\1|([2-9TJQKA])([SO]))", typed)
-    if not found:
-        return hole
-    return f"{found[1]}s{found[2] or found[1]}{'s' if found[3] == 'S' else 'd'}"
-
-
-def _check_cards(structure: Structure, places: Mapping[str, list[Card]]) -> None:
-    """Refuse a card that the deck lacks, or that is given twice."""
-    deck = cards_in(int(structure.variants[0].rules.deck))
-    seen: dict[Card, str] = {}
-    for place, card in ((place, card) for place, cards in places.items() for card in cards):
-        if card not in deck:
-            raise InputError(f"{card} is not in this game's deck")
-        if seen.get(card) == place:
-            raise InputError(f"{card} is given twice")
-        if card in seen:
-            raise InputError(f"{card} cannot be both {seen[card]} and {place}")
-        seen[card] = place
-
-
-def read_cards(structure: Structure, hole: Cards, board: Cards) -> tuple[list[Card], list[Card]]:
-    """Return the player's cards and the board, or say which card is impossible."""
-    streets, shared = structure.variants[0].plan.streets, _read_cards("board", board)
-    if streets[0].up or any(street.up or street.down for street in streets[1:]):
-        raise InputError("a spot cannot describe the cards of a stud game; use arena.HandState")
-    if structure.settings.openers != "anyone":
-        raise InputError("a spot cannot describe a game with openers; use arena.HandState")
-    if shared and _example_of(hole) != hole:
-        raise refused("hole", hole, "with a board the suits matter, so name them, as in AsJd")
-    if re.fullmatch("[2-9TJQKA]{2}", str(_example_of(hole)).strip().upper()):
-        raise refused("hole", hole, "say whether they are suited, as in AJs, AJo or AsJd")
-    held = _read_cards("hole", _example_of(hole))
-    if len(held) != streets[0].down:
-        raise refused("hole", hole, f"must be {streets[0].down} cards in this game")
-    _check_cards(structure, {"in your hand": held, "on the board": shared})
-    return held, shared
-
-
 def split_actions(actions: str | Iterable[str]) -> list[str]:
     """Split text such as `raise 1,200, call / check` into actions."""
     listed = _BETWEEN_ACTIONS.split(actions) if isinstance(actions, str) else map(str, actions)
     return [text.strip() for text in listed if text.strip()]
 
 
-def _without_position(text: str, view: View) -> str:
+def seat_names(view: View) -> dict[int, str]:
+    """Return what a spot calls each seat: its position, or in stud its number."""
+    return {
+        seat: stud_name(seat) if position == POSITIONS[STUD] else position
+        for seat, position in seat_positions(view).items()
+    }
+
+
+def seats_called(view: View, word: str) -> list[int]:
+    """Return the seats that a position, or the name of a seat in stud, stands for."""
+    if seat_positions(view)[view.seat] != POSITIONS[STUD]:
+        return seats_named(view, word)
+    names = seat_names(view)
+    if seats := [seat for seat, name in names.items() if plain(name) == plain(word)]:
+        return seats
+    raise InputError(f"stud has no positions; the players are {', '.join(names.values())}")
+
+
+def _without_player(text: str, view: View) -> str:
     """Return an action without the position that may start it, which must be the one to act."""
-    word, _, rest = text.partition(" ")
-    try:
-        read_positions(word)
-    except InputError:
-        return text
-    if view.seat not in seats_named(view, word):
-        raise InputError("it is not that position's turn; list every action, folds too")
-    return rest
+    words = text.split()
+    for length in (3, 2, 1):  # as in "under the gun", "small blind" and "CO"
+        try:
+            seats = seats_called(view, " ".join(words[:length]))
+        except InputError:
+            continue
+        if view.seat not in seats:
+            raise InputError("it is not that position's turn; list every action, folds too")
+        return " ".join(words[length:])
+    return text
+
+
+def may_fold(view: View) -> bool:
+    """Say whether a player faces a bet and can give up, which stud's bring-in cannot."""
+    return Action.fold() in offered_actions(view)
 
 
 def _read_draw(text: str) -> tuple[int, list[Card]]:
@@ -151,7 +133,7 @@ def _read_draw(text: str) -> tuple[int, list[Card]]:
     found = _DRAW.fullmatch(" ".join(text.split()))
     if not found:
         raise InputError(f"{brief(text)} is not a draw; write draw 2, discard 7c 2d or stand pat")
-    named = _read_cards("discards", found["cards"] or "")
+    named = parse_cards("discards", found["cards"] or "")
     return int(found["count"] or len(named)), named
 
 
@@ -165,25 +147,39 @@ class _Draw(NamedTuple):
 
 
 class _Replay:
-    """Plays a spot's actions, dealing `cards` to one seat and any other cards to the rest."""
+    """Plays a spot's actions, dealing the hole cards to one seat and any others to the rest."""
 
-    def __init__(self, state: HandState, seat: int, cards: list[Card], board: list[Card]) -> None:
-        self.state, self.seat, self.board = state.clone(), seat, board
-        self.cards_to_come, self.board_to_come = list(cards), list(board)
-        self.known = {*cards, *board}
+    def __init__(self, state: HandState, plan: GamePlan, seat: int, cards: SpotCards) -> None:
+        self.state, self.plan, self.seat, self.board = state.clone(), plan, seat, cards.board
+        self.hole_to_come, self.board_to_come = list(cards.hole), list(cards.board)
+        self.up_to_come = {number: list(shown) for number, shown in enumerate(cards.up)}
+        self.known = {*cards.hole, *cards.board, *(card for shown in cards.up for card in shown)}
+        self.dealt: Counter[tuple[int, int]] = Counter()  # cards, by street and seat
         self.draws: list[_Draw] = []
 
+    def _card_for(self, seat: int, street: int) -> Card:
+        """Return a player's next card. A street's face-down cards come before its up cards."""
+        self.dealt[street, seat] += 1
+        deals = self.plan.streets[street]
+        if deals.up and self.dealt[street, seat] > deals.down:
+            if not self.up_to_come.get(seat):
+                raise InputError(
+                    f"the actions reach betting round {street + 1}, so {stud_name(seat)} needs "
+                    "another up card"
+                )
+            return self.up_to_come[seat].pop(0)
+        if seat == self.seat and self.hole_to_come:
+            return self.hole_to_come.pop(0)
+        spare: list[Card] = [card for card in self.state.actions() if card not in self.known]
+        if not spare:
+            raise InputError("the actions use up the deck, which a spot cannot describe")
+        return spare[0]
+
     def _next_card(self) -> Card:
-        state = self.state
-        if state.dealing_to == self.seat and self.cards_to_come:
-            return self.cards_to_come.pop(0)
-        if state.dealing_to is not None:
-            spare: list[Card] = [card for card in state.actions() if card not in self.known]
-            if not spare:
-                raise InputError("the draws use up the deck, which a spot cannot describe")
-            return spare[0]
+        street = self.state.view(0).street
+        if self.state.dealing_to is not None:
+            return self._card_for(self.state.dealing_to, street)
         if not self.board_to_come:
-            street = state.view(0).street
             name = STREET_NAMES[street] if street < len(STREET_NAMES) else "next street"
             raise InputError(
                 f"the actions reach the {name}, so the board needs more than "
@@ -204,7 +200,10 @@ class _Replay:
 
     def _action(self, number: int, text: str, view: View) -> Action:
         if not view.drawing:
-            return Action.parse(text, view)
+            action = Action.parse(text, view)
+            if action == Action.fold() and view.to_call and not may_fold(view):
+                raise InputError("the bring-in cannot fold; start with bring-in or complete")
+            return action
         size, named = _read_draw(text)
         if size > (most := min(view.max_discards, len(view.hole))):
             raise InputError(f"{brief(text)} cannot be played: the most to draw is {most}")
@@ -216,10 +215,10 @@ class _Replay:
         for number, text in enumerate(actions, 1):
             view = self._next_view(actions[: number - 1])
             try:
-                self.state.apply(self._action(number, _without_position(text, view), view))
+                self.state.apply(self._action(number, _without_player(text, view), view))
             except InputError as error:
-                position = seat_positions(view)[view.seat]
-                raise InputError(f"action {number}, by {position}: {error}") from None
+                player = seat_names(view)[view.seat]
+                raise InputError(f"action {number}, by {player}: {error}") from None
         view = self._next_view(actions)
         if self.board_to_come:
             raise InputError(
@@ -227,6 +226,12 @@ class _Replay:
                 f"{len(view.board)} are out, so {self.board_to_come[0]} has not come; "
                 "list every action from the start of the hand"
             )
+        for seat, left in self.up_to_come.items():
+            if left:
+                raise InputError(
+                    f"{stud_name(seat)} has not been dealt {left[0]} by the end of the actions; "
+                    "list every action from the start of the hand"
+                )
         return view
 
 
@@ -252,20 +257,22 @@ def view_of_spot(
     structure: Structure,
     stacks: list[int],
     level: int,
-    hole: list[Card],
-    board: list[Card],
+    cards: SpotCards,
     actions: str | Iterable[str],
 ) -> View:
-    """Return the view of the player whose turn it is after the actions, holding `hole`."""
+    """Return the view of the player whose turn it is after the actions."""
     moves = split_actions(actions)
     has_blinds = structure.variants[0].blinds in ("standard", "blind-opening")
     # The stacks are in order of play, so any blinds are last, and the button is before them.
     button = max(len(stacks) - 3, 0) if has_blinds else len(stacks) - 1
     start = HandState(structure.settings, stacks=stacks, level=level, button=button, seed=0)
-    # Whose turn it is does not depend on the cards, so a first playing finds the player's seat.
-    trial = _Replay(start, 0, [], board)
-    seat = trial.play(moves).seat
-    discards = _discards_of(seat, trial.draws)
-    places = {"in your hand": hole, "on the board": board, "among your discards": discards}
-    _check_cards(structure, places)
-    return _Replay(start, seat, [*discards, *hole], board).play(moves)
+    # No hidden card decides whose turn it is, so a first playing finds the player's seat.
+    plan = structure.variants[0].plan
+    trial = _Replay(start, plan, 0, cards._replace(hole=[]))
+    view = trial.play(moves)
+    if len(cards.hole) != len(view.hole):
+        raise refused("hole", spell(cards.hole), f"must be {len(view.hole)} cards in this spot")
+    discards = _discards_of(view.seat, trial.draws)
+    check_cards(structure, cards, discards)
+    dealt = cards._replace(hole=[*discards, *cards.hole])
+    return _Replay(start, plan, view.seat, dealt).play(moves)

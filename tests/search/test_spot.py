@@ -80,6 +80,61 @@ def test_a_draw_game_on_each_street():
             arena.spot(hole="2s2d2h7c9d", actions=actions, ranges=ranges, **table)
 
 
+STUD = {"stacks": "1000,1000,1000", "config": "stud", "opponents": "call", "hero": "call"}
+STUD |= {"unit": "chips", "samples": 100}
+
+
+def test_a_stud_hand_worked_by_hand(command):
+    """The deuce brings it in, and the open kings speak first from then on."""
+    actions = "P2 bring-in, complete, call, fold / check, check / check, check / check, check / bet"
+    up_cards = "Kh Kd 4c 8d, 2c, 9s Ts 3h 3d"
+    table = STUD | {"actions": actions, "up_cards": up_cards}
+    # The antes are 4, the bring-in 5, and the bets 20 and 40.
+    for hole, called in ("9h9d7c", 4 + 5 + 4 + 20 + 40), ("AsQh7c", -(4 + 20 + 40)):
+        result = arena.spot(hole=hole, ranges={"p1": "KhKd4c8d5h6hJc"}, **table)
+        assert (result.position, result.pot, result.to_call) == ("P3", 97, 40)
+        assert (result["call"].low, result["call"].high) == (called, called)
+        assert result["fold"].value == -24
+    words = ["--stacks", "900,900,900", "--hole", "AsQh7c", "--up-cards", up_cards]
+    said = command("spot", "--config", "stud", *words, "--actions", actions, "--samples", 50).stdout
+    assert "The up cards are P1 KhKd4c8d, P2 2c, P3 9sTs3h3d." in said
+
+
+@pytest.mark.parametrize(("game", "player"), [("stud", "P2"), ("razz", "P1")])
+def test_the_bring_in_cannot_fold(game, player):
+    result = arena.spot(hole="AsAd", up_cards="Kh, 2c, 9s", settings={"game": game}, **STUD)
+    assert result.position == player
+    assert {row.action for row in result.actions} == {"bring in", "bet 20"}
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"actions": "fold, call"}, "action 1, by P2: the bring-in cannot fold"),
+        ({"actions": "call, call, call"}, "betting round 2, so P1 needs another up card"),
+        ({"up_cards": "KhKd, 2c, 9s"}, "P1 has not been dealt Kd"),
+        ({"up_cards": "Kh, 2c, As"}, "As cannot be both in your hand and shown by P3"),
+        ({"hole": "AsAdAc"}, "must be 2 cards"),
+        ({"ranges": {"BTN": "AA"}}, "stud has no positions; the players are P1, P2, P3"),
+    ],
+)
+def test_an_impossible_stud_spot(changes, message):
+    with pytest.raises(InputError, match=message):
+        arena.spot(**{"hole": "AsAd", "up_cards": "Kh, 2c, 9s", **STUD, **changes})
+
+
+def test_actions_as_people_write_them():
+    table = {"hole": "AsJd", "board": "Kh7d2c", "opponents": "call", "hero": "call", **BUBBLE}
+    typed = "Button: raises to 300, small blind folds, big blind calls/BB bets 1/2 pot"
+    result = arena.spot(actions=typed, samples=2, **table)
+    assert (result.position, result.pot, result.to_call) == ("BTN", 675 + 337, 337)
+
+
+def test_the_advice_says_when_nothing_is_at_stake():
+    result = arena.spot(hole="AsJd", actions="all-in, fold", payouts=[20, 20, 20], **BUBBLE)
+    assert result.advice == "Fold or call: they are worth the same."
+
+
 @pytest.mark.parametrize("hole", ["AJo", "77", "K9s"])
 def test_it_agrees_with_the_solver(hole):
     solution = arena.solve([10, 6, 14], [65, 35])
@@ -151,7 +206,8 @@ def test_the_command(command):
         ({"config": "satellite"}, "this config is over when 9 are left"),
         ({"config": "draw-jacks"}, "a game with openers"),
         ({"level": 0}, "level = 0: must be a whole number from 1"),
-        ({"config": "stud"}, "cannot describe the cards of a stud game"),
+        ({"config": "stud"}, "give the up cards of all 3 players"),
+        ({"up_cards": "Kh, 2c, 9s"}, "deals no player a card face up"),
     ],
 )
 def test_an_impossible_spot_says_what_is_impossible(changes, message):

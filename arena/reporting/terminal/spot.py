@@ -3,18 +3,28 @@
 from arena.reporting.table import interval_text
 from arena.reporting.terminal.output import print_table, say
 from arena.search.spot import SpotResult, value_format
+from arena.search.spot_cards import stud_name
 
 MAX_ROWS = 12  # a draw has 32 actions
+
+
+def _stakes(spot: SpotResult) -> str:
+    if spot.up_cards:
+        return f"The ante is {spot.ante:,}"
+    ante = f", ante {spot.ante:,}" * bool(spot.ante)
+    return f"The blinds are {spot.small_blind:,}/{spot.big_blind:,}{ante}"
 
 
 def print_spot(spot: SpotResult) -> None:
     """Print the spot as it was understood, each action's worth, and the advice."""
     form = value_format(spot.unit, spot.equity)
-    stakes = f"{spot.small_blind:,}/{spot.big_blind:,}" + f", ante {spot.ante:,}" * bool(spot.ante)
     board = f" on {spot.board}" if spot.board else ""
     call = f", and it is {spot.to_call:,} to call" if spot.to_call else ""
     say(f"You are {spot.position} with {spot.hole}{board}, and have {spot.stack:,} behind.")
-    say(f"The blinds are {stakes}. The pot is {spot.pot:,}{call}.")
+    if spot.up_cards:
+        shown = (f"{stud_name(seat)} {cards}" for seat, cards in enumerate(spot.up_cards))
+        say(f"The up cards are {', '.join(shown)}.")
+    say(f"{_stakes(spot)}. The pot is {spot.pot:,}{call}.")
     if spot.payouts:
         prizes = ", ".join(f"{prize:,.2f}".removesuffix(".00") for prize in spot.payouts)
         say(f"The prizes are {prizes}. Before the hand, your stack was worth {spot.equity:{form}}.")
