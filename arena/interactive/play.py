@@ -37,7 +37,7 @@ from arena.review.rerun import FixedSeating
 from arena.seats.driver import Driver
 from arena.seats.isolation.load import load_entrants
 from arena.seats.lineup.answers import BOT_FAILURES
-from arena.seats.lineup.champions import fitting_champion
+from arena.seats.lineup.champions import advising_champion
 from arena.seats.lineup.load_agent import started_agent
 from arena.seats.lineup.player import (
     DEFAULT_LINE_UP,
@@ -203,7 +203,7 @@ def _farewell(entry: Any, structure: Structure) -> str:
 
 
 def _load_advisor(given: BotLike | None, structure: Structure) -> Player | None:
-    bot = fitting_champion(structure) if given is None else given
+    bot = advising_champion(structure) if given is None else given
     if bot is None:
         return None
     advisor = load_player(bot)

@@ -39,12 +39,13 @@ from arena.search.spot_setup import (
     split_actions,
     view_of_spot,
 )
-from arena.seats.lineup.champions import fitting_champion
+from arena.seats.lineup.champions import advising_champion
 from arena.seats.lineup.player import BotLike, load_player
 
 FIRST_STREET_SIZES, LATER_SIZES = ("min", "2.5x", "3x"), ("33%", "66%", "pot")
 # The time for a deal grows with the actions to try and with the players who are still in.
 USUAL_WORK, FEWEST_USUAL_SAMPLES, MOST_USUAL_SAMPLES = 100_000, 300, 20_000
+ROUNDING = 1e-9  # of the equity: a lead that only floating-point arithmetic has made
 
 
 @dataclass(frozen=True)
@@ -228,7 +229,7 @@ def _advice(rows: list[SpotAction], unit: str, equity: float) -> str:
         return f"{opening}: there is no other choice."
     close = [row for row in rows[1:] if row.cost_low <= 0]
     rival = (close or rows[1:])[0]
-    if rival.cost_low == rival.cost_high == 0:
+    if rival.cost_high <= ROUNDING * equity:
         return f"{opening} or {rival.action}: they are worth the same."
     lead = f"{rival.cost:{form}} {'chips' if unit == 'chips' else 'in prize money'}"
     if rival.cost_low < rival.cost_high:
@@ -302,7 +303,7 @@ def spot(
     for seat in calling:
         if view.folded[seat] or not view.stacks[seat]:
             raise refused("calls", calls, f"{seat_names(view)[seat]} has no decision left")
-    usual = fitting_champion(structure) or "tag"
+    usual = advising_champion(structure) or "tag"
     bot, own = (usual if given is None else given for given in (opponents, hero))
     bots = {s: _calling_only(calling[s], bot) if s in calling else bot for s in range(view.seats)}
     tried = _actions_to_try(view, sizes)

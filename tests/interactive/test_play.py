@@ -129,6 +129,7 @@ def test_ctrl_c_saves_the_game_too(seated):
         ("sng6", None, r"champion would play: (fold|call|check|raise \d+|all-in) \d+%"),
         ("sng6", "allin", r"allin would play: all-in 100%\."),
         ("stud", None, "No champion plays this game"),
+        ("limit-holdem", None, "No champion plays this game"),
     ],
 )
 def test_advice_is_given_on_request(config, advisor, expected, seated, capsys):

@@ -130,9 +130,14 @@ def test_actions_as_people_write_them():
     assert (result.position, result.pot, result.to_call) == ("BTN", 675 + 337, 337)
 
 
+def test_a_no_limit_champion_is_not_assumed_in_a_limit_game():
+    result = arena.spot("1500,1500", "AsJd", config="limit-holdem", samples=2)
+    assert result.assumptions[-1] == "You play any later decisions as tag."
+
+
 def test_the_advice_says_when_nothing_is_at_stake():
     result = arena.spot(hole="AsJd", actions="all-in, fold", payouts=[20, 20, 20], **BUBBLE)
-    assert result.advice == "Fold or call: they are worth the same."
+    assert result.advice.endswith(": they are worth the same.")
 
 
 @pytest.mark.parametrize("hole", ["AJo", "77", "K9s"])

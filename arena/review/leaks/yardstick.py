@@ -1,19 +1,19 @@
 """The bot that a player's decisions are priced against, and what it would have done instead."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena import helpers
 from arena.bot import action as codes
 from arena.bot.action import Action
 from arena.bot.view import View
 from arena.errors import InputError
+from arena.helpers.helper import record_of
 from arena.search.action_values import Rollouts
 from arena.search.rollout_bots import load_rollout_bot
+from arena.seats.lineup.champions import champion_of
 from arena.seats.lineup.compiled_agent import agent_of, check_policy_fits
 from arena.seats.lineup.player import BotLike
-
-CHAMPIONS = {"holdem": "champion", "draw": "champion-draw"}  # by game; both play no-limit
 
 
 class Play(NamedTuple):
@@ -78,7 +78,8 @@ class Yardsticks:
         """Return a view's yardstick, or None if none was named and no champion plays its game."""
         if self.named:
             return self.named
-        if view.betting != "no-limit" or not (name := CHAMPIONS.get(view.game)):
+        record: Any = record_of(view)
+        if not (name := champion_of(view.game, record["rules"]["betting"])):
             return None
         if name not in self._champions:
             self._champions[name] = Yardstick(name, self.opponents, self.bounties)
