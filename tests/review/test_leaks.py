@@ -138,8 +138,8 @@ def with_other_hidden_cards(record, index):
     return replace(record, actions=actions, finishing_stacks=record.finishing_stacks[::-1])
 
 
-def report_on(records):
-    analysis = Analysis(Yardsticks(None, None, None), Pricer(0, 1, False), 0.05)
+def report_on(records, pricer=Pricer):
+    analysis = Analysis(Yardsticks(None, None, None), pricer(0, 1, False), 0.05)
     viewers = [RecordViewer(record, 0) for record in records]
     analysis.read(own_play(x.record, 0, x.first_view, x.decisions()) for x in viewers)
     return analysis.report("maniac", [], [])
@@ -152,6 +152,24 @@ def test_prices_owe_nothing_to_hidden_cards_later_cards_or_results():
     assert real.worst_hands != other.worst_hands
     assert real.mistakes and real.leaks
     assert (real.mistakes, real.leaks, real.cost) == (other.mistakes, other.leaks, other.cost)
+
+
+class InflatingPricer(Pricer):
+    """Overrates everything in the first pricing, by which leaks and mistakes are chosen."""
+
+    factor = 64
+
+    def prices(self, deviations, most):
+        factor, self.factor = self.factor, 1
+        found = super().prices(deviations, most)
+        return [x._replace(gain=factor * x.gain, cost=factor * x.cost) for x in found]
+
+
+def test_the_prices_that_chose_a_leak_or_a_mistake_are_not_the_ones_shown():
+    arena.run("maniac", "cash6", settings={"hands": 60}, tournaments=1, **RUN)
+    real, inflated = (report_on(records_in("out"), each) for each in (Pricer, InflatingPricer))
+    assert inflated.cost == pytest.approx(64 * real.cost) and real.mistakes and real.leaks
+    assert (inflated.mistakes, inflated.leaks) == (real.mistakes, real.leaks)
 
 
 @pytest.mark.parametrize("config", ["sng6", "draw"])
@@ -224,8 +242,9 @@ def test_a_person_who_left_the_table_early_is_reviewed_by_default(monkeypatch):
 def test_a_chart_is_a_yardstick_and_finds_nothing_in_itself():
     Path("mine.csv").write_text("position,facing,action\nBB,all-in,call\n")
     spec = "mine.csv,base=call"
-    result = arena.run([f"{spec},name=mine", "maniac"], settings=SHORT, tournaments=2, **RUN)
+    result = arena.run([spec, "maniac"], settings=SHORT, tournaments=2, **RUN)
     report = arena.leaks(result, "mine", yardstick=spec, **QUICK)
+    assert report.player == "mine,base=call"
     assert report.decisions and (report.cost, report.leaks, report.mistakes) == (0, [], [])
 
 

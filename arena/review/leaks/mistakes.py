@@ -4,24 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from heapq import nlargest
 
-from arena.bot.action import PAYLOAD
-from arena.bot.card import cards_in, spell
-from arena.bot.view import View
+from arena.bot.card import spell
 from arena.review.leaks.own_play import cards_text
 from arena.review.leaks.pricing import Price, Pricer, Trial
 from arena.review.leaks.result import Mistake
-from arena.review.leaks.yardstick import Play
+from arena.search.spot import action_text
 
 MISTAKES = 20
 USUAL_CHANCE = 0.15  # a play that the yardstick makes less often is not offered as advice
-
-
-def play_text(play: Play, view: View) -> str:
-    """Write a play as `Action.parse` reads it."""
-    if play.kind == "draw":
-        thrown = cards_in(play.action._code & PAYLOAD)
-        return f"discard {' '.join(map(str, thrown))}" if thrown else "stand pat"
-    return f"raise {play.size + view.bets[view.seat]}" if play.kind == "raise" else play.kind
 
 
 def _gain(price: Price) -> float:
@@ -57,8 +47,8 @@ def find_mistakes(prices: Iterable[Price], pricer: Pricer, deals: int) -> list[M
             facing=spot.facing,
             cards=cards_text(view),
             board=spell(view.board),
-            action=play_text(deviation.taken, view),
-            better=play_text(better, view),
+            action=action_text(deviation.taken.action, view),
+            better=action_text(better.action, view),
             cost=gain.value,
             low=gain.low,
             high=gain.high,

@@ -92,6 +92,9 @@ def _agent_named(folder: ResultFolder, player: str | None) -> int:
     names = folder.names
     if player is None and len(names) > 1 and folder.command != "play":  # the person comes first
         raise InputError(f"name the bot with --player; this folder has {', '.join(names)}")
+    # A bot such as `wide,base=champion` may go by its first part, if no other has the same.
+    if len(alike := [name for name in names if name.partition(",")[0] == player]) == 1:
+        player = alike[0]
     if player is not None and player not in names:
         raise InputError(
             f"player = {brief(player)}: is not in this folder{did_you_mean(player, names)}; "
