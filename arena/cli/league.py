@@ -57,6 +57,13 @@ def league(
             "The seed must have stayed secret.",
         ),
     ] = None,
+    late_entries: Annotated[
+        bool,
+        typer.Option(
+            "--late-entries",
+            help="Draw seats by lot, so that bots can join or leave a league that uses --reuse.",
+        ),
+    ] = False,
     secret_seed: Annotated[
         bool | None,
         typer.Option(
@@ -76,7 +83,7 @@ def league(
     from arena.seats.isolation.sandbox import require
 
     size: dict[str, Any] = {"tournaments": tournaments, "trusted": trusted}
-    size |= {"from_league": from_league, "top": top, "reuse": reuse}
+    size |= {"from_league": from_league, "top": top, "reuse": reuse, "late_entries": late_entries}
     size |= {"workers": workers, "adjust": adjust, "stats": stats, "sandbox": not no_sandbox}
     size |= {"install_requirements": install_requirements, **limits}
     size["settings"] = parse_changes(changes or ())

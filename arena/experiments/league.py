@@ -15,7 +15,7 @@ from arena.config.seeds import is_guessable
 from arena.config.structure import Structure
 from arena.errors import InputError
 from arena.experiments.reuse import Reuse
-from arena.experiments.round_robin import RoundRobin, make_schedule
+from arena.experiments.round_robin import Lottery, Schedule, make_lottery, make_schedule
 from arena.experiments.season import MAX_BOTS, Bots, Season, announce_reuse
 from arena.experiments.time_estimate import estimate_time
 from arena.jobs.arguments import read_count, read_keep
@@ -54,16 +54,18 @@ class LeaguePlan:
     seconds: float | None = None  # None if the trial was too slow to finish
     workers: int = 1
     faults: dict[str, dict[str, int]] = field(default_factory=dict)
+    late_entries: bool = False  # seats are drawn by lot, in place of either design
 
     def __str__(self) -> str:
         design = "every combination" if self.complete else "a balanced design"
+        design = "seats drawn by lot" if self.late_entries else design
         return (
             f"{self.bots} bots in {design}: {self.deals:,} deals in {self.seats} rotations, "
             f"{self.tournaments:,} tournaments, about {self.entries_each:,.0f} entries each"
         )
 
 
-def _plan(schedule: RoundRobin, line_up: LineUp) -> LeaguePlan:
+def _plan(schedule: Schedule, line_up: LineUp) -> LeaguePlan:
     isolated = [player for player in line_up.players if player.is_process]
     return LeaguePlan(
         bots=schedule.bots,
@@ -74,10 +76,13 @@ def _plan(schedule: RoundRobin, line_up: LineUp) -> LeaguePlan:
         entries_each=schedule.tournaments * schedule.seats / schedule.bots,
         files={bot.name: list(map(relative_path, bot.bot_files.paths)) for bot in isolated},
         cannot_play=line_up.cannot_play(),
+        late_entries=isinstance(schedule, Lottery),
     )
 
 
-def _schedule(structure: Structure, line_up: LineUp, tournaments: Any, seed: int) -> RoundRobin:
+def _schedule(
+    structure: Structure, line_up: LineUp, tournaments: Any, seed: int, late_entries: bool
+) -> Schedule:
     if not 2 <= len(line_up.players) <= MAX_BOTS:
         advice = "to enter one twice, give each a ,name="
         if len(line_up.order) == 1 and os.path.isdir(folder := str(line_up.players[0].spec)):
@@ -97,6 +102,8 @@ def _schedule(structure: Structure, line_up: LineUp, tournaments: Any, seed: int
     budget = read_count(tournaments, structure)
     if tournaments is None:
         budget = max(budget, DEFAULT_MIN_DEALS * structure.entrants)
+    if late_entries:
+        return make_lottery([bot.name for bot in line_up.players], structure.entrants, budget, seed)
     return make_schedule(len(line_up.players), structure.entrants, budget, seed)
 
 
@@ -115,6 +122,7 @@ def plan_league(
     from_league: Source | None = None,
     top: int | str | None = None,
     reuse: Source | None = None,
+    late_entries: bool = False,
     **limits: Any,
 ) -> LeaguePlan:
     """Return the size and the likely duration of a league, and the bots that would sit out.
@@ -122,13 +130,13 @@ def plan_league(
     Each bot is built and started, and plays a few deals, under the league's own limits. Nothing is
     stored, and the deals are not the league's. The arguments are those of `league`.
     """
-    season = Season(from_league, top, reuse)
+    season = Season(from_league, top, reuse, late_entries)
     structure = interruptibly(lambda: season.structure(config, settings))
     run_options = read_run_options(workers, None, False, False, False, not trusted, sandbox)
     install = season.installs_requirements(install_requirements)
     run_options = replace(run_options, install_requirements=install)
     line_up = season.line_up(bots, structure, partial(run_options.load_bots, forgive=True))
-    schedule = _schedule(structure, line_up, season.budget(tournaments), seed=0)
+    schedule = _schedule(structure, line_up, season.budget(tournaments), 0, season.late_entries)
     job = Job(structure, line_up, 0, False, 0, schedule, season.limits(limits))
     job = prepare_job(replace(job, adjust=bool(adjust), track=bool(stats)), run_options)
     estimate = interruptibly(lambda: estimate_time(job, schedule.tournaments, run_options.workers))
@@ -153,7 +161,7 @@ class LeagueRun(FixedRun):
 
     def perform(self) -> None:
         if self.run_options.progress:
-            plan = _plan(cast(RoundRobin, self.job.schedule), self.job.line_up)
+            plan = _plan(cast(Schedule, self.job.schedule), self.job.line_up)
             print(f"{plan}\nSeed hash {self.description['seed_hash']}", file=sys.stderr)
         if self.reuse:
             announce_reuse(self.reuse, self.job.names, self.description["planned"])
@@ -199,6 +207,7 @@ def league(
     from_league: Source | None = None,
     top: int | str | None = None,
     reuse: Source | None = None,
+    late_entries: bool = False,
     secret_seed: bool | None = None,
     scheduler: str | Cluster | None = None,
     progress: bool = True,
@@ -214,6 +223,8 @@ def league(
     from_league, top: a finished league, and how many of its best bots play in this one.
     reuse: an earlier league, whose seed is used. Its tournaments between unchanged bots are not
         played again. This is fair only if that seed has stayed secret.
+    late_entries: draw the seats by lot, so that a league that reuses this one plays again only the
+        tournaments of bots that join, leave or change. Bots then get unequal numbers of deals.
     secret_seed: keep the seed out of all that is printed or published. By default, it is secret if
         it was in the league that is resumed or reused.
     The other arguments are those of `arena.run`. A fault never stops a league, and an entrant that
@@ -221,14 +232,14 @@ def league(
     """
     if require_sandbox:
         require(not trusted, sandbox)
-    season = Season(from_league, top, reuse)
+    season = Season(from_league, top, reuse, late_entries)
     structure = interruptibly(lambda: season.structure(config, settings))
     run_options = read_run_options(workers, scheduler, out, resume, progress, not trusted, sandbox)
     install = season.installs_requirements(install_requirements)
     run_options = replace(run_options, install_requirements=install)
     seed, tournaments = run_options.seed(season.seed(seed)), season.budget(tournaments)
     line_up = season.line_up(bots, structure, partial(run_options.load_bots, forgive=True))
-    schedule = _schedule(structure, line_up, tournaments, seed)
+    schedule = _schedule(structure, line_up, tournaments, seed, season.late_entries)
     kept = read_keep(keep, structure, schedule.tournaments)
     job = Job(
         structure,
@@ -257,6 +268,8 @@ def league(
         salt=salt,
         seed_hash=seed_hash(salt, seed),
         secret_seed=bool(secret_seed),
+        late_entries=season.late_entries or None,
+        acpc_rules=job.line_up.has_acpc,
         budget=None if tournaments is None else read_count(tournaments, structure),
     )
     work = LeagueRun(job, LeagueTally(structure, job.names), description, run_options)

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.experiments.round_robin import RoundRobin
+from arena.experiments.round_robin import Schedule
 from arena.jobs.job import Job, Outcome
 from arena.jobs.results.reader import ResultFolder, reading
 from arena.jobs.results.store import (
@@ -27,7 +27,6 @@ from arena.jobs.results.store import (
 )
 from arena.seats.fault_log import MAX_LOGGED, Fault
 from arena.seats.lineup.player import Player
-from arena.seats.lineup.program import ACPC
 from arena.seats.replaying import Stored, StoredTournament
 
 NOBODY = -1
@@ -36,11 +35,9 @@ NOBODY = -1
 def _other_rules(folder: ResultFolder, job: Job) -> bool:
     """Return whether isolated bots had other limits, or played by another dealer's rules."""
     then, now = folder.summary["limits"], asdict(job.limits)
-    had_acpc = any(str(spec).startswith(f"{ACPC}:") for spec in folder.specs.values())
-    has_acpc = any(bot.is_process and bot.bot.protocol == ACPC for bot in job.line_up.players)
     # A bot that reached the limit on faults plays again in any case.
     other_limits = any(then.get(key) != now[key] for key in now if key != "max_faults")
-    return other_limits or had_acpc != has_acpc
+    return other_limits or bool(folder.summary.get("acpc_rules")) != job.line_up.has_acpc
 
 
 def _reasons(folder: ResultFolder, job: Job) -> dict[str, str]:
@@ -68,7 +65,7 @@ def _reasons(folder: ResultFolder, job: Job) -> dict[str, str]:
 class Reuse:
     """The tournaments of an earlier league that a job can take over."""
 
-    def __init__(self, folder: ResultFolder, job: Job, schedule: RoundRobin) -> None:
+    def __init__(self, folder: ResultFolder, job: Job, schedule: Schedule) -> None:
         self.folder, self.seats = folder, schedule.seats
         with reading(folder.file):
             self.reasons = _reasons(folder, job)

@@ -39,6 +39,10 @@ def _open_league(source: Source | None) -> ResultFolder | None:
     return folder
 
 
+def _has_late_entries(folder: ResultFolder) -> bool:
+    return bool(folder.summary.get("late_entries"))
+
+
 def _qualifiers(folder: ResultFolder, top: int | str | None) -> list[str]:
     """Return the names of a league's best bots, best first."""
     if folder.status != "finished":
@@ -76,13 +80,23 @@ class Season:
     """
 
     def __init__(
-        self, from_league: Source | None, top: int | str | None, reuse: Source | None
+        self,
+        from_league: Source | None,
+        top: int | str | None,
+        reuse: Source | None,
+        late_entries: bool,
     ) -> None:
         if top is not None and from_league is None:
             raise InputError("--top needs --from DIR, the league whose best bots go through")
         self.stage_before, self.reused = _open_league(from_league), _open_league(reuse)
         self.qualifiers = _qualifiers(self.stage_before, top) if self.stage_before else []
         self.earlier = self.reused or self.stage_before
+        self.late_entries = _has_late_entries(self.reused) if self.reused else bool(late_entries)
+        if self.reused and late_entries and not self.late_entries:
+            raise InputError(
+                f"{self.reused.path} was played without --late-entries, which changes every "
+                "line-up; leave out either that or --reuse"
+            )
 
     def structure(self, config: Config | None, changes: Mapping[str, Any] | None) -> Structure:
         """Load the settings. Those of a reused league cannot be changed."""
@@ -158,13 +172,17 @@ def announce_reuse(reuse: Reuse, names: list[str], planned: int) -> None:
     """Say how much is reused and why not more, and warn that the cards are not new."""
     folder = reuse.folder
     why = [f"{name} {reason}" for name, reason in reuse.reasons.items()]
+    why += [f"{name} has left" for name in folder.names if name not in names]
     why[MAX_NAMED:] = [f"and {len(why) - MAX_NAMED} more"] * (len(why) > MAX_NAMED)
     count = f"Reusing {reuse.count(planned):,} of {planned:,} tournaments from {folder.path}"
     _tell(f"{count}: {', '.join(why) or 'no bot has changed'}.")
     pairs = zip(names, folder.names, strict=False)
     moved = any(name in folder.names and name != then for name, then in pairs)
-    if moved or len(names) != len(folder.names):
-        _tell("The number or order of the bots has changed, so most tournaments have new line-ups.")
+    if (moved or len(names) != len(folder.names)) and not _has_late_entries(folder):
+        _tell(
+            "The number or order of the bots has changed, so most tournaments have new line-ups. "
+            "A league that is played with --late-entries avoids that."
+        )
     where = (
         "That league kept it back, but its run.json has it"
         if folder.seed_is_secret

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from arena.experiments.round_robin import RoundRobin, make_schedule
+from arena.experiments.round_robin import Schedule, make_schedule
 from arena.jobs.job import Job, Outcome, play_batch
 from arena.jobs.workers.batches import PLAY_PER_START
 
@@ -24,7 +24,7 @@ class Estimate(NamedTuple):
 class _FirstRotations:
     """A league's deals, each played only once. The other rotations take about as long."""
 
-    league: RoundRobin
+    league: Schedule
     seats: int = 1
 
     def seating(self, numbers: range) -> tuple[Any, Any]:

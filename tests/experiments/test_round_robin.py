@@ -4,7 +4,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from arena.experiments.round_robin import make_schedule
+from arena.experiments.round_robin import make_lottery, make_schedule
 
 
 def everything(schedule):
@@ -52,3 +52,27 @@ def test_a_deal_is_played_in_every_rotation_however_it_is_batched():
 
 def test_too_small_a_budget_still_lets_everybody_play():
     assert set(everything(make_schedule(50, 6, 1, seed=5))[1].ravel()) == set(range(50))
+
+
+def named_line_ups(names, seats=6, budget=1800):
+    agents = everything(make_lottery(names, seats, budget, seed=6))[1]
+    return [[names[bot] for bot in row] for row in agents.tolist()]
+
+
+@pytest.mark.parametrize(("bots", "seats"), [(2, 2), (6, 6), (30, 6)])
+def test_in_a_lottery_a_bot_that_joins_changes_only_its_own_deals(bots, seats):
+    names = [f"team{number}" for number in range(bots)]
+    then, now = named_line_ups(names, seats), named_line_ups(["late", *names[::-1]], seats)
+    assert [old != new for old, new in zip(then, now, strict=True)] == ["late" in n for n in now]
+    assert all(len(set(row)) == seats for row in now)
+    share, deals = seats / (bots + 1), len(now) // seats
+    for count in Counter(name for row in now[::seats] for name in row).values():
+        assert abs(count - share * deals) < 4 * math.sqrt(deals * share * (1 - share))
+
+
+def test_a_lottery_seats_everybody_however_it_is_batched():
+    assert all(len(set(row)) == 4 for row in named_line_ups(list("abcd")))
+    lottery = make_lottery([str(number) for number in range(50)], 6, 1, seed=7)
+    agents = everything(lottery)[1]
+    assert len(set(agents[:-6].ravel())) < len(set(agents.ravel())) == 50
+    assert (lottery.seating(range(17, 50, 6))[1] == agents[17:50:6]).all()

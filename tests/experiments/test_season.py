@@ -13,6 +13,7 @@ import arena
 from arena.experiments.league import LeagueRun
 from arena.history.phh.read import read_hands
 from arena.jobs.results.reader import ResultFolder
+from arena.reporting.html.reproduce import play_words
 
 SEED = 271828182845904523536028747135
 QUIET = {"workers": 1, "progress": False}
@@ -97,6 +98,32 @@ def test_reuse_gives_the_league_played_afresh_whoever_joins_or_leaves(names):
     assert_same(reusing, trusted(bots, "fresh", seed=SEED, **options))
     then, now = seated("first"), seated("second")
     assert reusing.reused == sum(then.get(number) == now[number] for number in now)
+
+
+def test_with_late_entries_only_the_tournaments_of_who_joins_or_leaves_are_played_again(capsys):
+    for index, name in enumerate("abcdex"):
+        bot(f"{name}.py", f"if view.rng.random() < 0.{index + 1}: return Action.all_in()")
+    options = {"config": "heads-up", "tournaments": 80, "seed": SEED, "late_entries": True}
+    trusted([f"{name}.py" for name in "abcde"], "first", **options)
+    bots = [f"{name}.py" for name in "dxcba"]
+    reusing = trusted(bots, "second", reuse="first")
+    assert "x is new, e has left.\nwarning" in capsys.readouterr().err
+    assert_same(reusing, trusted(bots, "fresh", **options))
+    then, now = seated("first"), seated("second")
+    untouched = sum("e" not in then[number] and "x" not in now[number] for number in now)
+    assert 0 < reusing.reused == untouched
+    assert "--late-entries" in play_words(ResultFolder("second"))
+    trusted(bots, "balanced", config="heads-up", tournaments=2)
+    with pytest.raises(arena.InputError, match="without --late-entries"):
+        trusted(bots, "third", reuse="balanced", late_entries=True)
+
+
+def test_the_published_standings_do_not_quote_a_bot_that_cannot_play():
+    bots = [write("broken.py", "raise ValueError('our secret')"), "tag"]
+    result = trusted(bots, "first", config="heads-up", tournaments=2)
+    published = Path("first/standings.json").read_text()
+    assert "our secret" in result.cannot_play[0]["reason"] and "our secret" not in published
+    assert [bot["name"] for bot in json.loads(published)["cannot_play"]] == ["broken"]
 
 
 def test_a_league_that_reuses_can_be_resumed_and_then_reused_itself(monkeypatch):

@@ -20,6 +20,7 @@ COLUMNS = (
     *("entries", "prize", "paid", "itm", "wins", "faults", "sat_out_from"),
 )
 SECRETS = ("seed", "salt")
+NO_REASON = "it could not be unpacked, built or started"  # the real one may quote its code
 NASH_COLUMNS = ("nash_rank", "nash_average", "nash_weight")
 
 
@@ -111,5 +112,6 @@ def publish(result: LeagueResult, folder: Path) -> None:
     document = {key: value for key, value in result.to_dict().items() if key not in withheld}
     # A chart's rules are its team's source code.
     document["agents"] = [bot | {"rules": None} for bot in document["agents"]]
+    document["cannot_play"] = [bot | {"reason": NO_REASON} for bot in result.cannot_play]
     text = json.dumps({"format_version": FORMAT_VERSION, **document})
     write_atomically(folder / "standings.json", text.encode() + b"\n")

@@ -22,7 +22,10 @@ Out = str | os.PathLike[str] | Literal[False] | None
 
 MAX_NAMED = 8  # changes in one message
 # These follow from other keys, or change no result.
-NOT_COMPARED = ("seed_hash", "digests", "cannot_play", "build_logs", "budget", "secret_seed")
+NOT_COMPARED = (
+    *("seed_hash", "digests", "cannot_play", "build_logs"),
+    *("budget", "secret_seed", "acpc_rules"),
+)
 LABELS = {  # for the keys that are not named after an argument
     "planned": "tournaments",
     "compared": "the number of bots compared",

@@ -13,10 +13,10 @@ from typing import Any
 from arena.config.seeds import is_guessable
 from arena.config.structure import load_structure
 from arena.errors import unknown
+from arena.jobs.results.league_result import NO_REASON
 from arena.jobs.results.reader import ResultFolder
 
 NO_DETAIL = "Only its team and the organiser see the details."
-NO_REASON = "it could not be unpacked, built or started"  # the real one may quote its output
 
 
 class SharedFolder(ResultFolder):

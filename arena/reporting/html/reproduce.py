@@ -78,6 +78,7 @@ def play_words(folder: ResultFolder) -> list[str]:
     goes_on = folder.command != "league" and summary["on_fault"] == "continue"
     return bot_words(folder) + option_words(
         first=folder.first or None,
+        late_entries=summary.get("late_entries"),
         adjust=summary["adjust"],
         stats=summary["stats"],
         keep=None if summary["keep"] == usual_keep else summary["keep"],

@@ -121,7 +121,7 @@ class ProcessSeats(FaultCountingSeats):
         programs = [player for player in self.players if player.is_process]
         self.sitting_out = {player.name for player in programs if self._is_over_fault_limit(player)}
         self.timed_out: set[str] = set()
-        self.has_acpc = any(player.bot.protocol == ACPC for player in programs)
+        self.has_acpc = line_up.has_acpc
         self.max_processes = _room_for_processes() if programs else 0
         # Waking a process costs more than a simple decision does. So a large league plays more
         # tables at once, until each bot has about as many seats as it would in a small one.

@@ -348,6 +348,11 @@ class LineUp:
     players: list[Player]  # each different bot, once
     order: list[int]  # as they were given, with any repeats
 
+    @property
+    def has_acpc(self) -> bool:
+        """Whether it has an ACPC bot, so that all bots outside the kernel follow ACPC's dealer."""
+        return any(bot.is_process and bot.bot.protocol == ACPC for bot in self.players)
+
     def cannot_play(self) -> list[dict[str, str]]:
         """Return the `name` and `reason` of each bot that sits out from the start."""
         reasons = ((player.name, player.why_it_cannot_play) for player in self.players)
