@@ -78,14 +78,15 @@ def check_bot(
         1, isolate=True, sandbox=sandbox, install_requirements=install_requirements
     )
     # A submission that cannot be opened fails its check, where another bot is a wrong argument.
-    players = options.load_bots([bot, *RIVALS], is_submission(split_given(bot)[0])).players
+    forgive = is_submission(split_given(bot)[0])
+    players = options.load_bots([bot, *RIVALS], forgive).players
     if len(players) <= len(RIVALS):
         raise InputError("that is one of the bots that yours is checked against; give your own")
     # It has one seat in every tournament.
     order = [0, *(1 + i % len(RIVALS) for i in range(structure.entrants - 1))]
     job = Job(structure, LineUp(players, order), read_seed(0 if seed is None else seed), False, 0)
     job = replace(job, limits=read_limits(limits))
-    job = prepare_job(job, options)
+    job = prepare_job(job, options, forgive)
     outcome, name = _played(job, range(count)), players[0].name
     faults = [fault for fault in outcome.faults.log if fault.bot == name]
     problems = [

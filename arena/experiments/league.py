@@ -138,7 +138,8 @@ def plan_league(
     line_up = season.line_up(bots, structure, partial(run_options.load_bots, forgive=True))
     schedule = _schedule(structure, line_up, season.budget(tournaments), 0, season.late_entries)
     job = Job(structure, line_up, 0, False, 0, schedule, season.limits(limits))
-    job = prepare_job(replace(job, adjust=bool(adjust), track=bool(stats)), run_options)
+    job = replace(job, adjust=bool(adjust), track=bool(stats))
+    job = prepare_job(job, run_options, forgive=True)
     estimate = interruptibly(lambda: estimate_time(job, schedule.tournaments, run_options.workers))
     return replace(
         _plan(schedule, job.line_up),
@@ -254,7 +255,7 @@ def league(
         require_sandbox=bool(require_sandbox),
         keep_answers=out is not False and not all(bot.is_compiled for bot in line_up.players),
     )
-    job = prepare_job(job, run_options)
+    job = prepare_job(job, run_options, forgive=True)
     salt = str(run_options.earlier.get("salt") or secrets.token_hex(SALT_BYTES))
     if secret_seed is None:
         earlier = run_options.earlier or (season.reused.summary if season.reused else {})

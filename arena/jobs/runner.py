@@ -87,15 +87,18 @@ def read_run_options(
     return RunOptions(workers, scheduler, out, resume, progress, bool(isolate), bool(sandbox))
 
 
-def prepare_job(job: Job, run_options: RunOptions) -> Job:
-    """Find what would stop a job before it has a folder, and compile it once for all workers."""
+def prepare_job(job: Job, run_options: RunOptions, forgive: bool = False) -> Job:
+    """Find what would stop a job before it has a folder, and compile it once for all workers.
+
+    With `forgive`, a file or folder that cannot play sits out, as in a league.
+    """
     if run_options.scheduler is not None:
         connect(run_options.scheduler).close()
     if job.wants_sandbox:
         warn_once(why_missing())
     line_up = interruptibly(
         lambda: probe_bots(
-            job.line_up, job.structure, job.limits, run_options.workers, strict=job.stop_on_fault
+            job.line_up, job.structure, job.limits, run_options.workers, job.stop_on_fault, forgive
         )
     )
     job = replace(job, line_up=line_up)

@@ -203,12 +203,30 @@ def test_no_name_of_a_folder_stops_a_league(name):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Bot.java", "cp1252"), ("Bot.java", "utf-8-sig"), ("bot.cpp", "utf-16")],
+    [
+        ("Bot.java", "cp1252"),
+        ("Bot.java", "utf-8-sig"),
+        ("bot.cpp", "utf-16"),
+        ("bot.js", "utf-16"),
+    ],
 )
 def test_a_source_from_windows_reaches_the_compiler_as_utf_8(name, encoding):
     text = f"// Équipe numéro 7\n{starter(name)}"
     submission = opened(folder("team", {name: text.encode(encoding)}))
     assert list(submission.bot_files.contents.values()) == [text.encode()]
+
+
+@pytest.mark.parametrize("name", ["rats.py", "RATS.PY"])
+def test_a_python_file_from_windows_loads_alone_and_in_a_folder(name):
+    folder("team", {name: BOT.encode("utf-16")})
+    assert load_player(f"team/{name}").bot.__name__ == load_player("team").bot.__name__ == "Bot"
+
+
+@pytest.mark.parametrize("name", ["rats ", "rats,v=2", " "])
+def test_a_folder_is_not_mistaken_for_a_rival_or_for_all_the_entries(name):
+    folder("in", {"rats/bot.py": BOT, f"{name}/ours.py": BOT})
+    (player,) = entered(f"in/{name}")
+    assert player.bot_files.paths == (os.path.abspath(f"in/{name}/ours.py"),)
 
 
 def test_what_is_no_entrant_is_left_out(capsys):

@@ -125,6 +125,21 @@ def test_no_entrant_stops_a_league(trusted):
     assert {name: out[name] for name, words in expected.items() if words not in out[name]} == {}
 
 
+def test_a_trusted_bot_that_does_not_compile_sits_out():
+    code = "import arena\n@arena.compiled\ndef bot(view, params, memory): return open('x')"
+    Path("untyped.py").write_text(code)
+    out = reasons(arena.league(["untyped.py", "call"], **SMALL, trusted=True))
+    assert list(out) == ["untyped"] and "cannot compile" in out["untyped"]
+
+
+def test_outside_a_league_a_file_with_no_bot_is_an_error():
+    Path("empty.py").write_text("")
+    with pytest.raises(arena.InputError, match="has no bot"):
+        arena.run(["empty.py", "call"], **SMALL, isolate=True, on_fault="continue")
+    with pytest.raises(arena.InputError, match="has no bot"):
+        check_bot("empty.py", **GAME)
+
+
 @pytest.mark.slow
 def test_a_dry_run_finds_who_would_sit_out_or_fault_and_stores_nothing(command):
     folder("in", {"cut.zip": "", "fails.py": python_bot("1 / 0"), "fine.py": BOT})

@@ -65,7 +65,7 @@ def _failed(player: Player, reason: str, stderr: str = "") -> Player:
     return replace(player, bot=replace(program, failure=(reason, stderr)))
 
 
-def _probe(player: Player, structure: Structure, limits: Limits, strict: bool) -> Player:
+def _probe(player: Player, structure: Structure, limits: Limits, forgive: bool) -> Player:
     """Build a bot and start it once, and record in its Program what it needs or why it failed."""
     if not player.is_process:
         return player
@@ -78,7 +78,7 @@ def _probe(player: Player, structure: Structure, limits: Limits, strict: bool) -
     except BotFailure as failure:
         return _failed(player, failure.detail, process.stderr())
     except InputError as error:  # its file has no bot, or the bot has no such parameter
-        if strict or not _answers_for_itself(player):
+        if not (forgive and _answers_for_itself(player)):
             raise
         return _failed(player, f"{str(error).removeprefix(f'{player.name}: ')}.")
     finally:
@@ -115,12 +115,15 @@ def _check_fit(player: Player, structure: Structure) -> None:
     player.check_fit(structure)
 
 
-def _if_it_fits(player: Player, structure: Structure, strict: bool) -> Player:
+def _if_it_fits(player: Player, structure: Structure, forgive: bool) -> Player:
     """Return the player; or, if it cannot play this structure, one that sits out in its place."""
+    may_sit_out = forgive and _answers_for_itself(player)
     try:
         _check_fit(player, structure)
+        if may_sit_out and player.is_compiled:
+            player.kernel_bot()  # which compiles it, and would otherwise fail in the league's loop
     except InputError as error:
-        if strict or not _answers_for_itself(player):
+        if not may_sit_out:
             raise
         out = player_that_sits_out(str(player.spec), player.name, f"{error}.")
         return replace(out, name=player.name, bot_files=player.bot_files)
@@ -128,13 +131,19 @@ def _if_it_fits(player: Player, structure: Structure, strict: bool) -> Player:
 
 
 def probe_bots(
-    line_up: LineUp, structure: Structure, limits: Limits, workers: int, strict: bool
+    line_up: LineUp,
+    structure: Structure,
+    limits: Limits,
+    workers: int,
+    strict: bool,
+    forgive: bool = False,
 ) -> LineUp:
     """Start each bot that needs a process once before play, and return the updated line-up.
 
-    A bot that cannot start is an error if `strict`. Otherwise it will sit out.
+    A bot that cannot start is an error if `strict`. Otherwise it will sit out. With `forgive`, so
+    will a file or folder that has no bot, does not compile, or does not suit the structure.
     """
-    players = [_if_it_fits(player, structure, strict) for player in line_up.players]
+    players = [_if_it_fits(player, structure, forgive) for player in line_up.players]
     line_up = replace(line_up, players=players)
     programs = [player.bot for player in line_up.players if player.is_process]
     if not programs:
@@ -148,7 +157,7 @@ def probe_bots(
     check_open_files(line_up, structure)
     players = [_with_helpers(player) for player in line_up.players]
     with ThreadPoolExecutor(workers) as pool:
-        players = list(pool.map(lambda player: _probe(player, structure, limits, strict), players))
+        players = list(pool.map(lambda player: _probe(player, structure, limits, forgive), players))
     for player in players:
         if reason := player.why_it_cannot_play:
             if strict:

@@ -5,6 +5,7 @@ their own folder or below it: modules, data files and folders.
 """
 
 import ast
+import codecs
 import hashlib
 import os
 import re
@@ -142,11 +143,18 @@ def read_bot_file(path: Path, max_bytes: int = MAX_BYTES) -> bytes:
         raise InputError(f"the bot {brief(str(path))} is not a file's name") from None
     except OSError as error:
         nearby = [str(path.with_name(file.name)) for file in path.parent.glob(f"*{path.suffix}")]
+        nearby = list(filter(os.path.exists, nearby))  # the path itself may be a broken link
         hint = did_you_mean(str(path), nearby) if isinstance(error, FileNotFoundError) else ""
         raise InputError(f"cannot read the bot {path}: {error.strerror}{hint}") from None
     if len(data) > max_bytes:
         raise InputError(f"the bot {path} is too large; the limit is {max_bytes // 2**20} MB")
     return data
+
+
+def from_utf_16(source: bytes) -> bytes:
+    """Return code in UTF-8 if it is in UTF-16, which only Windows tools write and read."""
+    is_utf_16 = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return source.decode("utf-16", "replace").encode() if is_utf_16 else source
 
 
 def _digest(data: bytes) -> str:
@@ -194,7 +202,7 @@ def _names_in(path: Path) -> Iterator[str]:
             data = file.read(MAX_SCANNED)
     except OSError:
         return
-    text = data.decode(errors="replace")
+    text = (data := from_utf_16(data)).decode(errors="replace")
     if "\0" in text:  # a compiled program: only a word with a suffix is likely to be a file
         yield from (word for word in set(_WORD.findall(text)) if "." in word.strip("."))
     elif path.suffix == ".py":

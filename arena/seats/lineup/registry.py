@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any
 from arena.bot.agent import Agent
 from arena.errors import InputError, brief, did_you_mean, unknown
 from arena.seats.lineup import pypokerengine
-from arena.seats.lineup.bot_files import read_bot_file
+from arena.seats.lineup.bot_files import from_utf_16, read_bot_file
 from arena.seats.lineup.kinds import is_compiled
 from arena.seats.lineup.spec import COMMAND_PREFIXES, convert, kind_of
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
 GROUP, HOUSE = "arena.agents", "arena_agents"
-FILE = re.compile(r"(.*\.py)(?::(\w+))?", re.DOTALL)
+FILE = re.compile(r"(.*\.(?i:py))(?::(\w+))?", re.DOTALL)
 MODULE = re.compile(r"(\w+(?:\.\w+)*):(\w+)|(\w+(?:\.\w+)+)")
 NPZ, ONNX = ".npz", ".onnx"
 FORMS = (
@@ -255,7 +255,7 @@ def _load_file(path: Path) -> ModuleType:
         module.__package__, module.__path__ = name, [str(path.parent)]  # for relative imports
         pypokerengine.substitute_if_missing()
         try:
-            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+            exec(compile(from_utf_16(source), path, "exec", dont_inherit=True), vars(module))
         except (Exception, SystemExit) as error:
             del sys.modules[name]
             raise _failure(path.name, error) from None

@@ -35,7 +35,7 @@ def parse_spec(text: str) -> Spec:
     if program := _PROGRAM.fullmatch(text):
         return Spec(program[2], parse_spec(f"program,{program[1] or ''}").params)
     source, *pieces = _PARAMETER.split(text)
-    if os.path.dirname(source) and os.path.lexists(text) and not os.path.lexists(source.strip()):
+    if os.path.dirname(source) and os.path.lexists(text):
         return Spec(text, {})  # a team may hand in `rats,v=2.zip`, or end a name with a space
     keys, values = pieces[::2], [value.strip() for value in pieces[1::2]]
     if not source.strip():

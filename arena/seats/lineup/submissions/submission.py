@@ -16,6 +16,7 @@ from arena.seats.lineup.bot_files import (
     MAX_SCANNED,
     BotFiles,
     find_bot_files,
+    from_utf_16,
     path_under,
     read_bot_file,
     relative_path,
@@ -97,7 +98,8 @@ def is_submission(source: object) -> bool:
     if os.path.isdir(source):
         return source not in installed() and source.lower() not in installed()
     try:
-        return source.endswith(".py") and is_python_program(read_bot_file(Path(source)))
+        is_python = suffix_of(source) == ".py"
+        return is_python and is_python_program(from_utf_16(read_bot_file(Path(source))))
     except InputError:
         return False
 
@@ -150,11 +152,10 @@ def _read(path: Path, all_mains: set[Path]) -> tuple[Path, Files]:
 
 def _for_compilers(name: str, data: bytes) -> bytes:
     """Return a source file in UTF-8, if its encoding is one that only Windows compiles."""
-    is_utf_16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if suffix_of(name) in JAVA or (is_utf_16 and suffix_of(name) in (*C, *CPP, *HEADERS)):
+    if suffix_of(name) in JAVA:
         with suppress(InputError):  # the compiler will say what is wrong
             return decode_text(Path(name), data).encode()
-    return data
+    return from_utf_16(data) if suffix_of(name) in (".py", *PROGRAMS, *HEADERS) else data
 
 
 def _for_this_system(files: Files) -> Files:
