@@ -7,7 +7,7 @@ import lazy_loader
 
 from arena.argument_types import type_checked
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # The public names are listed in __init__.pyi. Each is imported when it is first used, so that
 # `arena --help` and a plain bot stay light.

@@ -68,19 +68,19 @@ class ActionValue:
     low: float
     high: float
 
-    @staticmethod
-    def of(results: NDArray[np.float64], starts: Sequence[int] = (0,)) -> "ActionValue":
-        """Summarise two or more rollouts of an action, or their differences from another's.
 
-        If several groups of them begin at `starts`, only the groups are taken to be independent.
-        """
-        count, mean = len(results), float(results.mean())
-        if results.min() == results.max():
-            return ActionValue(*[float(results[0])] * 3)
-        errors = np.add.reduceat(results - mean, starts) if len(starts) > 1 else results - mean
-        quantile = student_quantile(len(errors) - 1, (1 + CONFIDENCE) / 2)
-        margin = quantile * float(errors.std(ddof=1)) * len(errors) ** 0.5 / count
-        return ActionValue(mean, mean - margin, mean + margin)
+def summarise(results: NDArray[np.float64], starts: Sequence[int] = (0,)) -> ActionValue:
+    """Summarise two or more rollouts of an action, or their differences from another's.
+
+    If several groups of them begin at `starts`, only the groups are taken to be independent.
+    """
+    count, mean = len(results), float(results.mean())
+    if results.min() == results.max():
+        return ActionValue(*[float(results[0])] * 3)
+    errors = np.add.reduceat(results - mean, starts) if len(starts) > 1 else results - mean
+    quantile = student_quantile(len(errors) - 1, (1 + CONFIDENCE) / 2)
+    margin = quantile * float(errors.std(ddof=1)) * len(errors) ** 0.5 / count
+    return ActionValue(mean, mean - margin, mean + margin)
 
 
 class ActionValues(dict[Action, ActionValue]):
@@ -95,7 +95,7 @@ class ActionValues(dict[Action, ActionValue]):
     ) -> None:
         self._view, self._starts = view, starts
         self._results = dict(zip(actions, results.T, strict=True))
-        super().__init__({move: ActionValue.of(row, starts) for move, row in self._results.items()})
+        super().__init__({move: summarise(row, starts) for move, row in self._results.items()})
 
     def _key(self, wanted: Action) -> Action:
         same = (
@@ -116,7 +116,7 @@ class ActionValues(dict[Action, ActionValue]):
     def gain(self, action: Action, over: Action) -> ActionValue:
         """Return what one action wins over another. Common cards make its interval narrow."""
         gains = self._results[self._key(action)] - self._results[self._key(over)]
-        return ActionValue.of(gains, self._starts)
+        return summarise(gains, self._starts)
 
 
 def _in_effect(move: Action, view: View) -> Action:

@@ -180,7 +180,7 @@ def test_a_comparison_of_the_first_release_is_refused_and_left_alone():
     assert {path: path.read_bytes() for path in Path("out").rglob("*.*")} == before
 
 
-def test_a_run_of_the_first_release_is_resumed():
+def test_a_run_of_the_first_release_is_resumed(capsys):
     shutil.copytree(Path(__file__).parents[1] / "releases/0.1.0/run", "out")
     stored = json.loads(Path("out/run.json").read_text())
     bots = [entrant["spec"] for entrant in stored["line_up"]]
@@ -189,6 +189,16 @@ def test_a_run_of_the_first_release_is_resumed():
     for _ in ("with all its entries", "with none"):
         assert arena.run(bots, stored["settings"], **options).fingerprint == stored["fingerprint"]
         shutil.rmtree("out/entries")
+    assert capsys.readouterr().err.count("poker-arena 0.1.0 began this") == 1
+
+
+def test_a_run_of_a_later_release_is_not_resumed(monkeypatch):
+    options = SHORT | {"tournaments": 2, "out": "out"}
+    with monkeypatch.context() as later:
+        later.setattr(arena, "__version__", "99.0")
+        arena.run(["tag", "call"], **options)
+    with pytest.raises(arena.InputError, match=r"poker-arena 99\.0 began it, so upgrade"):
+        arena.run(["tag", "call"], resume=True, **options)
 
 
 def test_a_leftover_lock_file_does_not_fill_a_folder():

@@ -15,7 +15,8 @@ from arena.cli.main import app
 from arena.config.settings import Settings
 
 MODULES = ("arena", "arena.envs", "arena.helpers", "arena_agents")
-ONLY_PUBLIC = {arena.CompiledBot: ["buy"]}  # its other members are for seating it
+# Their other members are for seating them.
+ONLY_PUBLIC = {arena.CompiledBot: ["buy"], arena.Equilibrium: ["save"]}
 
 
 def _arguments(name, function):

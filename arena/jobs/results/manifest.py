@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from importlib.metadata import version
@@ -97,7 +98,7 @@ def _bots_changed(old: Any, new: list[dict[str, Any]]) -> str:
 def _changes(stored: dict[str, Any], wanted: dict[str, Any]) -> Iterator[str]:
     same_bots = stored.get("line_up") == wanted["line_up"]
     for key, old, new in _keys_changed({key: stored.get(key) for key in wanted}, wanted):
-        if key in NOT_COMPARED:
+        if key in NOT_COMPARED or key == "versions":
             continue
         if key == "line_up":
             yield _bots_changed(old, new)
@@ -114,10 +115,25 @@ def _changes(stored: dict[str, Any], wanted: dict[str, Any]) -> Iterator[str]:
             yield "seed is not the one that it began with"
         elif isinstance(new, dict):
             for name, then, now in _keys_changed(old, new):
-                if key != "versions" or name == "poker-arena":
-                    yield f"{name} was {brief(then)} and is now {brief(now)}"
+                yield f"{name} was {brief(then)} and is now {brief(now)}"
         elif key != "isolated" or same_bots:
             yield f"{LABELS.get(key, key)} was {brief(old)} and is now {brief(new)}"
+
+
+def _check_release(folder: Path, stored: dict[str, Any]) -> None:
+    """Refuse a job that a later release began, and warn of one that an earlier release began."""
+    from packaging.version import Version
+
+    with reading(folder / RUN):
+        began = Version(stored["versions"]["poker-arena"])
+    if began > Version(arena.__version__):
+        raise InputError(f"cannot resume {folder}: poker-arena {began} began it, so upgrade")
+    if began < Version(arena.__version__):
+        print(
+            f"warning: poker-arena {began} began this, and its tournaments are kept as they were "
+            "played; the changelog lists the results that have been corrected since",
+            file=sys.stderr,
+        )
 
 
 def refuse_changes(folder: Path, description: dict[str, Any]) -> None:
@@ -134,3 +150,4 @@ def refuse_changes(folder: Path, description: dict[str, Any]) -> None:
     if changes:
         more = f"; and {len(changes) - MAX_NAMED} more" if len(changes) > MAX_NAMED else ""
         raise InputError(f"cannot resume {folder}: {'; '.join(changes[:MAX_NAMED])}{more}")
+    _check_release(folder, stored)
