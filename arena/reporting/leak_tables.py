@@ -47,7 +47,7 @@ def leak_evidence(leak: Leak, report: LeakReport) -> str:
     if leak.players:
         parts.append("mostly heads-up" if leak.players == 2 else f"mostly {leak.players}-handed")
     if leak.examples:
-        parts.append(f"dearest with {', '.join(example.cards for example in leak.examples)}")
+        parts.append(f"costliest with {', '.join(example.cards for example in leak.examples)}")
     return "; ".join(parts)
 
 
@@ -70,7 +70,7 @@ def _hand_columns(rows: Sequence[Mistake] | Sequence[LostHand]) -> list[Column]:
 
 
 def mistakes_table(mistakes: Sequence[Mistake], unit: Unit) -> Table:
-    """Return the dearest decisions, with their costs in prize money or in chips."""
+    """Return the costliest decisions, with their costs in prize money or in chips."""
     form, counted = (",.2f", "prize money") if unit.is_percentage else (",.0f", "chips")
     intervals = [Cell(interval_text(x.low, x.high, form), x.low, "quiet") for x in mistakes]
     columns = [
@@ -81,7 +81,7 @@ def mistakes_table(mistakes: Sequence[Mistake], unit: Unit) -> Table:
         number_column("Cost", (row.cost for row in mistakes), form),
         Column("95% interval", intervals),
     ]
-    return Table(f"Dearest decisions, in {counted}", columns)
+    return Table(f"Costliest decisions, in {counted}", columns)
 
 
 def worst_hands_table(hands: Sequence[LostHand], unit: Unit) -> Table:

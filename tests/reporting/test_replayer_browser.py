@@ -186,7 +186,7 @@ def test_each_hand_that_leaks_names_is_a_link_even_if_it_was_not_kept(is_importe
     for where, rows in [
         (".findings", examples),
         ("[data-name^=Worst]", leaks.worst_hands),
-        ("[data-name^=Dearest]", leaks.mistakes),
+        ("[data-name^=Costliest]", leaks.mistakes),
     ]:
         links = page.locator(f"#leaks {where} a")
         shown = links.evaluate_all(AT_LINKS)

@@ -86,7 +86,7 @@ def _tables(report: LeakReport, links: _Links, alone: bool) -> list[Table]:
 
 
 def leaks_section(reports: Sequence[LeakReport], replays: Sequence[TournamentReplay]) -> Section:
-    """Return each player's leaks, dearest decisions, worst hands and winnings."""
+    """Return each player's leaks, costliest decisions, worst hands and winnings."""
     links, blocks = _Links(replays), list[Block]()
     for report in reports:
         blocks += [_findings(report, links), *_tables(report, links, alone=len(reports) == 1)]

@@ -1,4 +1,4 @@
-"""Prints a player's leaks, dearest decisions and winnings in the terminal."""
+"""Prints a player's leaks, costliest decisions and winnings in the terminal."""
 
 import shlex
 

@@ -1,4 +1,4 @@
-"""Grouping priced decisions into leaks, and measuring the dearest groups again.
+"""Grouping priced decisions into leaks, and measuring the costliest groups again.
 
 A group is a kind of spot and a question, such as whether to fold. It holds the deviations in both
 directions, so a player who mixes its actions as the yardstick does has an expected cost of zero in
@@ -21,10 +21,10 @@ from arena.review.leaks.yardstick import Play
 T = TypeVar("T")
 
 LEAKS, EXAMPLES = 8, 3
-# One or two big pots can make a group look dear, but they are no habit. So groups are chosen, and
+# One or two big pots can make a group look bad, but they are no habit. So groups are chosen, and
 # then listed, by a low estimate of their cost: one with this chance of being too high.
 DOUBT_TO_CHOOSE, DOUBT_TO_LIST = 0.2, 0.05
-FEW_HANDS = 1000  # if no habit shows in so few, the dearest groups are listed all the same
+FEW_HANDS = 1000  # if no habit shows in so few, the costliest groups are listed all the same
 MOST_OF_IT = 0.75  # a position or a depth with this share of a leak's cost is named
 
 # Each question, with the kind of leak for a play that does more than the yardstick's, and less.
@@ -84,13 +84,13 @@ def _costs_by(prices: Iterable[Price], key: Callable[[Price], T]) -> dict[T, flo
     return costs
 
 
-def _dearest(costs: dict[T, float], count: int = 1) -> list[T]:
+def _costliest(costs: dict[T, float], count: int = 1) -> list[T]:
     return nlargest(count, costs, key=costs.__getitem__)
 
 
 def _accounting_for(costs: dict[T, float]) -> T | None:
     """Return the one key that has most of the cost, if there is one."""
-    (top,) = _dearest(costs)
+    (top,) = _costliest(costs)
     return top if costs[top] >= MOST_OF_IT * sum(max(x, 0) for x in costs.values()) else None
 
 
@@ -140,7 +140,7 @@ def find_leaks(
     pricer: Pricer,
     most: int,
 ) -> list[Leak]:
-    """Return the groups that `first_prices` finds dearest, priced again on `most` decisions."""
+    """Return the groups that `first_prices` finds costliest, priced again on `most` decisions."""
     groups = (_group_of(each, other.play) for each in deviations for other in each.alternatives)
     first_costs = _costs_by(first_prices, lambda x: _group_of(x.deviation, x.alternative.play))
     merged = _merged(dict.fromkeys(groups), first_costs)
@@ -153,7 +153,7 @@ def find_leaks(
         return {group: its for group, its in by_group.items() if _total(its) > 0}
 
     first = grouped(first_prices)
-    chosen = _dearest({x: _at_least(first[x], totals, DOUBT_TO_CHOOSE) for x in first}, LEAKS)
+    chosen = _costliest({x: _at_least(first[x], totals, DOUBT_TO_CHOOSE) for x in first}, LEAKS)
     again = []
     for each in deviations:
         others = [x for x in each.alternatives if merged[_group_of(each, x.play)] in chosen]
@@ -178,9 +178,9 @@ def _leak(
 ) -> Leak:
     """Describe a group by the direction and the play in which it loses most."""
     cost, low, high = totals.of(_amounts(prices))
-    (kind,) = _dearest(_costs_by(prices, _kind_of))
+    (kind,) = _costliest(_costs_by(prices, _kind_of))
     losing = [price for price in prices if _kind_of(price) == kind]
-    (play,) = _dearest(_costs_by(losing, lambda price: price.deviation.taken.kind))
+    (play,) = _costliest(_costs_by(losing, lambda price: price.deviation.taken.kind))
     depth = _accounting_for(_costs_by(losing, lambda price: _hand_of(price).depth))
     decisions = sum(each.decisions for each in counts)
     frequency = sum(each.player[play] for each in counts) / decisions
@@ -188,7 +188,7 @@ def _leak(
     gains: dict[OwnHand, float] = defaultdict(float)
     for price in losing:
         gains[_hand_of(price)] += _hand_of(price).score(price.gain) * price.alternative.chance
-    examples = [hand for hand in _dearest(gains, EXAMPLES) if gains[hand] > 0]
+    examples = [hand for hand in _costliest(gains, EXAMPLES) if gains[hand] > 0]
     return Leak(
         text=leak_text(spot, kind, play, frequency > usual),
         kind=kind,

@@ -1,4 +1,4 @@
-"""Choosing the dearest single decisions, and pricing them again on fresh deals."""
+"""Choosing the costliest single decisions, and pricing them again on fresh deals."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ def _gain(price: Price) -> float:
 
 
 def _candidates(prices: Iterable[Price]) -> list[Price]:
-    """Return the best of the yardstick's usual plays in each of the dearest decisions."""
+    """Return the best of the yardstick's usual plays in each of the costliest decisions."""
     by_decision: dict[int, list[Price]] = defaultdict(list)
     for price in prices:
         likeliest = max(other.chance for other in price.deviation.alternatives)
@@ -31,7 +31,7 @@ def _candidates(prices: Iterable[Price]) -> list[Price]:
 
 
 def find_mistakes(prices: Iterable[Price], pricer: Pricer, deals: int) -> list[Mistake]:
-    """Return the decisions that `prices` finds dearest, with costs from deals of their own."""
+    """Return the decisions that `prices` finds costliest, with costs from deals of their own."""
     trials = [Trial(x.deviation, [x.alternative.play], deals) for x in _candidates(prices)]
     found = []
     for values, (deviation, (better,), _) in zip(pricer.roll_out(trials), trials, strict=True):

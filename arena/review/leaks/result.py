@@ -85,7 +85,7 @@ class Leak:
 
 @dataclass(frozen=True)
 class LeakReport:
-    """Where one player won and lost, its worst decisions, and its leaks, dearest first."""
+    """Where one player won and lost, its worst decisions, and its leaks, costliest first."""
 
     player: str
     yardstick: str | None  # None if no bot fits the game, so that nothing was priced
