@@ -2,7 +2,7 @@ site_name: poker-arena
 site_description: A poker tournament simulator for bots
 site_dir: build/site
 use_directory_urls: false  # so that the built site also opens from the disk
-watch: [README.md, CONTRIBUTING.md, arena, examples]
+watch: [README.md, CHANGELOG.md, CONTRIBUTING.md, arena, examples]
 
 theme:
   name: material
@@ -22,7 +22,7 @@ plugins:
           paths: [.]
           options:
             docstring_style: null
-            extensions: [scripts/docs_arguments.py]
+            extensions: [scripts/docs_docstrings.py]
             filters: ["!^_"]
             heading_level: 3
             members_order: source
@@ -48,8 +48,13 @@ validation:
 
 nav:
   - Home: index.md
+  - Tutorials:
+      - tutorials/train-an-agent.md
+      - tutorials/run-a-competition.md
+      - tutorials/improve-a-heuristic.md
   - Bots:
       - bots.md
+      - charts.md
       - protocol.md
   - Games and runs:
       - settings.md
@@ -60,6 +65,8 @@ nav:
   - Improving a bot:
       - comparing.md
       - luck.md
+      - leaks.md
+      - spots.md
       - tracker.md
       - importing.md
       - calculators.md
@@ -80,4 +87,5 @@ nav:
       - api.md
       - performance.md
       - architecture.md
+      - repository/CHANGELOG.md
       - repository/CONTRIBUTING.md
