@@ -153,9 +153,8 @@ def if_five(suited: int) -> int:
 
 
 @kernel(inline=True)
-def rank_seven(cards: int) -> int:
-    """Do as `rank_high` does for up to seven cards, in steps that vector instructions can take."""
-    ranks, pairs, trips, quads = ranks_held(cards)
+def rank_seven_unsuited(ranks: int, pairs: int, trips: int, quads: int) -> int:
+    """Return the value of up to seven cards, given their `ranks_held`, if flushes do not count."""
     main = trim_to(pairs, 2)
     category, rest = count_bits(main), ranks
     kickers = 5 - 2 * category
@@ -165,11 +164,25 @@ def rank_seven(cards: int) -> int:
             category, rest, kickers = FULL_HOUSE, pairs, 1
     if quads:
         category, main, rest, kickers = FOUR_OF_A_KIND, quads, ranks, 1
-    value = value_of(category, main, trim_to(rest ^ main, kickers))
+    straight = straight_top(ranks)  # it leaves too few cards for a full house or four of a kind
+    if straight:
+        return value_of(STRAIGHT, straight, 0)
+    return value_of(category, main, trim_to(rest ^ main, kickers))
+
+
+@kernel(inline=True)
+def flush_value(suited: int) -> int:
+    """Return the value of the flush in up to seven ranks of one suit, or 0 if they are too few."""
+    straight = straight_top(suited)
+    if straight:
+        return value_of(STRAIGHT_FLUSH, straight, 0)
+    return value_of(FLUSH, 0, trim_to(suited, 5)) if count_bits(suited) >= 5 else 0
+
+
+@kernel(inline=True)
+def rank_seven(cards: int) -> int:
+    """Do as `rank_high` does for up to seven cards, in steps that vector instructions can take."""
     suited = if_five(suit_ranks(cards, 0)) | if_five(suit_ranks(cards, 1))
     suited |= if_five(suit_ranks(cards, 2)) | if_five(suit_ranks(cards, 3))
-    # Seven cards that hold a straight or a flush cannot also hold a full house or four of a kind.
-    straight = straight_top(suited or ranks)
-    if straight:
-        return value_of(STRAIGHT_FLUSH if suited else STRAIGHT, straight, 0)
-    return value_of(FLUSH, 0, trim_to(suited, 5)) if suited else value
+    ranks, pairs, trips, quads = ranks_held(cards)
+    return max(rank_seven_unsuited(ranks, pairs, trips, quads), flush_value(suited))

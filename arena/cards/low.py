@@ -6,7 +6,7 @@ from arena.cards.high import (
     FLUSH,
     HIGH_CARD,
     STRAIGHT,
-    category_of,
+    STRAIGHT_FLUSH,
     rank_by_pairs,
     rank_high,
     ranks_held,
@@ -19,7 +19,7 @@ from arena.jit.intrinsics import count_bits
 LOW_CEILING = 1 << 30  # less a hand's high value, gives its low value
 ACES = ACE * EVERY_SUIT
 EIGHT_AND_BELOW = 0xFF  # with the ace low
-WHEEL = ACE | 0b1111
+FIVE, WHEEL = 0b1000, ACE | 0b1111
 NO_LOW = 0
 NO_CARD = 1 << 13  # above the king: stands for leaving a suit out
 
@@ -81,6 +81,14 @@ def rank_eight_or_better(cards: int) -> int:
     return LOW_CEILING - lowest_five(ranks) if count_bits(ranks) >= 5 else NO_LOW
 
 
+@kernel(inline=True)
+def with_ace_high(value: int) -> int:
+    """Return the value that five cards have if A-5-4-3-2 is no straight."""
+    if value == value_of(STRAIGHT, FIVE, 0):
+        return value_of(HIGH_CARD, 0, WHEEL)
+    return value_of(FLUSH, 0, WHEEL) if value == value_of(STRAIGHT_FLUSH, FIVE, 0) else value
+
+
 @kernel
 def rank_deuce_to_seven(cards: int) -> int:
     """Return the value of the best deuce-to-seven low.
@@ -90,10 +98,7 @@ def rank_deuce_to_seven(cards: int) -> int:
     worst = LOW_CEILING
     five = next_subset(0, cards, min(5, count_bits(cards)))
     while five:
-        value = rank_high(five)
-        if ranks_held(five)[0] == WHEEL:
-            value = value_of(HIGH_CARD if category_of(value) == STRAIGHT else FLUSH, 0, WHEEL)
-        worst = min(worst, value)
+        worst = min(worst, with_ace_high(rank_high(five)))
         five = next_subset(five, cards, 5) if five != cards else 0
     return LOW_CEILING - worst
 

@@ -6,11 +6,13 @@ from arena.bot.view_record import Rules
 from arena.cards.high import rank_high, rank_seven, ranks_held
 from arena.cards.low import (
     ACES,
+    LOW_CEILING,
     next_subset,
     rank_ace_to_five,
     rank_badugi,
     rank_deuce_to_seven,
     rank_eight_or_better,
+    with_ace_high,
 )
 from arena.cards.omaha import rank_omaha_high, rank_omaha_low
 from arena.cards.wild import rank_wild
@@ -158,9 +160,13 @@ def rank_many(
     rules: Rules, ranking: int, hands: Array[int], boards: Array[int], values: Array[int]
 ) -> None:
     """Fill `values` with what `rank_hand` gives for each hand and its board."""
-    plain = ranking == HIGH and rules.wild == 0 and rules.use_hole == 0
-    if plain and rules.hole_cards + rules.board_cards <= 7:
+    plain, size = rules.wild == 0 and rules.use_hole == 0, rules.hole_cards + rules.board_cards
+    if plain and ranking == HIGH and size <= 7:
         rank_sevens(hands, boards, values)
+    elif plain and ranking == DEUCE_TO_SEVEN and size == 5:
+        rank_sevens(hands, boards, values)
+        for i in range(len(hands)):
+            values[i] = LOW_CEILING - with_ace_high(values[i])
     else:
         rank_in_turn(rules, ranking, hands, boards, values)
 

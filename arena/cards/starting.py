@@ -1,11 +1,12 @@
 """How good a starting hand is, in any game: a rough score, and where it stands among all scores."""
 
-from typing import Any
+from functools import lru_cache
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.bot.records import Array, new
+from arena.bot.records import Array, dtype_of, new
 from arena.bot.view_record import QUANTILES, Rng, Rules
 from arena.cards.drawing import choose_discards, draws_after
 from arena.cards.high import (
@@ -137,11 +138,16 @@ def sample_scores(rules: Rules, rng: Rng, scores: Array[int]) -> None:
         scores[i] = starting_score(rules, random_cards(rng, rules.deck, street.down + street.up))
 
 
-def calibrate(rules: Rules) -> None:
-    """Set `rules.start_scores`. The sample is always the same one."""
-    scores = np.zeros(CALIBRATION_HANDS, np.int64)
-    sample_scores(rules, new(Rng), scores)
+@lru_cache(maxsize=64)
+def _start_scores(rules_bytes: bytes) -> list[int]:
+    scores: Any = np.zeros(CALIBRATION_HANDS, np.int64)
+    sample_scores(np.frombuffer(bytearray(rules_bytes), dtype_of(Rules))[0], new(Rng), scores)
     # The rare monsters would stretch the top step, and make every other good hand look ordinary.
     shares = np.minimum(np.linspace(0, 1, QUANTILES + 1), 0.995)
-    for i, score in enumerate(np.quantile(scores, shares, method="lower")):
+    return list(np.quantile(scores, shares, method="lower"))
+
+
+def calibrate(rules: Rules) -> None:
+    """Set `rules.start_scores`. The sample is always the same one."""
+    for i, score in enumerate(_start_scores(cast(Any, rules).tobytes())):
         rules.start_scores[i] = score

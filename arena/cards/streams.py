@@ -20,6 +20,7 @@ KEY_STEPS = (U64(0x9E3779B97F4A7C15), U64(0xBB67AE8584CAA73B))
 # SplitMix64: Steele, Lea and Flood, "Fast splittable pseudorandom number generators".
 RNG_STEP = U64(0x9E3779B97F4A7C15)
 MIXERS = (U64(0xBF58476D1CE4E5B9), U64(0x94D049BB133111EB))
+PLACES_IN_A_WORD = 10  # of six bits each, when sampling cards
 
 
 class Key(Record):

@@ -17,11 +17,12 @@ from arena.encoding.observation import observe
 from arena.encoding.plan import FIRST_BET_SIZE, MAX_BET_SIZES, Plan
 from arena.jit.decorator import kernel
 from arena.jit.intrinsics import lowest_bit, part, scratch, span_reader
-from arena.jit.vectors import at_least, nonzero_lanes, store_vector, vector_loader
+from arena.jit.vectors import WIDE_VECTORS, at_least, nonzero_lanes, store_vector, vector_loader
 
 MAX_LAYERS = 8
 MAX_WIDTH = 10_000  # of any layer; the longest observation is shorter
-WIDE, NARROW = 64, 16  # outputs that are computed together; MAX_WIDTH is a multiple of NARROW
+# So many outputs are computed together. MAX_WIDTH is a multiple of NARROW.
+WIDEST, WIDE, NARROW = 128, 64, 16
 MAX_ACTIONS = FIRST_BET_SIZE + MAX_BET_SIZES + 1 + 2**MAX_BOARD
 
 
@@ -80,7 +81,7 @@ def output_computer(lanes: int) -> Callable[..., None]:
     return compute_outputs
 
 
-compute_wide, compute_narrow = output_computer(WIDE), output_computer(NARROW)
+compute_widest, compute_wide, compute_narrow = map(output_computer, (WIDEST, WIDE, NARROW))
 
 
 @kernel
@@ -112,7 +113,10 @@ def forward(network: Network, values: Array[Float32], spare: Array[Float32]) -> 
         inputs, width = network.widths[layer], padded(network.widths[layer + 1])
         numbers = part(numbers_of(network), used, (inputs + 1) * width)
         used += len(numbers)
-        for start in range(0, width & -WIDE, WIDE):
+        in_widest = width & -WIDEST if WIDE_VECTORS else 0  # or its sums would not fit registers
+        for start in range(0, in_widest, WIDEST):
+            compute_widest(numbers, width, start, values, inputs, spare)
+        for start in range(in_widest, width & -WIDE, WIDE):
             compute_wide(numbers, width, start, values, inputs, spare)
         for start in range(width & -WIDE, width, NARROW):
             compute_narrow(numbers, width, start, values, inputs, spare)

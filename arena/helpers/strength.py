@@ -1,5 +1,6 @@
 """Helpers on how likely you are to win."""
 
+from arena.bot.records import Array
 from arena.bot.view_record import MAX_SEATS, Rng, Rules, ViewRecord
 from arena.cards.drawing import draws_after, find_discards
 from arena.cards.high import (
@@ -12,6 +13,7 @@ from arena.cards.high import (
     suit_ranks,
     top,
 )
+from arena.cards.lookahead import random_deals
 from arena.cards.preflop import holdem_equity
 from arena.cards.rankings import rank_hand, rank_many
 from arena.cards.showdowns import best_hands, pot_share
@@ -21,6 +23,7 @@ from arena.helpers.hands import is_holdem, own_cards, unseen_cards
 from arena.helpers.helper import helper
 from arena.jit.decorator import kernel
 from arena.jit.intrinsics import count_bits, highest_bit, scratch
+from arena.jit.vectors import WIDE_VECTORS
 
 STRENGTH_SAMPLES = 48
 seat_ints, sample_ints = scratch(int, MAX_SEATS), scratch(int, STRENGTH_SAMPLES)
@@ -116,6 +119,40 @@ def sampled_equity(view: ViewRecord, samples: int = 200) -> float:
     return total / samples
 
 
+@kernel
+def imagine_together(
+    view: ViewRecord,
+    rivals: int,
+    stub: int,
+    boards: Array[int],
+    own: Array[int],
+    theirs: Array[int],
+) -> bool:
+    """Deal all the samples of `sampled_strength` at once, and say whether that could be done.
+
+    It can if each takes the same cards: some for either the board or you, and some for a rival.
+    """
+    rules, cards, seat = view.rules, own_cards(view), view.seat
+    to_board = rules.board_cards - count_bits(view.board)
+    to_you = rules.hole_cards - count_bits(cards)
+    if rules.last_draw or rivals == 0 or min(to_board, to_you) != 0:
+        return False
+    showing = count_bits(view.up_cards[next_seat(rivals, seat)])
+    for other in range(view.seats):
+        if has(rivals, other) and count_bits(view.up_cards[other]) != showing:
+            return False
+    hidden = rules.hole_cards - showing
+    if not 0 < hidden <= count_bits(stub) - to_board - to_you:
+        return False
+    random_deals(view.seat_rng, stub, to_board + to_you, hidden, own, theirs)
+    for i in range(len(own)):
+        seat = next_seat(rivals, seat)
+        boards[i] = view.board | (own[i] if to_board else 0)
+        own[i] = cards | (own[i] if to_you else 0)
+        theirs[i] |= view.up_cards[seat]
+    return True
+
+
 @kernel(inline=True)
 def half_pots(mine: int, theirs: int) -> int:
     """Return 2 for a win, 1 for a tie, and 0 for a loss or a hand that does not qualify."""
@@ -132,10 +169,11 @@ def sampled_strength(view: ViewRecord) -> float:
     if view.aggressor >= 0 and has(rivals, view.aggressor):
         rivals = 1 << view.aggressor
     boards, own, theirs, seat = sample_ints(), sample_ints(), sample_ints(), view.seat
-    for i in range(STRENGTH_SAMPLES):
-        seat = next_seat(rivals, seat)
-        boards[i], own[i], size, left = imagine_own_cards(view, stub)
-        theirs[i] = imagine_rival(view, seat, size, left) if rivals else 0
+    if not (WIDE_VECTORS and imagine_together(view, rivals, stub, boards, own, theirs)):
+        for i in range(STRENGTH_SAMPLES):
+            seat = next_seat(rivals, seat)
+            boards[i], own[i], size, left = imagine_own_cards(view, stub)
+            theirs[i] = imagine_rival(view, seat, size, left) if rivals else 0
     own_high, their_high = sample_ints(), sample_ints()
     own_low, their_low = own_high, their_high  # without a low, both halves go the same way
     rank_many(rules, rules.ranking, own, boards, own_high)

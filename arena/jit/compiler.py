@@ -19,13 +19,7 @@ from arena.jit.progress import count_functions
 types.Record.__repr__ = functools.cache(types.Record.__repr__)
 
 
-class _Library(JITCodeLibrary):  # type: ignore[misc]
-    def _optimize_functions(self, module: Any) -> None:
-        """Leave each function as it is, for the whole module is optimised in the end."""
-        module.data_layout = self._codegen._data_layout
-
-
-class InlinedLibrary(_Library):
+class InlinedLibrary(JITCodeLibrary):  # type: ignore[misc]
     """A function inside another. Numba would optimise and assemble it again for every caller up
     the chain. Leaving both to the outermost one makes the first run several times shorter."""
 
@@ -36,7 +30,7 @@ class InlinedLibrary(_Library):
         self._finalized = True
 
 
-class LinkedLibrary(_Library):
+class LinkedLibrary(JITCodeLibrary):  # type: ignore[misc]
     """A function with all its parts, which are made private so that they are inlined freely."""
 
     # A loop over ten seats is slower when it is unrolled or uses vector instructions.

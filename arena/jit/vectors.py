@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable
 from typing import Any, Protocol, cast
 
+import llvmlite.binding as llvm
 from llvmlite import ir
 from numba import config, types
 from numba.core import cgutils
@@ -15,6 +16,18 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 
 from arena.bot.records import Array
 from arena.jit.intrinsics import numba_type
+
+
+def _has_wide_vectors() -> bool:
+    try:
+        return bool(llvm.get_host_cpu_features().get("avx512vpopcntdq"))
+    except RuntimeError:  # LLVM cannot tell on every system
+        return False
+
+
+# Whether the processor has vectors of 512 bits, and can count the bits of their lanes. This may
+# choose between two ways to the same result.
+WIDE_VECTORS = _has_wide_vectors()
 
 
 class Vector(Protocol):

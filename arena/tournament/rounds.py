@@ -1,7 +1,15 @@
 """Playing a tournament in rounds. In each round, every table plays one hand."""
 
 from arena.bot.records import offset_of, size_of
-from arena.bot.view_record import CURVE_POINTS, MAX_SEATS, VIEW_PAYOUTS, Field, Rules, Stakes
+from arena.bot.view_record import (
+    CURVE_POINTS,
+    MAX_SEATS,
+    VIEW_PAYOUTS,
+    Field,
+    Rules,
+    Stakes,
+    Tendencies,
+)
 from arena.cards.streams import philox, scale
 from arena.engine import state as engine
 from arena.engine.hand import start_hand
@@ -47,6 +55,7 @@ from arena.tournament.state import (
 
 RULES_BYTES, STAKES_BYTES, ENTRY_BYTES = size_of(Rules), size_of(Stakes), size_of(Entry)
 CURVE_OFFSET = offset_of(Field, "weights")
+TENDENCIES_BYTES = size_of(Tendencies)
 TABLE_BYTES = offset_of(Table, "hand") + offset_of(Hand, "history")
 
 
@@ -175,13 +184,17 @@ def report_new_hand(tournament: Tournament, hand: Hand) -> None:
 def show_players(tournament: Tournament, hand: Hand) -> None:
     """Show a table each player's bounty, and how it has played so far."""
     for seat in range(hand.seats):
-        seen, seated = hand.tendencies[seat], hand.players[seat] >= 0
-        entry = entries_of(tournament)[max(hand.players[seat], 0)]
-        hand.bounties[seat] = seated * entry.bounty / 100
-        seen.hands = seated * entry.first_street_hands
-        seen.played, seen.raised = seated * entry.vpip_hands, seated * entry.pfr_hands
-        seen.later_raises = seated * entry.later_raises
-        seen.later_calls, seen.later_folds = seated * entry.later_calls, seated * entry.later_folds
+        seen, player = hand.tendencies[seat], hand.players[seat]
+        if player < 0:
+            zero_bytes(seen, TENDENCIES_BYTES)
+            hand.bounties[seat] = 0.0
+            continue
+        entry = entries_of(tournament)[player]
+        hand.bounties[seat] = entry.bounty / 100 if entry.bounty else 0.0
+        seen.hands = entry.first_street_hands
+        seen.played, seen.raised = entry.vpip_hands, entry.pfr_hands
+        seen.later_raises = entry.later_raises
+        seen.later_calls, seen.later_folds = entry.later_calls, entry.later_folds
 
 
 @kernel

@@ -137,6 +137,7 @@ def rank_slowly(rules, ranking, holes, boards):
     ("game", "half", "own", "shared"),
     [
         *[("stud", "ranking", own, 0) for own in (1, 4, 5, 7)],
+        ("triple-draw", "ranking", 5, 0),
         *[("omaha8", "ranking", own, shared) for own in (2, 4, 6) for shared in (3, 4, 5)],
         *[("omaha8", "low_ranking", own, shared) for own in (4, 6) for shared in (3, 5)],
     ],
@@ -152,7 +153,7 @@ def test_the_fast_rankings_agree_with_the_general_ones(game, half, own, shared):
     values, ranking = np.zeros_like(holes), int(getattr(rules, half))
     rank_many(rules, ranking, holes, boards, values)
     np.testing.assert_array_equal(values, rank_slowly(rules, ranking, holes, boards))
-    if half == "ranking" and own + shared >= 5:
+    if game != "triple-draw" and half == "ranking" and own + shared >= 5:
         assert set(values >> CATEGORY_SHIFT) >= set(range(ONE_PAIR, FIVE_OF_A_KIND))
 
 

@@ -2,21 +2,17 @@
 
 import numpy as np
 
-from arena.bot.card import EVERY_SUIT, SUIT_BITS
+from arena.bot.card import ALL_RANKS, EVERY_SUIT, SUIT_BITS
 from arena.bot.records import Array
 from arena.bot.view_record import ViewRecord
 from arena.cards.high import (
-    FLUSH,
     RANK_BITS,
-    STRAIGHT,
-    STRAIGHT_FLUSH,
     category_of,
-    rank_by_pairs,
+    flush_value,
     rank_high,
+    rank_seven_unsuited,
     ranks_held,
-    straight_top,
     suit_ranks,
-    top_few,
     value_of,
 )
 from arena.cards.rankings import rank_hand
@@ -24,29 +20,30 @@ from arena.engine.state import NOBODY
 from arena.helpers.hands import own_cards, unseen_cards
 from arena.helpers.strength import fill_up, share_of_one_deal
 from arena.jit.decorator import kernel
-from arena.jit.intrinsics import count_bits, lowest_bit, scratch
+from arena.jit.intrinsics import count_bits, scratch
 
 SAMPLES = 32
 COUNT_BITS = 15
 COUNT_MASK = (1 << COUNT_BITS) - 1
 
-rank_counts, pair_values = scratch(int, RANK_BITS), scratch(int, RANK_BITS * RANK_BITS)
+# The 91 ways to choose two ranks, each rank as a mask of its four cards. Empty ones fill the last
+# vector of eight.
+PAIRS = 96
+HIGHS, LOWS = (np.pad(EVERY_SUIT << ranks, (0, 5)) for ranks in np.tril_indices(RANK_BITS))
+
+pair_values = scratch(int, PAIRS)
 
 
 @kernel(inline=True)
-def with_rank(stacked: int, rank: int) -> int:
-    """Add a card to a mask whose four suits hold the ranks seen once, twice, and so on."""
-    column = EVERY_SUIT << rank
-    return stacked | (stacked << SUIT_BITS | 1 << rank) & column
-
-
-@kernel(inline=True)
-def flush_value(suited: int) -> int:
-    """Return the value of the flush in one suit's ranks, or 0 if they are too few."""
-    if count_bits(suited) < 5:
-        return 0
-    top = straight_top(suited)
-    return value_of(STRAIGHT_FLUSH, top, 0) if top else value_of(FLUSH, 0, top_few(suited, 5))
+def with_card(held: tuple[int, int, int, int], cards: int) -> tuple[int, int, int, int]:
+    """Return `ranks_held` after adding one card of the rank of `cards`."""
+    rank = cards & ALL_RANKS
+    return (
+        held[0] | rank,
+        held[1] | held[0] & rank,
+        held[2] | held[1] & rank,
+        held[3] | held[2] & rank,
+    )
 
 
 @kernel(inline=True)
@@ -60,65 +57,54 @@ def tally_of(mine: int, value: int, made_from: int) -> int:
     return tally + (tally << 2 * COUNT_BITS) * (value >= made_from)
 
 
-@kernel
-def flush_corrections(
-    mine: int, made_from: int, shared: int, suited: int, left: Array[int], plain: Array[int]
-) -> int:
-    """Return the change in the tally once the hands that make a flush are valued as flushes.
+@kernel(separate=True, vectors=True)
+def rank_pairs(board: int, values: Array[int]) -> None:
+    """Value each two ranks with the board, if flushes do not count."""
+    held = ranks_held(board)
+    for i in range(PAIRS):
+        ranks, pairs, trips, quads = with_card(with_card(held, HIGHS[i]), LOWS[i])
+        values[i] = rank_seven_unsuited(ranks, pairs, trips, quads)
 
-    `shared` and `suited` are the suit's ranks on the board and unseen. `left` counts the unseen
-    cards of each rank, and `plain` holds each two ranks' value without a flush.
+
+@kernel(separate=True, vectors=True)
+def tally_hands(
+    mine: int, made_from: int, unsuited: Array[int], highs: int, lows: int, board: int, suit: int
+) -> int:
+    """Tally the hands with their higher card among `highs` and their lower among `lows`.
+
+    If `suit` can make a flush, each of those is all of that suit or has none of it. A hand of two
+    ranks counts twice, as a pair does by coming in both orders.
     """
-    change, firsts = 0, suited
-    while firsts:  # two cards of the suit
-        first = lowest_bit(firsts)
-        firsts = seconds = firsts & firsts - 1
-        while seconds:
-            second = lowest_bit(seconds)
-            seconds &= seconds - 1
-            before = plain[RANK_BITS * first + second]
-            after = max(before, flush_value(shared | 1 << first | 1 << second))
-            change += tally_of(mine, after, made_from) - tally_of(mine, before, made_from)
-    for first in range(RANK_BITS if count_bits(shared) >= 4 else 0):
-        with_one, with_none = flush_value(shared | 1 << first), flush_value(shared)
-        in_suit = suited >> first & 1
-        for second in range(RANK_BITS):
-            before = plain[RANK_BITS * first + second]
-            offsuit = left[second] - (suited >> second & 1)
-            ones = in_suit * offsuit
-            nones = (left[first] - in_suit) * offsuit if second < first else 0
-            nones += offsuit * (offsuit - 1) >> 1 if second == first else 0
-            change += ones * tally_of(mine, max(before, with_one), made_from)
-            change += nones * tally_of(mine, max(before, with_none), made_from)
-            change -= (ones + nones) * tally_of(mine, before, made_from)
-    return change
+    total, shared = 0, suit_ranks(board, suit)
+    suited_highs, suited_lows = suit_ranks(highs, suit), suit_ranks(lows, suit)
+    for i in range(PAIRS):
+        high, low = highs & HIGHS[i], lows & LOWS[i]
+        ways = count_bits(high) * count_bits(low)
+        ways = ways - count_bits(high & low) if HIGHS[i] == LOWS[i] else 2 * ways
+        flush = flush_value(shared | suited_highs & HIGHS[i] | suited_lows & LOWS[i])
+        total += ways * tally_of(mine, max(unsuited[i], flush), made_from)
+    return total
 
 
 @kernel(separate=True)
 def holdem_shares_beaten(hole: int, board: int, deck: int) -> tuple[float, float]:
     """Return the exact share of two-card hands that yours beats now, counting a tie as half.
 
-    The second number counts only the hands that improve on the board. Hands are first counted by
-    their ranks alone, and those that make a flush are then put right.
+    The second number counts only the hands that improve on the board. At most one suit can make a
+    flush, so the other cards of a rank are ranked together.
     """
     mine, made_from = rank_high(hole | board), value_of(category_of(rank_high(board)) + 1, 0, 0)
-    once, twice, thrice, four_times = ranks_held(board)
-    stacked = once | twice << SUIT_BITS | thrice << 2 * SUIT_BITS | four_times << 3 * SUIT_BITS
-    unseen, left, plain, total = deck & ~(hole | board), rank_counts(), pair_values(), 0
-    for high in range(RANK_BITS):
-        left[high] = count_bits(unseen & EVERY_SUIT << high)
-        with_high = with_rank(stacked, high)
-        for low in range(high + 1):
-            value = rank_by_pairs(with_rank(with_high, low))
-            straight = straight_top(once | 1 << high | 1 << low)
-            value = max(value, value_of(STRAIGHT, straight, 0) * (straight != 0))
-            plain[RANK_BITS * high + low] = plain[RANK_BITS * low + high] = value
-            count = left[high] * left[low] if low < high else left[high] * (left[high] - 1) >> 1
-            total += count * tally_of(mine, value, made_from)
-    for suit in range(4):
-        shared, suited = suit_ranks(board, suit), suit_ranks(unseen, suit)
-        if count_bits(shared) >= 3:
-            total += flush_corrections(mine, made_from, shared, suited, left, plain)
+    unseen, unsuited, suit, suited = deck & ~(hole | board), pair_values(), 0, 0
+    for other in range(4):
+        if count_bits(suit_ranks(board, other)) >= 3:
+            suit, suited = other, unseen & ALL_RANKS << other * SUIT_BITS
+    rank_pairs(board, unsuited)
+    rest = unseen ^ suited
+    total = tally_hands(mine, made_from, unsuited, rest, rest, board, suit)
+    if suited:
+        total += tally_hands(mine, made_from, unsuited, suited, rest, board, suit)
+        total += tally_hands(mine, made_from, unsuited, rest, suited, board, suit)
+        total += tally_hands(mine, made_from, unsuited, suited, suited, board, suit)
     points, hands = total & COUNT_MASK, total >> COUNT_BITS & COUNT_MASK
     made_points, made_hands = total >> 2 * COUNT_BITS & COUNT_MASK, total >> 3 * COUNT_BITS
     share = points / (2 * max(hands, 1))
