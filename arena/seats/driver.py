@@ -1,6 +1,7 @@
 """Driving the kernel's loop: its memory, its events, and the seats that wait outside it."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,14 @@ from numpy.typing import NDArray
 from arena.bot.records import dtype_of, new_block
 from arena.bot.view import Context, Stream, View
 from arena.bot.view_record import ViewRecord
+from arena.calculators.push_fold.all_ins import all_ins
 from arena.cards.streams import key_for
 from arena.config.structure import Structure
 from arena.engine.state import TOURNAMENT_START
 from arena.engine.view import view_size
 from arena.errors import BotError
 from arena.history.events import HandLog, PlayedHand
-from arena.jit.decorator import prepare
+from arena.jit.decorator import prepare, unchecked
 from arena.seats.answer_log import AnswerLog
 from arena.seats.chart_seats import ChartSeats
 from arena.seats.fault_messages import bot_error, exception_text, illegal_text, with_traceback
@@ -25,6 +27,7 @@ from arena.seats.lineup.player import LineUp
 from arena.tournament.batch import DONE, FAULT, Batch, Decision, Logged, Waiting
 from arena.tournament.loop import advance, step_tournament
 from arena.tournament.luck.hands import credit_hand
+from arena.tournament.luck.holdings import matchup_charts
 from arena.tournament.luck.hole_cards import credit_hole_cards
 from arena.tournament.luck.streets import deal_with_luck
 from arena.tournament.luck.terms import Luck
@@ -37,6 +40,12 @@ STEPS = 20_000  # between returns to Python: few enough for Ctrl-C to be prompt
 EVENTS = 8192
 TABLES_AT_ONCE = 64  # with Python bots, so that one call of the kernel serves many decisions
 ROOMY_VIEW = 2048  # bytes
+
+
+@cache
+def _holdem_matchups() -> Any:
+    table = all_ins()  # its chart starts with the aces, and the kernel's ends with them
+    return matchup_charts((table.shares / table.removal)[::-1, ::-1])
 
 
 class Driver:
@@ -91,7 +100,8 @@ class Driver:
         # A tournament has one compared entry. In one call of the kernel, each step or waiting table
         # brings it at most a move, a rebuy and an add-on.
         decisions = 3 * (STEPS + tables + 1) if self.compared else 0
-        return new_block(
+        matchups = _holdem_matchups() if self.adjust else np.zeros(0)
+        block = new_block(
             Batch,
             1,
             events=(Logged, EVENTS),
@@ -104,9 +114,12 @@ class Driver:
             final_equity=(int, by_level),
             levels_reached=(int, len(self.structure.schedule.hands)),
             luck=(Luck, entries * self.adjust),
+            matchups=(np.float32, len(matchups)),
             tracker=(Counts, len(self.players) * SPOTS * self.track),
             decisions=(Decision, decisions),
         )
+        block["matchups"][0] = matchups
+        return block
 
     def seat(self, deals: NDArray[np.integer], agents: NDArray[np.integer]) -> None:
         """Choose each tournament's deal and its bots by seat, rather than rotate the line-up."""
@@ -130,7 +143,7 @@ class Driver:
         """Play the whole batch unless `stopping` returns true. Return whether it finished."""
         heads = self.slots["head"]
         while not stopping():
-            status = self.call(advance, heads, STEPS)
+            status = self.call(unchecked(advance), heads, STEPS)
             self.read_events()
             if self.compared:
                 made = self.block["decisions"][0, : self.batch["decision_count"]]

@@ -80,9 +80,11 @@ def _add(ratio: Ratio, sums: BigIntegers, top: BigIntegers, bottom: BigIntegers)
     ratio.count += sums[ONE, ONE]
     ratio.top += sums[ONE] @ top
     ratio.bottom += sums[ONE] @ bottom
+    used = np.flatnonzero(bottom)  # products of such large integers are slow
+    with_bottom = bottom[used] @ sums[used]
     ratio.top_top += top @ sums @ top
-    ratio.top_bottom += top @ sums @ bottom
-    ratio.bottom_bottom += bottom @ sums @ bottom
+    ratio.top_bottom += with_bottom @ top
+    ratio.bottom_bottom += with_bottom @ bottom
 
 
 def variance_cut(raw: Ratio, without_luck: Ratio) -> float | None:

@@ -93,6 +93,7 @@ class Batch(Record):
     final_equity: Span  # likewise, but prizes, entered at the first level that was not reached
     levels_reached: Span
     luck: Span  # by entry: see `luck.terms`
+    matchups: Span  # if adjusting: see `luck.holdings`
     tracker: Span  # by bot, position and depth: see `tracker`
     decisions: Span
     seen: ViewRecord  # a copy of a view, for whoever might change it

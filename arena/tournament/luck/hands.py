@@ -4,14 +4,20 @@ The same equity is worth more to some bots than to others, and it matters who el
 """
 
 import math
+from typing import Any
+
+import numpy as np
 
 from arena.engine.state import has
 from arena.jit.decorator import kernel
+from arena.jit.vectors import sum_lanes
 from arena.tournament.batch import Batch
+from arena.tournament.icm import CASES, load_cases
 from arena.tournament.luck import terms as term
 from arena.tournament.luck.streets import SHALLOW
 from arena.tournament.luck.terms import (
     MAX_RIVALS,
+    Luck,
     aggression,
     chips_dealt_in,
     looseness,
@@ -22,6 +28,8 @@ from arena.tournament.luck.terms import (
 from arena.tournament.luck.weights import WEIGHTS
 from arena.tournament.state import Setup, Table, Tournament, bots_of, tiers_of
 
+HAND_WEIGHTS: Any = np.pad(WEIGHTS[: term.BY_STACK], (0, -term.BY_STACK % CASES))
+
 
 @kernel
 def mean_pool(setup: Setup) -> float:
@@ -31,15 +39,23 @@ def mean_pool(setup: Setup) -> float:
     return mean
 
 
+@kernel
+def weighted_total(luck: Luck) -> float:
+    """Return the weighted sum of the terms that are credited during a hand."""
+    sums = load_cases(HAND_WEIGHTS, 0) * load_cases(luck.terms, 0)
+    for start in range(CASES, len(HAND_WEIGHTS), CASES):
+        sums += load_cases(HAND_WEIGHTS, start) * load_cases(luck.terms, start)
+    return sum_lanes(sums)
+
+
 @kernel(separate=True)
 def credit_hand(setup: Setup, batch: Batch, tournament: Tournament, table: Table) -> None:
     """Add a finished hand's luck terms. Call it before `close_hand` updates the reads."""
     hand, lucks, chips = table.hand, seat_floats(), chips_dealt_in(table.hand)
     for seat in range(hand.seats):
         if has(table.occupied, seat):
-            luck, total = luck_at(setup, batch, tournament, hand, seat), 0.0
-            for i in range(term.BY_STACK):
-                total += WEIGHTS[i] * luck.terms[i]
+            luck = luck_at(setup, batch, tournament, hand, seat)
+            total = weighted_total(luck)
             lucks[seat], luck.total = total - luck.total, total
             if tournament.hand_number == 1 and len(tiers_of(setup)) > 1:
                 pool = tiers_of(setup)[tournament.tier].pool

@@ -7,31 +7,31 @@ that time the bets before it, and the cards behind those bets, say what is at st
 import math
 
 from arena.bot import action
-from arena.bot.records import Record, size_of
-from arena.bot.view_record import HOLDEM
-from arena.cards.matchups import matchup_equity
-from arena.cards.preflop import holdem_equity, holdem_percentile
-from arena.cards.starting import starting_percentile
-from arena.cards.streams import random_cards
 from arena.engine.state import NOBODY, Hand, cards_of, has
 from arena.jit.decorator import kernel
-from arena.jit.intrinsics import count_bits, scratch, zero_bytes
+from arena.jit.intrinsics import count_bits, part, scratch
 from arena.tournament.batch import Batch
+from arena.tournament.icm import CASES, fill_cases, seat_cases
+from arena.tournament.luck.holdings import (
+    GOOD,
+    Matchup,
+    Share,
+    chance_in,
+    percentile,
+    weigh_holding,
+)
 from arena.tournament.luck.terms import (
     HOLE_KINDS,
-    HOLE_RNG,
     HOLE_SPOTS,
     HOLES,
     ONLOOKER,
     PLAYER,
     RIVAL,
     Range,
-    chips_dealt_in,
     luck_at,
-    one_rng,
-    seat_floats,
-    seed_rng,
-    value_pot,
+    new_cases,
+    row_of,
+    value_pots,
 )
 from arena.tournament.state import Setup, Table, Tournament, entries_of
 
@@ -39,50 +39,10 @@ FIRST_IN, FIRST_IN_SHORT, FACING_A_BET, FACING_ALL_IN = range(HOLE_SPOTS)
 TYPICAL_PLAYS = (0.7, 0.9, 0.6, 0.4)  # by spot: the share of hands played, times root table size
 TYPICAL_RAISES = 0.5  # of those
 SHORT, COMMITTED = 12, 3  # a stack of this many big blinds, or bets to call, is as good as all in
-GOOD, PREMIUM, CALLING_RANGE = 0.3, 0.1, 0.35  # shares of hands
-EQUITY_SLOPE = 0.35  # outside hold'em: the best hand's edge over the worst
-MIN_SAMPLES, MAX_SAMPLES = 24, 160
 OVERALL_STEP, SPOT_STEP, SETTLING_HANDS = 0.4, 0.6, 4  # how fast a read moves
+FOLDS, STEALS, WINS, LOSES, DOUBLES, BUSTS = range(6)  # the ways in which the pot may go
 
-
-class Share(Record):
-    """The chance that a hand is in some range and wins a showdown, and that it is in and loses."""
-
-    wins: float
-    loses: float
-
-
-class Matchup(Record):
-    rival_cards: int  # 0 if the rival has not looked at them
-    rival_percentile: float
-    play_width: float
-    raise_width: float
-    # By range: for the real cards, less the mean over others.
-    any: Share
-    good: Share
-    premium: Share
-    played: Share
-    raised: Share
-
-
-MATCHUP_BYTES = size_of(Matchup)
 one_matchup = scratch(Matchup, 1)
-
-
-@kernel
-def is_holdem(hand: Hand) -> bool:
-    return hand.game == HOLDEM and hand.rules.wild == 0
-
-
-@kernel
-def percentile(hand: Hand, cards: int) -> float:
-    return holdem_percentile(cards) if is_holdem(hand) else starting_percentile(hand.rules, cards)
-
-
-@kernel
-def chance_in(width: float, rank: float) -> float:
-    """Return the chance that a hand of some percentile is in a range of roughly this width."""
-    return 1 / (1 + (rank / width) ** 4)
 
 
 @kernel
@@ -119,43 +79,6 @@ def spot_of(facing: bool, bet: int, stack: int) -> int:
 
 
 @kernel
-def add_share(share: Share, chance: float, equity: float) -> None:
-    share.wins += chance * equity
-    share.loses += chance * (1 - equity)
-
-
-@kernel
-def add_holding(hand: Hand, matchup: Matchup, cards: int, weight: float) -> None:
-    rank = percentile(hand, cards)
-    if not is_holdem(hand):
-        equity = 0.5 + EQUITY_SLOPE * (matchup.rival_percentile - rank)
-    elif matchup.rival_cards:
-        equity = matchup_equity(cards, matchup.rival_cards)
-    else:
-        equity = holdem_equity(cards, CALLING_RANGE)
-    add_share(matchup.any, weight, equity)
-    add_share(matchup.good, weight * max(1 - rank / GOOD, 0.0), equity)
-    add_share(matchup.premium, weight * max(1 - rank / PREMIUM, 0.0), equity)
-    add_share(matchup.played, weight * chance_in(matchup.play_width, rank), equity)
-    add_share(matchup.raised, weight * chance_in(matchup.raise_width, rank), equity)
-
-
-@kernel(separate=True)
-def weigh_holding(table: Table, matchup: Matchup, stake: float) -> None:
-    """Compare the cards of the seat to act with others that nobody is known to hold."""
-    hand, rng, stub = table.hand, one_rng()[0], table.hand.rules.deck & ~table.hand.board
-    for seat in range(hand.seats):
-        stub &= ~(cards_of(hand, seat) if has(table.spoke, seat) else hand.up_cards[seat])
-    extra = int(3 * MAX_SAMPLES * stake / chips_dealt_in(hand))
-    samples = min(MIN_SAMPLES + extra, MAX_SAMPLES)
-    seed_rng(rng, hand, HOLE_RNG)
-    add_holding(hand, matchup, cards_of(hand, hand.seat), 1.0)
-    for _ in range(samples):
-        down = random_cards(rng, stub, count_bits(hand.hole[hand.seat]))
-        add_holding(hand, matchup, down | hand.up_cards[hand.seat], -1 / samples)
-
-
-@kernel
 def gain(share: Share, win: float, loss: float) -> float:
     return share.wins * win + share.loses * loss
 
@@ -189,25 +112,25 @@ def credit_matchup(
         calls = chance_in(calls, rank)
         raises = chance_in(TYPICAL_RAISES * width_of(hand, reads.raises, FACING_A_BET), rank)
     else:
-        matchup.rival_percentile = GOOD
+        matchup.rival_cards, matchup.rival_percentile = 0, GOOD
         calls, raises = min(calls, 1.0), count_bits(hand.to_act) / hand.seats
-    weigh_holding(table, matchup, stake)
-    folds, steals, wins, loses = seat_floats(), seat_floats(), seat_floats(), seat_floats()
-    doubles, busts = seat_floats(), seat_floats()
-    value_pot(setup, tournament, table, rival, player, hand.bets[player], folds)
-    value_pot(setup, tournament, table, player, rival, min(hand.bets[rival], most), steals)
-    value_pot(setup, tournament, table, player, rival, stake, wins)
-    value_pot(setup, tournament, table, rival, player, stake, loses)
-    value_pot(setup, tournament, table, player, rival, most, doubles)
-    value_pot(setup, tournament, table, rival, player, most, busts)
+    weigh_holding(batch, table, matchup, stake)
+    gains, values, own, theirs = new_cases(), seat_cases(), hand.bets[player], hand.bets[rival]
+    fill_cases(gains, 0, 0.0)
+    gains[STEALS] = hand.pot + min(theirs, most) - theirs
+    gains[WINS], gains[LOSES] = hand.pot + stake - theirs, own - stake
+    gains[DOUBLES], gains[BUSTS] = hand.pot + most - theirs, own - most
+    value_pots(setup, tournament, table, player, rival, gains, values)
     for seat in range(hand.seats):
         if has(table.occupied, seat):
             role = PLAYER if seat == player else RIVAL if seat == rival else ONLOOKER
             first = HOLES + (role * HOLE_SPOTS + spot) * HOLE_KINDS
-            terms, fold = luck_at(setup, batch, tournament, hand, seat).terms[first:], folds[seat]
-            win, loss = weight * (wins[seat] - fold), weight * (loses[seat] - fold)
-            double, bust = weight * (doubles[seat] - fold), weight * (busts[seat] - fold)
-            steal = weight * (steals[seat] - fold)
+            terms = luck_at(setup, batch, tournament, hand, seat).terms[first:]
+            worth = part(values, row_of(table, seat), CASES)
+            fold = worth[FOLDS]
+            win, loss = weight * (worth[WINS] - fold), weight * (worth[LOSES] - fold)
+            double, bust = weight * (worth[DOUBLES] - fold), weight * (worth[BUSTS] - fold)
+            steal = weight * (worth[STEALS] - fold)
             terms[0] += gain(matchup.any, win, loss)
             terms[1] += gain(matchup.played, win, loss)
             terms[2] += gain(matchup.played, steal, steal)
@@ -235,7 +158,6 @@ def credit_hole_cards(
     rivals, matchup = hand.live & table.spoke | 1 << main, one_matchup()[0]
     for rival in range(hand.seats):
         if has(rivals, rival):
-            zero_bytes(matchup, MATCHUP_BYTES)
             matchup.play_width, matchup.raise_width = play_width, raise_width
             weight = 1.0 if rival == main else hand.bets[rival] / (2 * bet)
             weight /= math.sqrt(count_bits(rivals))

@@ -14,6 +14,7 @@ from arena.jit.intrinsics import copy_bytes, count_bits, lowest_bit, part, scrat
 from arena.tournament.batch import Batch
 from arena.tournament.luck import terms as term
 from arena.tournament.luck.board_hits import credit_hits
+from arena.tournament.luck.deals import deal_ints, list_deals, number_showdowns, strike_out
 from arena.tournament.luck.terms import (
     MAX_RIVALS,
     STREET_RNG,
@@ -100,6 +101,31 @@ def run_out(
         award_pots(hand)
         count = add_ending(endings, count, hand, sign / runouts)
     copy_bytes(hand.hole, holes, SEAT_BYTES)
+    hand.board = board
+    return count
+
+
+@kernel(separate=True)
+def run_out_evenly(
+    hand: Hand, rng: Rng, runouts: int, sign: float, endings: Array[float], count: int
+) -> int:
+    """Do as `run_out` does. If only board cards are to come, it is faster and has less noise.
+
+    The engine then settles just one of the boards that have the same winners.
+    """
+    board, missing = hand.board, hand.rules.board_cards - count_bits(hand.board)
+    if missing <= 0 or cards_to_come(hand) > missing or hand.rules.odd_chip_by_card:
+        return run_out(hand, rng, runouts, sign, endings, count)
+    boards, numbers = deal_ints(), deal_ints()
+    left = total = list_deals(rng, board, unseen_cards(hand), missing, runouts, boards)
+    number_showdowns(hand, part(boards, 0, total), numbers)
+    first = 0
+    while left:
+        while numbers[first] < 0:
+            first += 1
+        alike = strike_out(part(numbers, 0, total), numbers[first])
+        hand.board, left = boards[first], left - alike
+        count = run_out(hand, rng, 1, sign * alike / total, endings, count)
     hand.board = board
     return count
 
@@ -202,11 +228,11 @@ def deal_with_luck(setup: Setup, batch: Batch, tournament: Tournament, table: Ta
     seed_rng(rng, hand, STREET_RNG)
     extra = int(3 * MAX_RUNOUTS * (before.pot / chips_dealt_in(hand)))
     runouts = min(MIN_RUNOUTS + extra, MAX_RUNOUTS)
-    count = run_out(before, rng, runouts, -1.0, endings, 0)
+    count = run_out_evenly(before, rng, runouts, -1.0, endings, 0)
     before.board = hand.board
     copy_bytes(before.hole, hand.hole, SEAT_BYTES)
     copy_bytes(before.up_cards, hand.up_cards, SEAT_BYTES)
-    count = run_out(before, rng, runouts, 1.0, endings, count)
+    count = run_out_evenly(before, rng, runouts, 1.0, endings, count)
     all_in = not several(before.active) and before.street >= hand.rules.last_draw
     for number in range(count):
         if all_in:

@@ -12,10 +12,18 @@ from arena.bot.view_record import MAX_SEATS, Rng
 from arena.cards.streams import philox
 from arena.engine.state import Hand, has
 from arena.jit.decorator import kernel
-from arena.jit.intrinsics import part, scratch, span_reader
+from arena.jit.intrinsics import count_bits, part, scratch, span_reader
+from arena.jit.vectors import store_vector
 from arena.tournament.batch import Batch
 from arena.tournament.field_equity import curve_equity
-from arena.tournament.icm import icm_at_one_table
+from arena.tournament.icm import (
+    CASES,
+    fill_cases,
+    icm_at_one_table,
+    icm_of_cases,
+    load_cases,
+    seat_cases,
+)
 from arena.tournament.state import Setup, Table, Tournament, entries_of, prizes_of
 
 # All-ins. The first is their luck in equity, and the others bend it to what a bot makes of chips.
@@ -63,6 +71,7 @@ luck_of = span_reader(Batch, "luck", Luck)
 seat_floats = scratch(float, MAX_SEATS)
 seat_ints = scratch(int, MAX_SEATS)
 one_rng = scratch(Rng, 1)
+new_cases = scratch(float, CASES)
 
 
 @kernel
@@ -112,6 +121,27 @@ def aggression(tournament: Tournament, hand: Hand, seat: int) -> float:
     return (entry.pfr_hands - TYPICAL_PFR * hands) / (hands + TYPICAL_HANDS)
 
 
+@kernel
+def value_alone(setup: Setup, tournament: Tournament, chips: float) -> float:
+    """Return a stack's worth in cents where the others do not matter: for cash, or in a field."""
+    return 100 * (chips if setup.cash else curve_equity(tournament.field, chips))
+
+
+@kernel
+def list_prizes(setup: Setup, tournament: Tournament, table: Table, prizes: Array[float]) -> int:
+    """List the prizes that are left at a final table, and return their number."""
+    paid = min(count_bits(table.occupied), setup.paid_places)
+    for place in range(paid):
+        prizes[place] = prizes_of(tournament)[place]
+    return paid
+
+
+@kernel
+def bounties_with(setup: Setup, tournament: Tournament, chips: float) -> float:
+    """Return a stack's share of the bounties still to be won, which go with the chips."""
+    return setup.bounty * tournament.players_left * chips / tournament.field.chips
+
+
 @kernel(separate=True)
 def value_seats(
     setup: Setup, tournament: Tournament, table: Table, stacks: Array[float], values: Array[float]
@@ -123,42 +153,56 @@ def value_seats(
     seats = table.hand.seats
     if setup.cash or tournament.tables_left > 1:
         for seat in range(seats):
-            chips = stacks[seat]
-            values[seat] = 100 * (chips if setup.cash else curve_equity(tournament.field, chips))
+            values[seat] = value_alone(setup, tournament, stacks[seat])
     else:
         packed, prizes, equities, players = seat_floats(), seat_floats(), seat_floats(), 0
         for seat in range(seats):
             if has(table.occupied, seat):
                 packed[players] = stacks[seat]
                 players += 1
-        paid = min(players, setup.paid_places)
-        for place in range(paid):
-            prizes[place] = prizes_of(tournament)[place]
+        paid = list_prizes(setup, tournament, table, prizes)
         icm_at_one_table(part(packed, 0, players), part(prizes, 0, paid), equities)
         for seat in range(seats - 1, -1, -1):
             players -= has(table.occupied, seat)
             values[seat] = equities[players] if has(table.occupied, seat) else 0.0
-    if setup.bounty:  # those still to be won go with the chips
-        bounties = setup.bounty * tournament.players_left
-        for seat in range(seats):
-            values[seat] += bounties * stacks[seat] / tournament.field.chips
+    for seat in range(seats if setup.bounty else 0):
+        values[seat] += bounties_with(setup, tournament, stacks[seat])
+
+
+@kernel
+def row_of(table: Table, seat: int) -> int:
+    """Return where a seat's row starts, among those that `value_pots` fills."""
+    return CASES * count_bits(table.occupied & (1 << seat) - 1)
 
 
 @kernel(separate=True)
-def value_pot(
+def value_pots(
     setup: Setup,
     tournament: Tournament,
     table: Table,
-    winner: int,
-    loser: int,
-    stake: float,
+    player: int,
+    rival: int,
+    gains: Array[float],
     values: Array[float],
 ) -> None:
-    """Value the seats as if the loser made its bet up to `stake`, and the winner took the pot."""
-    hand, stacks = table.hand, seat_floats()
+    """Do as `value_seats` does for CASES ways in which two seats may settle a pot.
+
+    In each, the player's stack changes by one of `gains`, and the rival has the rest of the pot.
+    """
+    hand, players = table.hand, count_bits(table.occupied)
+    stacks, gain = part(seat_cases(), 0, CASES * players), load_cases(gains, 0)
     for seat in range(hand.seats):
-        stacks[seat] = hand.stacks[seat]
-    lost = stake - hand.bets[loser]
-    stacks[loser] -= lost
-    stacks[winner] += hand.pot + lost
-    value_seats(setup, tournament, table, stacks, values)
+        if has(table.occupied, seat):
+            fill_cases(stacks, row_of(table, seat), hand.stacks[seat])
+    own, theirs = row_of(table, player), row_of(table, rival)
+    store_vector(stacks, own, load_cases(stacks, own) + gain)
+    store_vector(stacks, theirs, load_cases(stacks, theirs) + float(hand.pot) - gain)
+    if setup.cash or tournament.tables_left > 1:
+        for i in range(len(stacks)):
+            same = i % CASES and stacks[i] == stacks[i - 1]
+            values[i] = values[i - 1] if same else value_alone(setup, tournament, stacks[i])
+    else:
+        prizes = seat_floats()
+        icm_of_cases(stacks, part(prizes, 0, list_prizes(setup, tournament, table, prizes)), values)
+    for i in range(len(stacks) if setup.bounty else 0):
+        values[i] += bounties_with(setup, tournament, stacks[i])
