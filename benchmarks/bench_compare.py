@@ -46,7 +46,9 @@ def runs_needed(pair: Any) -> float:
 
 def figures() -> Iterator[Figure]:
     yield false_verdicts("raw", config="hyper6", margin=0.1, adjust=False)
-    yield false_verdicts("adjusted", config="hyper6", settings={"seats": 2}, margin=0.2)
+    yield false_verdicts(
+        "adjusted", config="hyper6", settings={"seats": 2}, margin=0.2, adjust=True
+    )
     to_the_end = {"margin": 0, "tournaments": 1000, "adjust": False}
     yield false_verdicts("with a last look", config="hyper6", **to_the_end)
     yield gaps_found()

@@ -42,7 +42,7 @@ def compare(
             config=config,
             settings=parse_changes(changes or ()),
             tournaments=tournaments,
-            adjust=adjust is not False,
+            adjust=adjust,
             seed=seed,
             workers=workers,
             out=out,

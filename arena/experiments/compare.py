@@ -27,6 +27,7 @@ from arena.jobs.results.manifest import Out
 from arena.jobs.runner import read_run_options
 from arena.jobs.workers.cluster import Cluster
 from arena.seats.isolation.limits import read_limits
+from arena.seats.lineup.kinds import is_policy
 from arena.seats.lineup.player import BotLike, LineUp, bots_or_default
 from arena.statistics.divergence import BUCKETS
 from arena.statistics.luck import PRIOR
@@ -224,7 +225,7 @@ def compare(
     settings: Mapping[str, Any] | None = None,
     margin: float | str | None = None,
     tournaments: int | str | None = None,
-    adjust: bool = True,
+    adjust: bool | None = None,
     seed: int | str | None = None,
     workers: int | str | None = None,
     out: Out = None,
@@ -241,7 +242,7 @@ def compare(
     field: the other seats' bots; by default the house's.
     margin: a difference too small to matter: 0.01 of ROI, or in a cash game 1 bb/100.
     tournaments: the most to play, over all the bots.
-    adjust: take the luck of the cards out of the results.
+    adjust: take the luck of the cards out; by default, only where the answer then comes sooner.
     The other arguments are those of `arena.run`. Any fault stops a comparison.
     """
     bots = [a, b, *others]
@@ -257,6 +258,7 @@ def compare(
     margin = _read_margin(margin, unit_of(structure.settings.format).default_margin)
     line_up = paired_line_up(bots, bots_or_default(field, structure, FIELD), run_options)
     seed, bot_limits = run_options.seed(seed), read_limits(limits)
+    adjust = _adjusting_saves_time(line_up) if adjust is None else adjust
     job = Job(structure, line_up, seed, True, 0, None, bot_limits, bool(adjust), compared=len(bots))
     # Each challenger gets its share of the 5% chance of any wrong verdict (Bonferroni).
     alpha = ALPHA / (len(bots) - 1)
@@ -274,6 +276,11 @@ def compare(
         last_look=last,
     )
     return run_work(experiment, out, resume)
+
+
+def _adjusting_saves_time(line_up: LineUp) -> bool:
+    """Say whether some bot is slow enough that taking out luck beats playing more deals."""
+    return any(not player.is_compiled or is_policy(player.bot) for player in line_up.players)
 
 
 def _read_margin(margin: Any, usual: float) -> float:

@@ -78,6 +78,20 @@ def test_identical_bots_are_equal(tournaments):
     assert result.tournaments < 4000
 
 
+class Caller(arena.Agent):
+    def act(self, view):
+        return arena.Action.call()
+
+
+@pytest.mark.parametrize(
+    ("bot", "asked", "adjusted"),
+    [("rock", None, False), ("rock", True, True), (Caller, None, True), (Caller, False, False)],
+)
+def test_luck_is_taken_out_by_default_only_for_slow_bots(bot, asked, adjusted):
+    arena.compare(bot, "tag", tournaments=64, adjust=asked, **QUICK | {"out": "r"})
+    assert json.loads(Path("r/run.json").read_text())["adjust"] == adjusted
+
+
 def test_both_play_the_same_seats_and_the_difference_is_theirs():
     options = {**QUICK, "out": "r", "adjust": False, "tournaments": 240, "margin": 0}
     result = arena.compare("rock", "rock,play=0.2", field=["call", "maniac"], **options)
