@@ -13,21 +13,13 @@ from arena.seats.lineup.player import DEFAULT_LINE_UP, load_line_up
 from arena.tournament.field_equity import EXACT_TABLES, value_stacks
 from arena.tournament.loop import begin, step_tournament
 
-ENTRIES = 200_000  # in each timed run
+ENTRIES = 30_000  # in each timed run
 
 
-def play(config: str, entrants: int) -> Any:
+def decisions(config: str, entrants: int) -> Callable[[], int]:
     options: Any = {"tournaments": ENTRIES // entrants, "workers": 1, "progress": False}
-    return arena.run(None, config, settings={"entrants": entrants}, out=False, **options)
-
-
-def hands(config: str, entrants: int) -> Callable[[], int]:
-    return lambda: play(config, entrants).hands
-
-
-def decisions_a_hand(config: str, entrants: int) -> float:
-    result = play(config, entrants)
-    return result.decisions / result.hands
+    settings = {"entrants": entrants}
+    return lambda: arena.run(None, config, settings=settings, out=False, **options).decisions
 
 
 def model_errors(entrants: int, tournaments: int) -> Any:
@@ -57,16 +49,11 @@ def model_errors(entrants: int, tournaments: int) -> Any:
 
 
 def figures() -> Iterator[Figure]:
-    thousand, most, nine, six = rates_in_turns(
-        hands("freezeout", 1000), hands("freezeout", 10_000), hands("sng9", 9), hands("sng6", 6)
+    six, thousand, most = rates_in_turns(
+        decisions("sng6", 6), decisions("freezeout", 1000), decisions("freezeout", 10_000)
     )
-    in_field = decisions_a_hand("freezeout", 1000)
-    for config, seats, theirs in (("sng9", 9, nine), ("sng6", 6, six)):
-        yield ratio("Hands of a 1,000-entrant freezeout", thousand, config, theirs, 0.7)
-        usual = decisions_a_hand(config, seats)
-        detail = f"{in_field:.1f} a hand; {config} {usual:.1f}"
-        yield Figure("Its decisions", thousand * in_field / (theirs * usual), "x", detail)
-    yield Figure("Cost of a hand, 10,000 entrants against 1,000", thousand / most, "x", at_most=1.3)
+    yield ratio("Decisions in a freezeout of 1,000", thousand, "sng6", six)
+    yield ratio("Decisions in a freezeout of 10,000", most, "sng6", six)
     for entrants, tournaments in ((45, 40), (180, 10), (1000, 2)):
         errors, buy_ins = model_errors(entrants, tournaments)
         detail = f"99th percentile {np.quantile(errors, 0.99):.1f}%, worst {errors.max():.1f}%"

@@ -8,7 +8,7 @@ from typing import Any
 
 import pokerkit as kit
 from bench_holdem import random_hands
-from harness import Figure, rate, ratio
+from harness import Figure, rates_in_turns, ratio
 
 SEATS, STACK = 6, 2000
 AUTOMATIC = tuple(kit.Automation)
@@ -72,6 +72,8 @@ def figures() -> Iterator[Figure]:
     for name, new_state in GAMES.items():
         level = STUD_LEVEL if name in ("stud", "stud8", "razz") else LEVEL
         blinds = {"blinds": "standard"} if name == "short-deck" else {}
-        ours = random_hands(name, seats=SEATS, stack=STACK, levels=[level], **blinds)
-        theirs = rate(partial(pokerkit_hand, new_state, random.Random(0)))
+        ours, theirs = rates_in_turns(
+            random_hands(name, seats=SEATS, stack=STACK, levels=[level], **blinds),
+            partial(pokerkit_hand, new_state, random.Random(0)),
+        )
         yield ratio(f"Random hands of {name}", ours, "pokerkit", theirs, 1000)

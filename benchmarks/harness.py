@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-SECONDS = float(os.environ.get("BENCH_SECONDS", 2))
+SECONDS = float(os.environ.get("BENCH_SECONDS", 0.5))
 REPEATS = 3
 TURN_SECONDS = 0.25
 
@@ -32,7 +32,9 @@ class Figure:
         return high_enough and (self.at_most is None or self.value <= self.at_most)
 
 
-def ratio(what: str, ours: float, peer: str, theirs: float, at_least: float) -> Figure:
+def ratio(
+    what: str, ours: float, peer: str, theirs: float, at_least: float | None = None
+) -> Figure:
     return Figure(what, ours / theirs, "x", f"{ours:,.0f}/s; {peer} {theirs:,.0f}/s", at_least)
 
 
@@ -77,13 +79,14 @@ def one_core() -> Iterator[None]:
 class Command:
     result: dict[str, Any]
     seconds: float  # on the clock, from the start of the process to its end
+    cpu_seconds: float  # with those of its workers
     peak_bytes: int
 
 
 def arena_command(*words: object, env: dict[str, str] | None = None) -> Command:
     """Run `arena WORDS --json` as a user would, with a result folder that is then thrown away."""
     with tempfile.TemporaryDirectory() as folder:
-        line = [sys.executable, "-m", "arena", *map(str, words), "--json", "--out", folder]
+        line = [sys.executable, "-P", "-m", "arena", *map(str, words), "--json", "--out", folder]
         start = time.perf_counter()
         process = subprocess.Popen(
             line,
@@ -96,4 +99,5 @@ def arena_command(*words: object, env: dict[str, str] | None = None) -> Command:
         _, status, usage = os.wait4(process.pid, 0)
         if status:
             raise RuntimeError(f"{line} failed")
-        return Command(json.loads(output), time.perf_counter() - start, usage.ru_maxrss * 1024)
+        seconds, cpu_seconds = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+        return Command(json.loads(output), seconds, cpu_seconds, usage.ru_maxrss * 1024)

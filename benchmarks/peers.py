@@ -1,4 +1,4 @@
-"""The peers' side of the work. Each function gives a rate on one core.
+"""The peers' side of the work. Rates are on one core.
 
 random: six seats, 100 big blinds, each player choosing evenly among fold (if facing a bet), call,
 a pot-sized raise and all in. calldown: everybody checks or calls to the showdown. A sit-and-go has
@@ -11,6 +11,7 @@ import random
 import resource
 import statistics
 import time
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -38,9 +39,8 @@ def _spiel_hand(stack: int, small_blind: int) -> str:
     return f"universal_poker({','.join(f'{key}={value}' for key, value in settings.items())})"
 
 
-@cache
-def open_spiel_random_hands() -> float:
-    """Hands a second, with the whole loop in C++."""
+def open_spiel_random_hand() -> Callable[[], int]:
+    """Return a function that plays one hand, with the whole loop in C++."""
     import pyspiel
 
     game, dice = pyspiel.load_game(_spiel_hand(200, 1)), random.Random(0)
@@ -50,7 +50,7 @@ def open_spiel_random_hands() -> float:
         pyspiel.evaluate_bots(game.new_initial_state(), bots, dice.getrandbits(31))
         return 1
 
-    return rate(hand)
+    return hand
 
 
 def _spiel_tournaments_until(game: Any, seconds: float, finished: Any) -> None:

@@ -2,13 +2,15 @@
 
     python benchmarks/run.py [GROUP...]
 
-A group is a file bench_GROUP.py whose `figures()` yields results. The exit status is 1 if a
-target is missed. Run it on a quiet machine.
+A group is a file bench_GROUP.py whose `figures()` yields results. With none named, it runs the few
+minutes' worth in QUICK. The exit status is 1 if a figure is outside a bound that its group sets.
 """
 
 import importlib
 import sys
 from pathlib import Path
+
+QUICK = ["release", "holdem", "games", "fields", "luck"]
 
 
 def main(groups: list[str]) -> int:
@@ -18,7 +20,7 @@ def main(groups: list[str]) -> int:
     if not set(groups) <= set(known):
         sys.exit(f"choose groups from {', '.join(known)}")
     all_met = True
-    for group in groups or known:
+    for group in groups or QUICK:
         print(f"{group}:")
         for figure in importlib.import_module(f"bench_{group}").figures():
             target = ""

@@ -22,7 +22,7 @@ start_ints = scratch(int, STARTS)
 def try_places(word: U64, stub: int, count: int, cards: int) -> int:
     """Add the cards at a word's places in the stub, as `random_cards` does, up to `count`."""
     for i in range(PLACES_IN_A_WORD):
-        more = cards | stub & 1 << np.int64(word >> U64(58 - 6 * i) & U64(63))
+        more: int = cards | stub & 1 << np.int64(word >> U64(58 - 6 * i) & U64(63))  # type: ignore[assignment]
         cards = more if count_bits(more) <= count else cards
     return cards
 
