@@ -258,7 +258,7 @@ def compare(
     margin = _read_margin(margin, unit_of(structure.settings.format).default_margin)
     line_up = paired_line_up(bots, bots_or_default(field, structure, FIELD), run_options)
     seed, bot_limits = run_options.seed(seed), read_limits(limits)
-    adjust = _adjusting_saves_time(line_up) if adjust is None else adjust
+    adjust = _adjusting_saves_time(line_up, len(bots)) if adjust is None else adjust
     job = Job(structure, line_up, seed, True, 0, None, bot_limits, bool(adjust), compared=len(bots))
     # Each challenger gets its share of the 5% chance of any wrong verdict (Bonferroni).
     alpha = ALPHA / (len(bots) - 1)
@@ -278,9 +278,11 @@ def compare(
     return run_work(experiment, out, resume)
 
 
-def _adjusting_saves_time(line_up: LineUp) -> bool:
-    """Say whether some bot is slow enough that taking out luck beats playing more deals."""
-    return any(not player.is_compiled or is_policy(player.bot) for player in line_up.players)
+def _adjusting_saves_time(line_up: LineUp, compared: int) -> bool:
+    """Say whether play is slow enough that taking out luck beats playing more deals."""
+    field = [line_up.players[i] for i in line_up.order[compared:]]
+    mostly_policies = 2 * sum(is_policy(player.bot) for player in field) >= len(field)
+    return mostly_policies or not all(player.is_compiled for player in line_up.players)
 
 
 def _read_margin(margin: Any, usual: float) -> float:
