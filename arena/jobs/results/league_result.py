@@ -61,7 +61,7 @@ class LeagueResult(RunResult):
         agents = [
             vars(bot)
             | {"stats": bot.stats and asdict(bot.stats)}
-            | {"rules": bot.rules and [asdict(rule) for rule in bot.rules]}
+            | {"rules": None if bot.rules is None else [asdict(rule) for rule in bot.rules]}
             for bot in self.agents
         ]
         withheld = dict.fromkeys(SECRETS if self.secret_seed else ())
