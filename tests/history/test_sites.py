@@ -99,6 +99,7 @@ def test_any_name_is_only_a_name(name):
         (KNOCKOUT, "Hold'em No", "5 Card Omaha Pot", "is not a game that poker-arena plays"),
         (KNOCKOUT, "Hold'em", "Split Hold'em", "is not a game that poker-arena plays"),
         (KNOCKOUT, "*** HOLE CARDS ***", "Hand cancelled", "it was cancelled"),
+        (KNOCKOUT, "[2020/03/04", "[2020/02/30", "an impossible time"),
         (KNOCKOUT, "Seat ", "Platz ", "another language, German"),
         (WALK, "$0.50\n", "$0,50\n", "is not an amount"),
         (WALK, "Cy: folds\nDi: folds", "Di: folds\nCy: folds", "it is Cy's turn"),

@@ -1,5 +1,6 @@
 """`arena import`, and what can be done with its folder."""
 
+import gc
 import json
 import tomllib
 import zipfile
@@ -155,6 +156,13 @@ def test_a_folder_in_use_is_left_alone():
     assert Path("hands.txt").read_text(encoding="utf-8") == DRAW
 
 
+def test_the_garbage_collector_is_left_as_it_was():
+    before = gc.get_threshold()
+    with pytest.raises(arena.InputError):
+        arena.import_hands(saved("Dear diary"), "out")
+    assert gc.get_threshold() == before
+
+
 def test_a_newer_folder_is_named():
     arena.import_hands(saved(DRAW), "out")
     file = Path("out/import.json")
@@ -165,10 +173,12 @@ def test_a_newer_folder_is_named():
 
 @pytest.mark.slow
 def test_every_kind_of_hand_goes_into_a_report(shared):
-    hands = (SOUND | QUIRKS).values()
-    texts = [text.replace(":", f"{n:02}:", 1) for n, (text, _) in enumerate(hands)]
     seen = "CARDS ***\nDealt to Ann [As Ad]\nCy"
-    own = "".join(x if "Bo: shows [As" in x else x.replace("CARDS ***\nCy", seen) for x in texts)
+    hands = [
+        x if "Bo: shows [As" in x else x.replace("CARDS ***\nCy", seen) for x, _ in SOUND.values()
+    ]
+    hands += [text for text, _ in QUIRKS.values()]
+    own = "".join(text.replace(":", f"{n:02}:", 1) for n, text in enumerate(hands))
     for name, paths, hero in (("own", saved(own), "Ann"), ("samples", shared / "sites", None)):
         result = arena.import_hands(paths, name, hero=hero, payouts="65,35", stats=True)
         assert f"{result.hero}: " in arena.report(name).read_text(encoding="utf-8")

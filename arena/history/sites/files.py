@@ -26,6 +26,7 @@ MAX_LINE_LENGTH = 1000
 _SEPARATOR = re.compile(
     r"[-=*_ ]*(?:# ?[0-9]+ ?\*+)?|Hand #[0-9]+|Transcript for .* requested by .*"
 )
+_CANCELLED = {"Hand cancelled", "Hand canceled"}
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OSError)
 
 
@@ -95,6 +96,8 @@ def _texts(path: Path) -> Iterator[list[_Text]]:
 
 
 def _reason(error: BadHand, text: _Text) -> str:
+    if not _CANCELLED.isdisjoint(text.lines):
+        return "it was cancelled"
     if language := other_language("\n".join(text.lines)):
         return language
     if not error.line:

@@ -11,8 +11,6 @@ from arena.history.sites.header import read_top
 from arena.history.sites.play import SUMMARY, Play
 from arena.history.sites.tokens import BadHand
 
-CANCELLED = {"Hand cancelled", "Hand canceled"}
-
 
 def _pay_cash_outs(play: Play, pots: Pots, awards: list[int]) -> None:
     """Give those who cashed out the pots that nobody collected, and swap those for the price."""
@@ -80,8 +78,6 @@ def read_hand(lines: list[str]) -> tuple[HandRecord, int]:
 
     The lines have no blank ones among them, and no space at either end.
     """
-    if not CANCELLED.isdisjoint(lines):
-        raise BadHand("it was cancelled")
     if SUMMARY not in lines:
         raise BadHand("it is cut off before its summary")
     summary = lines.index(SUMMARY)

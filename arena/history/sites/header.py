@@ -120,12 +120,14 @@ def _stakes(text: str, site: str, is_tournament: bool) -> Stakes:
 
 def _time(found: re.Match[str]) -> tuple[str, str]:
     """Return a hand's time and its zone. The one in brackets is the same for every player."""
-    *numbers, zone = found.groups("")[7:] if found[8] else found.groups("")[:7]
-    year, month, day, hour, minute, second = [int(number or 0) for number in numbers]
+    parts = found.groups("")
+    year, month, day, hour, minute, second, zone = parts[7:] if found[8] else parts[:7]
+    time = f"{year}-{month.zfill(2)}-{day.zfill(2)} {hour.zfill(2)}:{minute}:{second or '00'}"
     try:
-        return str(datetime(year, month, day, hour, minute, second)), zone
+        datetime.fromisoformat(time)
     except ValueError:
         raise BadHand("its header has an impossible time", 0) from None
+    return time, zone
 
 
 def _read_header(line: str) -> tuple[SiteFacts, Stakes]:

@@ -1,5 +1,6 @@
 """`arena.import_hands`: the hand histories of poker sites, as a folder that can be reviewed."""
 
+import gc
 import json
 import os
 import shutil
@@ -35,6 +36,7 @@ from arena.review.imported.winnings import WinningsTally
 
 PathLike = str | os.PathLike[str]
 REGULARS = 12
+OBJECTS_PER_COLLECTION = 100_000  # more than a block of hands makes
 WHAT_TO_GIVE = "give text files of PokerStars or GGPoker, or folders or zips of them"
 
 
@@ -90,6 +92,17 @@ def _new_folder(out: Path) -> Iterator[None]:
         if isinstance(error, sqlite3.OperationalError):  # a full disk, say
             raise OSError(f"cannot write {out}: {error}") from None
         raise
+
+
+@contextmanager
+def _rare_garbage_collection() -> Iterator[None]:
+    """Keep Python from searching each block's records for garbage, again and again."""
+    usual = gc.get_threshold()
+    gc.set_threshold(usual[0] and max(usual[0], OBJECTS_PER_COLLECTION))  # 0 is never
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class _Import:
@@ -209,7 +222,7 @@ def import_hands(
     stats: also give the tracker statistics of the hero and of the players met most.
     """
     files, prizes, folder = _files(paths), _read_payouts(payouts), Path(out)
-    with _new_folder(folder):
+    with _new_folder(folder), _rare_garbage_collection():
         database = folder / "hands" / "unsorted.db"
         with closing(HandSorter(database)) as sorter:
             work = _Import(sorter, hero or None, prizes)
