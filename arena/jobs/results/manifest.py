@@ -146,6 +146,11 @@ def refuse_changes(folder: Path, description: dict[str, Any]) -> None:
             f"cannot resume {folder}: poker-arena 0.1.0 kept too little of a {wanted['command']} "
             f"to go on with it; play it again in a new folder, with --seed {stored['seed']}"
         )
+    with reading(folder / RUN):
+        # Release 0.1.0 stored its default limit on faults as a number, and today's is None.
+        if stored["versions"]["poker-arena"] == "0.1.0" and "limits" in wanted:
+            if (stored["limits"]["max_faults"], wanted["limits"]["max_faults"]) == (20, None):
+                stored["limits"]["max_faults"] = None
     changes = list(_changes(stored, wanted))
     if changes:
         more = f"; and {len(changes) - MAX_NAMED} more" if len(changes) > MAX_NAMED else ""
