@@ -22,6 +22,8 @@ NEEDED = {
     "payouts": [1],
     "result": "folder",
     "path": "policy.npz",
+    "out": "imported",
+    "hole": "AsKs",
     "paths": "hands.phh",
     "view": object.__new__(arena.View),  # never read, since another argument is refused first
 }

@@ -26,7 +26,6 @@ from arena.errors import InputError
 from arena.jit.cache import KEEP_SECONDS, folders
 from arena.seats.isolation import sandbox
 from arena.seats.isolation.limits import Limits
-from arena.seats.isolation.requirements import install_requirements
 from arena.seats.isolation.run_command import run_command
 from arena.seats.lineup.bot_files import BotFiles
 from arena.seats.lineup.program import PYTHON, BuildError, Program
@@ -167,6 +166,8 @@ def _with_build(program: Program, limits: Limits) -> Program:
 
 
 def _with_requirements(program: Program) -> Program:
+    from arena.seats.isolation.requirements import install_requirements  # slow to import
+
     key = (sorted(program.requirements), sys.version, sys.prefix)
     try:
         folder, log = _made_once(key, lambda made: install_requirements(program.requirements, made))
