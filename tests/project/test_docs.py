@@ -44,7 +44,8 @@ NEED_TORCH = ("champion", "training", "tutorials/train-an-agent")
 
 def run_line(command, line):
     """Run a line as a shell would. Its comment may give the status, as in `# exits with 1`."""
-    words = shlex.split(line, comments=True)[1:]
+    program, *words = shlex.split(line, comments=True)
+    assert program == "arena", "a block that cannot run here must be marked as text"
     words = [name for word in words for name in sorted(glob.glob(word)) or [word]]
     status = re.search(r"# exits with (\d)", line)
     assert command(*words, status=int(status[1]) if status else 0).stdout
