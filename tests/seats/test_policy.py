@@ -1,6 +1,7 @@
 """Policies as bots: `.npz` files, `.onnx` files, and the shipped ones. None needs PyTorch."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -206,7 +207,7 @@ def test_onnx_is_isolated_in_a_league_with_its_weights():
     assert separate.fingerprint == trusted.fingerprint and separate["net"].faults == 0
 
 
-def test_bad_onnx_files_are_refused():
+def test_bad_onnx_files_are_refused_and_sit_out_of_a_league():
     layout = Layout.of("sng6", history=3)
     save_onnx("silent.onnx", layout, random_layers(layout), says_layout=False)
     save_onnx("six.onnx", layout, random_layers(layout))
@@ -218,9 +219,11 @@ def test_bad_onnx_files_are_refused():
         ("cut.onnx", "sng6", "is damaged.*export it again"),
         ("empty.onnx", "sng6", "is damaged"),
     ]:
-        for play in (arena.run, arena.league):
-            with pytest.raises(arena.InputError, match=says):
-                play([file, "tag"], config, out=False)
+        with pytest.raises(arena.InputError, match=says):
+            arena.run([file, "tag"], config, out=False)
+        league = arena.league([file, "tag", "call"], config, tournaments=1, workers=1, out=False)
+        (entrant,) = league.cannot_play
+        assert re.search(says, entrant["reason"])
 
 
 def without(modules, *words):
