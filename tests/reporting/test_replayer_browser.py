@@ -172,7 +172,9 @@ def test_each_hand_that_leaks_names_is_a_link_even_if_it_was_not_kept(is_importe
     if is_imported:
         text = arena.export(result, "pokerstars", player="station", tournaments="0-11")
         result = arena.import_hands(text, "imported")
-    assert "arena leaks FOLDER" in visit(arena.report(result, "no.html")).inner_text("#leaks")
+    # An imported folder has a hero, so its report finds the leaks unasked.
+    at_first = "Beside champion's play" if is_imported else "arena leaks FOLDER"
+    assert at_first in visit(arena.report(result, "first.html")).inner_text("#leaks")
     options = {"yardstick": "tag", "tournaments": "all", "effort": 0.05, "workers": 1}
     leaks = arena.leaks(result, "station", **options)
     page = visit(arena.report(result, hands=5))
