@@ -5,13 +5,11 @@ Each decision is a row. A player's rows form a chain, which ends with its hand o
 
 import math
 
-import numpy as np
-
 from arena import helpers
 from arena.bot import action
 from arena.bot.records import Array, Float32, Int32, Record
 from arena.bot.view_record import FIXED_LIMIT, Rng
-from arena.cards.streams import mix, philox, random_fraction, scale
+from arena.cards.streams import random_fraction
 from arena.encoding.network import MAX_ACTIONS
 from arena.encoding.plan import CALL, FIRST_BET_SIZE, MIN_RAISE
 from arena.engine.state import Hand, view_in
@@ -21,13 +19,9 @@ from arena.jit.intrinsics import part, scratch
 from arena.tournament.loop import Slots
 from arena.tournament.prizes import prize_for
 from arena.tournament.state import Setup, Tournament, tables_of
+from arena.training.forced_actions import Forcing, forced_action
 
 PENDING, END = -1, -2  # in the place of a row's number
-SCRIPT_STREAM = -102  # in the place of a table's number, like the streams of `tournament.seating`
-LIMP, CALL_DOWN, RAISE, SHOVE = range(4)
-SCRIPTS = (LIMP, LIMP, CALL_DOWN, CALL_DOWN, CALL_DOWN, RAISE, SHOVE)  # each is as likely
-PASSIVE_SEATS, AGGRESSIVE_SEATS = 70, 25  # the percentage of seats that follow such a script
-SMALLEST_ODD_BET, LARGEST_ODD_BET = 0.4, 3.0  # times the size that was chosen
 LIMIT_BETS_AT_STAKE = 10
 
 action_floats = scratch(float, MAX_ACTIONS)
@@ -36,6 +30,7 @@ action_floats = scratch(float, MAX_ACTIONS)
 class Decision(Record):
     action: int
     kind: int  # of its table, for the critic
+    street: Int32
     following: Int32  # the same player's next row, or PENDING, or END
     own_choice: bool  # the policy chose it, so that it can be learnt from
     ends_hand: bool
@@ -50,10 +45,10 @@ class Acting(Record):
     """How one group of environments takes and records its actions."""
 
     rng: Rng
+    forcing: Forcing
     kind: int
     by_hand: bool  # chains end with each hand, and rewards are scaled by what is at stake
-    odd_bets: float
-    scripted_hands: float
+    win_bonus: float  # the share of a positive reward that is added to it
 
 
 @kernel
@@ -71,38 +66,6 @@ def reward_scale(setup: Setup, env_state: EnvState, tournament: Tournament, hand
         behind = min(behind, LIMIT_BETS_AT_STAKE * hand.big_bet)
     pot = max(hand.pot, 1)
     return 0.5 * per_chip * pot * math.pow(1 + behind / pot, 0.3)
-
-
-@kernel
-def scripted_action(acting: Acting, tournament: Tournament, hand: Hand, codes: Array[int]) -> int:
-    """Return the action of a seat that follows a script in this hand, or else NO_ACTION.
-
-    In a scripted hand some of the seats limp, call down, raise or move all in with any cards, so
-    that the others learn spots which good play never reaches.
-    """
-    words = philox(tournament.card_key, tournament.deal, SCRIPT_STREAM, hand.hand_number, 0)
-    if hand.drawing or scale(words[0], 1 << 30) >= acting.scripted_hands * (1 << 30):
-        return action.NO_ACTION
-    script = SCRIPTS[scale(words[1], len(SCRIPTS))]
-    if scale(mix(words[2] + np.uint64(hand.seat)), 100) >= (
-        PASSIVE_SEATS if script < RAISE else AGGRESSIVE_SEATS
-    ):
-        return action.NO_ACTION
-    if script == LIMP:
-        return codes[CALL] if hand.aggressor < 0 and hand.street == 0 else action.NO_ACTION
-    if script == CALL_DOWN:
-        return codes[CALL]
-    if script == SHOVE:
-        return action.ALL_IN if random_fraction(acting.rng) < 0.5 else action.NO_ACTION
-    return helpers.bet_pot(view_in(hand), 1.5 * random_fraction(acting.rng))  # type: ignore[return-value]
-
-
-@kernel
-def odd_bet(acting: Acting, hand: Hand, code: int) -> int:
-    """Return a raise of about the size of this one, from 0.4 to 3 times as large."""
-    spread = math.pow(LARGEST_ODD_BET / SMALLEST_ODD_BET, random_fraction(acting.rng))
-    total = hand.bet + ((code & action.PAYLOAD) - hand.bet) * SMALLEST_ODD_BET * spread
-    return helpers.bet(view_in(hand), total)  # type: ignore[return-value]
 
 
 @kernel
@@ -151,12 +114,10 @@ def choose_actions(
         row.action, row.log_chance = draw_action(own, codes, random_fraction(acting.rng))
         row.kind, row.following, row.ends_hand, row.reward = acting.kind, PENDING, False, 0
         row.scale = reward_scale(setup, env_state, slots[env], hand) if acting.by_hand else 1.0
-        forced = action.NO_ACTION
-        if acting.scripted_hands:
-            forced = scripted_action(acting, slots[env], hand, codes)
         sized = MIN_RAISE <= row.action < FIRST_BET_SIZE + env_state.plan.bet_size_count
-        if not forced and sized and random_fraction(acting.rng) < acting.odd_bets:
-            forced = odd_bet(acting, hand, codes[row.action])
+        raised = codes[row.action] if sized else action.NO_ACTION
+        forced = forced_action(acting.forcing, acting.rng, slots[env], hand, raised)
+        row.street = hand.street
         row.own_choice, actions[env] = not forced, forced or row.action
         account = account_number(env_state, env, episode.player)
         if latest[account] != PENDING:
@@ -181,8 +142,9 @@ def credit_rewards(
         over = episode.replaced or episode.state == OVER
         for account in range(env * each, (env + 1) * each if episode.reported or over else 0):
             if latest[account] != PENDING:
-                row = decisions[latest[account]]
-                row.reward, row.ends_hand = row.reward + rewards[account], True
+                row, reward = decisions[latest[account]], rewards[account]
+                row.reward += reward + actings[0].win_bonus * max(reward, 0.0)
+                row.ends_hand = True
                 if by_hand or over or places[account]:
                     row.following, latest[account] = END, PENDING
 

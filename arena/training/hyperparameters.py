@@ -18,6 +18,7 @@ MAX_TABLES = 16_384  # over all of them
 UPDATES = 300  # a short run has fewer tables, so as to get about this many
 MAX_STEPS, MAX_UNITS = 10**12, 1024
 CREDITS = ("hand", "tournament")
+OPTIMISERS = ("adam", "muon")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Hyperparameters:
     # What it is paid for.
     reward: str = "icm"
     all_ins: str = "dealt"
+    win_bonus: float = 0.0
+    street_weight: float = 0.0
     credit: str = "tournament"
     trace: float = 0.9
     trace_across_hands: float = 0.3
@@ -42,6 +45,8 @@ class Hyperparameters:
     epochs: int = 2
     minibatch: int = 4096
     # The loss.
+    optimiser: str = "adam"
+    weight_decay: float = 0.0
     learning_rate: float = 0.001
     warm_up: float = 0.0
     clip: float = 0.2
@@ -51,10 +56,11 @@ class Hyperparameters:
     entropy_decay: float = 0.1
     average: float = 0.0
     magnet: float = 0.0
+    magnet_average: float = 0.0  # with 0, the magnet is the average that is saved
     # Play that the policy would not choose.
     odd_bets: float = 0.0
     scripted_hands: float = 0.0
-    exploiter: float = 0.0
+    bluffed_hands: float = 0.0
 
     @property
     def batch(self) -> int:
@@ -95,11 +101,12 @@ RESPONSE = replace(
 _WHOLE = {"steps": MAX_STEPS, "horizon": 1024, "epochs": 100, "minibatch": 2**20}  # the most
 _SHARES = ("trace", "trace_across_hands", "learning_rate", "warm_up", "entropy_decay", "average")
 _REAL = {
-    **dict.fromkeys((*_SHARES, "odd_bets", "scripted_hands", "exploiter"), 1),
+    **dict.fromkeys((*_SHARES, "magnet_average", "odd_bets", "scripted_hands"), 1),
+    **dict.fromkeys(("bluffed_hands", "win_bonus", "street_weight", "weight_decay"), 1),
     **dict.fromkeys(("clip", "entropy", "magnet"), 10),
     **dict.fromkeys(("value_weight", "max_gradient"), 1000),
 }
-_CHOICES = {"reward": REWARDS, "all_ins": ALL_INS, "credit": CREDITS}
+_CHOICES = {"reward": REWARDS, "all_ins": ALL_INS, "credit": CREDITS, "optimiser": OPTIMISERS}
 
 
 def read_hyperparameters(
@@ -121,7 +128,7 @@ def read_hyperparameters(
         elif key != "envs":
             values[key] = _READERS[key](value)
     read = replace(defaults, **values)
-    if read.magnet and not read.average:
+    if read.magnet and not (read.average or read.magnet_average):
         raise InputError("magnet pulls towards the average policy, so average must be above 0")
     if read.reward == "prize" and read.credit == "hand":
         raise InputError('reward = "prize" comes at the finish, so it needs credit = "tournament"')

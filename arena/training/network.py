@@ -28,6 +28,10 @@ class Trainable(nn.Module):
     def standardise(self, observations: Tensor) -> None:
         """Learn the scale of the inputs from a sample of them."""
 
+    def hidden_weights(self) -> list[Tensor]:
+        """Return the matrices of its dense hidden layers."""
+        return []
+
     def policy_bytes(self, training: Training) -> bytes:
         """Return the file that plays as this network does."""
         raise NotImplementedError
@@ -66,6 +70,9 @@ class ActorCritic(Trainable):
         self.scale.copy_(1 / observations.std(0, correction=0).clamp(min=LEAST_SPREAD))
         for name in CARD_SLICES:
             self.scale[self.layout.slices[name]] = 1
+
+    def hidden_weights(self) -> list[Tensor]:
+        return [weights for weights in self.trunk.parameters() if weights.dim() == 2]
 
     def _plain_layers(self) -> list[tuple[Tensor, Tensor]]:
         layers: list[tuple[Any, Any]] = [(layer.weight, layer.bias) for layer in self.trunk]

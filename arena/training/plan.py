@@ -276,8 +276,6 @@ def _check_tables(
     """Refuse now whatever would stop the environments from being made, or leave a part out."""
     if rivals.order and any(part.opponent for part in mix):
         raise InputError("a part of the mix can have its own opponent only with --self-play")
-    if rivals.order and hyperparameters.exploiter:
-        raise InputError("exploiter takes one of the policy's own seats, so it needs --self-play")
     tables = share_tables(mix, rivals, hyperparameters.envs)[: len(mix)]  # those of the first pool
     for _, part, opponents, _ in tables:
         environment_options(part, layout, hyperparameters, opponents)

@@ -5,7 +5,7 @@ a pull towards a slowly moving average of the policy, without which it goes roun
 """
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from torch.nn import functional
 
 from arena.errors import InputError, brief
 from arena.training.hyperparameters import Hyperparameters
+from arena.training.muon import Muon
 from arena.training.network import Trainable
 from arena.training.rollouts import Batch, Floats
 
@@ -58,8 +59,21 @@ def _log_chances(logits: Tensor, masks: Tensor) -> Tensor:
     return logits.T.contiguous().masked_fill(~masks, MASKED).log_softmax(0)
 
 
+def _optimisers(network: Trainable, chosen: Hyperparameters) -> list[torch.optim.Optimizer]:
+    """Return Adam, and then Muon if that is to take the hidden layers. Only one of them decays."""
+    if chosen.optimiser == "adam":
+        return [_adam(network.parameters(), chosen.weight_decay)]
+    hidden = network.hidden_weights()
+    others = [weights for weights in network.parameters() if all(weights is not h for h in hidden)]
+    return [_adam(others, 0.0), Muon(hidden, chosen.weight_decay)]
+
+
+def _adam(parameters: Iterable[Tensor], weight_decay: float) -> torch.optim.Optimizer:
+    return torch.optim.AdamW(parameters, eps=1e-6, weight_decay=weight_decay, fused=True)
+
+
 class PpoLearner:
-    """A network, its optimiser, and the average of its weights, which is the policy to save."""
+    """A network, and two averages of its weights: the policy to save, and the magnet."""
 
     def __init__(
         self, network: Trainable, hyperparameters: Hyperparameters, device: torch.device
@@ -69,14 +83,14 @@ class PpoLearner:
             hyperparameters,
             device,
         )
-        self.optimiser = torch.optim.Adam(network.parameters(), eps=1e-6, fused=True)
-        self.restart_average()
+        self.optimisers = _optimisers(network, hyperparameters)
+        self.restart_averages()
 
-    def restart_average(self) -> None:
-        """Set the average to the network as it is now."""
-        self.average = (
-            copy.deepcopy(self.network).eval() if self.hyperparameters.average else self.network
-        )
+    def restart_averages(self) -> None:
+        """Set the averages to the network as it is now."""
+        chosen, network = self.hyperparameters, self.network
+        self.average = copy.deepcopy(network).eval() if chosen.average else network
+        self.magnet = copy.deepcopy(network).eval() if chosen.magnet_average else self.average
 
     def tensor(self, array: NDArray[Any]) -> Tensor:
         return torch.from_numpy(array).to(self.device)
@@ -99,9 +113,12 @@ class PpoLearner:
         if chosen.credit != "hand":  # or else they have been scaled already
             gains = (gains - gains[rows].mean()) / (gains[rows].std() + 1e-8)
         fields = [decisions[name].copy() for name in ("kind", "action", "log_chance")]
-        columns = [*map(self.tensor, (batch.observations, batch.masks, *fields, gains, returns))]
+        weights = 1 + chosen.street_weight * decisions["street"].astype(np.float32)
+        fields += [gains, returns, weights / weights[rows].mean()]
+        columns = [*map(self.tensor, (batch.observations, batch.masks, *fields))]
         warmed_up = min(done / chosen.warm_up + 0.01, 1) if chosen.warm_up else 1
-        self.optimiser.param_groups[0]["lr"] = chosen.learning_rate * warmed_up * (1 - done)
+        for optimiser in self.optimisers:
+            optimiser.param_groups[0]["lr"] = chosen.learning_rate * warmed_up * (1 - done)
         bonus = chosen.entropy * chosen.entropy_decay**done
         # A minibatch is a run of steps at every table: they differ enough without a shuffle.
         count = min(max(-(-len(rows) // chosen.minibatch), MIN_MINIBATCHES), len(rows))
@@ -111,49 +128,54 @@ class PpoLearner:
             for _ in range(chosen.epochs)
             for i in rng.permutation(count)
         ]
-        self._update_average()
+        self._update_average(self.average, chosen.average)
+        self._update_average(self.magnet, chosen.magnet_average)
         return Losses(*torch.stack(losses).mean(0).tolist())
 
     def _descend(self, bonus: float, observations: Tensor, *minibatch: Tensor) -> Tensor:
-        masks, kinds, actions, taken, gains, returns = minibatch
+        masks, kinds, actions, taken, gains, returns, weights = minibatch
         chosen, masks = self.hyperparameters, masks.T.contiguous()
         logits, values = self.network(observations)
         logs = _log_chances(logits, masks)
         chances, change = logs.exp(), logs.gather(0, actions[None])[0] - taken
         ratio = change.exp()
         clipped = ratio.clamp(1 - chosen.clip, 1 + chosen.clip)
-        profit = torch.minimum(ratio * gains, clipped * gains).mean()
-        entropy = -(chances * logs).sum() / len(gains)
+        profits = torch.minimum(ratio * gains, clipped * gains)
+        entropies = -(chances * logs).sum(0)
         values = values.gather(1, kinds[:, None])[:, 0]
-        value_loss = functional.huber_loss(values, returns, delta=HUBER_DELTA)
-        loss = chosen.value_weight * value_loss - profit - bonus * entropy
+        errors = functional.huber_loss(values, returns, reduction="none", delta=HUBER_DELTA)
+        loss = (weights * (chosen.value_weight * errors - profits - bonus * entropies)).mean()
         if chosen.magnet:
             some = slice(None, None, MAGNET_STRIDE)
             with torch.no_grad():
-                magnet = _log_chances(self.average(observations[some])[0], masks[:, some])
+                magnet = _log_chances(self.magnet(observations[some])[0], masks[:, some])
             distances = (chances[:, some] * (logs[:, some] - magnet)).sum(0)
-            loss = loss + chosen.magnet * distances.mean()
-        self.optimiser.zero_grad()
+            loss = loss + chosen.magnet * (weights[some] * distances).mean()
+        self.network.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), chosen.max_gradient)
-        self.optimiser.step()
-        return torch.stack([entropy, value_loss, (ratio - 1 - change).mean()]).detach()
+        for optimiser in self.optimisers:
+            optimiser.step()
+        return torch.stack([entropies, errors, ratio - 1 - change]).detach().mean(1)
 
     @torch.no_grad()
-    def _update_average(self) -> None:
+    def _update_average(self, average: Trainable, share_of_steps: float) -> None:
         chosen = self.hyperparameters
-        if chosen.average:
-            weight = min(chosen.batch / (chosen.average * chosen.steps), 1.0)
-            states = self.average.state_dict().values(), self.network.state_dict().values()
+        if share_of_steps:
+            weight = min(chosen.batch / (share_of_steps * chosen.steps), 1.0)
+            states = average.state_dict().values(), self.network.state_dict().values()
             for mean, latest in zip(*states, strict=True):
                 mean.lerp_(latest, weight) if mean.is_floating_point() else mean.copy_(latest)
 
+    def _saved_parts(self) -> list[Any]:
+        adam, *muon = self.optimisers
+        return [self.network, adam, self.average, self.magnet, *muon]
+
     def state(self) -> list[Any]:
         """Return all that `restore` needs."""
-        return [part.state_dict() for part in (self.network, self.optimiser, self.average)]
+        return [part.state_dict() for part in self._saved_parts()]
 
     def restore(self, state: list[Any]) -> None:
-        """Go on from a state. One from release 0.1.0 has no average."""
-        parts: list[Any] = [self.network, self.optimiser, self.average]
-        for part, saved in zip(parts, state, strict=False):
+        """Go on from a state. One from release 0.1.0 has no averages."""
+        for part, saved in zip(self._saved_parts(), state, strict=False):
             part.load_state_dict(saved)

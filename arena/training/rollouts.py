@@ -47,13 +47,6 @@ class Batch(NamedTuple):
     masks: NDArray[np.bool_]
     decisions: NDArray[np.void]  # `Decision` records
     complete: NDArray[np.intp]
-    exploiters: NDArray[np.intp]  # those that the exploiter can learn from
-
-    def of_exploiter(self) -> "Batch":
-        """Return the exploiter's decisions, as a batch of its own."""
-        rows = self.exploiters
-        columns = self.observations[rows], self.masks[rows], self.decisions[rows]
-        return Batch(*columns, np.arange(len(rows)), rows[:0])
 
 
 def environment_options(
@@ -102,8 +95,6 @@ class RolloutBuffer:
         self.observations = np.zeros((rows, layout.size), np.float32)
         self.masks = np.zeros((rows, layout.actions), bool)
         self.decisions = np.zeros(rows, dtype_of(Decision))
-        self.by_exploiter = np.zeros(rows, bool)
-        self.has_exploiter = self._tournaments_with_exploiter()
         self.used = 0  # rows that have an action. The next step's observations follow them.
 
     def _new_groups(self, rivals: LineUp, limits: Limits) -> Iterator[Group]:
@@ -121,16 +112,10 @@ class RolloutBuffer:
         # Python bots must be made afresh before their first turn, which the kernel cannot.
         episodes.env_states["restart"] = NEVER if episodes.driver.has_python else SAME_STEP
         acting["kind"], acting["by_hand"] = kind, chosen.credit == "hand"
-        acting["odd_bets"], acting["scripted_hands"] = chosen.odd_bets, chosen.scripted_hands
+        acting["win_bonus"] = chosen.win_bonus
+        for name in ("odd_bets", "scripted_hands", "bluffed_hands"):
+            acting["forcing"][name] = getattr(chosen, name)
         return Group(episodes, first, acting, np.full(episodes.rewards.size, PENDING))
-
-    def _tournaments_with_exploiter(self) -> NDArray[np.bool_]:
-        """Spread the exploiter's share evenly over the tournaments that have no other bot."""
-        so_far = np.floor(np.arange(self.envs + 1) * self.hyperparameters.exploiter)
-        chosen: NDArray[np.bool_] = np.diff(so_far) > 0
-        for group in self.groups:
-            chosen[group.rows(0)] &= not group.episodes.alone
-        return chosen
 
     def _for_each_group(self, work: Callable[[int, Group], None]) -> None:
         """Call `work` with each group and its number, on the group's thread."""
@@ -161,12 +146,12 @@ class RolloutBuffer:
         with ThreadPoolExecutor(len(self.thread_starts)) as pool:
             return list(pool.map(take_snapshot, [group.episodes for group in self.groups]))
 
-    def play(self, predict: Predict, exploiter: Predict | None = None) -> Batch:
+    def play(self, predict: Predict) -> Batch:
         """Play `horizon` steps of every tournament. The batch holds until the next call."""
         chosen = self.hyperparameters
         self._keep_pending()
         for _ in range(chosen.horizon):
-            logits, values = self._predict(predict, exploiter)
+            logits, values = predict(self.observations[self.used : self.used + self.envs])
             if not (np.isfinite(logits).all() and np.isfinite(values).all()):
                 raise InputError("the network has blown up; train with a lower --learning-rate")
             self._for_each_group(partial(self._step, logits, values))
@@ -174,20 +159,7 @@ class RolloutBuffer:
         decisions = self.decisions[: self.used]
         estimate_advantages(decisions, chosen.trace, chosen.trace_across_hands)
         complete = np.flatnonzero(decisions["own_choice"] & (decisions["following"] != PENDING))
-        theirs = self.by_exploiter[complete]
-        columns = self.observations[: self.used], self.masks[: self.used], decisions
-        return Batch(*columns, complete[~theirs], complete[theirs])
-
-    def _predict(self, predict: Predict, exploiter: Predict | None) -> tuple[Floats, Floats]:
-        """Return the logits and values for the next step. An exploiter is player 0."""
-        rows = slice(self.used, self.used + self.envs)
-        logits, values = predict(self.observations[rows])
-        if exploiter:
-            players = np.concatenate([group.episodes.players for group in self.groups])
-            self.by_exploiter[rows] = theirs = self.has_exploiter & (players == 0)
-            if theirs.any():
-                logits[theirs], values[theirs] = exploiter(self.observations[rows][theirs])
-        return logits, values
+        return Batch(self.observations[: self.used], self.masks[: self.used], decisions, complete)
 
     def _step(self, all_logits: Floats, all_values: Floats, number: int, group: Group) -> None:
         episodes, acting, latest = group.episodes, group.acting, group.latest
@@ -210,7 +182,7 @@ class RolloutBuffer:
         """Move the pending rows to the front, followed by the observations that await an action."""
         pending = np.flatnonzero(self.decisions["following"][: self.used] == PENDING)
         kept = np.concatenate([pending, np.arange(self.used, self.used + self.envs)])
-        for column in (self.observations, self.masks, self.decisions, self.by_exploiter):
+        for column in (self.observations, self.masks, self.decisions):
             column[: len(kept)] = column[kept]
         for group in self.groups:
             waiting = group.latest != PENDING

@@ -24,7 +24,6 @@ from arena.jobs.lifecycle import Work, progress_bar
 from arena.jobs.results.output_files import write_atomically
 from arena.training import folder as folders
 from arena.training.evaluation import BEGINNING, INTERVAL, TEST, random_stream
-from arena.training.exploiter import Exploiter
 from arena.training.network import ActorCritic, Trainable, UserNetwork
 from arena.training.opponents import with_checkpoints
 from arena.training.plan import TrainingPlan
@@ -58,7 +57,6 @@ class Trainer(Work[TrainResult]):
         self.plan, self.listeners, device = plan, listeners, read_device(plan.result.device)
         self.result = replace(plan.result, device=str(device))
         self.learner = PpoLearner(self._new_network(network), plan.hyperparameters, device)
-        self.exploiter = self._new_exploiter()
         self.suffix = self.learner.network.suffix
         if self.result.curve and not self.result.policy.endswith(self.suffix):
             raise InputError(
@@ -74,15 +72,14 @@ class Trainer(Work[TrainResult]):
         kinds = 1 + max(each.kind for each in tables)
         if make is not None and start:
             raise InputError("network cannot go with start, whose policy has its own layers")
+        if make is not None and plan.hyperparameters.optimiser == "muon":
+            raise InputError('network cannot go with optimiser = "muon", which needs dense layers')
         hidden = [len(b) for _, b in start.layers[:-1]] if start else plan.hyperparameters.hidden
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(plan.result.seed % 2**63)
             if make is None:
                 return ActorCritic(plan.layout, hidden, kinds)
             return UserNetwork(make, plan.layout, kinds)
-
-    def _new_exploiter(self) -> Exploiter | None:
-        return Exploiter(self.learner) if self.plan.hyperparameters.exploiter else None
 
     @property
     def folder(self) -> Path:
@@ -133,8 +130,7 @@ class Trainer(Work[TrainResult]):
             network.standardise(learner.tensor(rollouts.play(learner.predict).observations))
         if layers:
             network.adopt(layers)
-        learner.restart_average()
-        self.exploiter = self._new_exploiter()
+        learner.restart_averages()
         self._checkpoint(0, None)
 
     def _rollouts(self, checkpoints: list[int], rng: np.random.Generator) -> RolloutBuffer:
@@ -154,14 +150,10 @@ class Trainer(Work[TrainResult]):
             steps + self.checkpoint_interval,
         )
         end = total if end + self.checkpoint_interval // 2 > total else end
-        learner, exploiter = self.learner, self.exploiter
-        batch, losses = self.plan.hyperparameters.batch, []
+        learner, batch, losses = self.learner, self.plan.hyperparameters.batch, []
         with closing(self._rollouts([point.steps for point in self.result.curve], rng)) as rollouts:
             while steps < end:
-                played = rollouts.play(learner.predict, exploiter.predict if exploiter else None)
-                if exploiter:
-                    exploiter.attack(played, rng, steps / total)
-                if found := learner.improve(played, rng, steps / total):
+                if found := learner.improve(rollouts.play(learner.predict), rng, steps / total):
                     losses.append(found)
                 bar.update(min(batch, total - steps))
                 steps += batch
@@ -186,8 +178,6 @@ class Trainer(Work[TrainResult]):
         curve = [*self.result.curve, Checkpoint(steps, seconds, entropy, value_loss, kl, found)]
         state = io.BytesIO()
         parts = {"learner": self.learner.state(), "tournaments": self.snapshots}
-        if self.exploiter:
-            parts["exploiter"] = self.exploiter.state()
         torch.save({"version": STATE_VERSION, **parts}, state)
         with uninterrupted():
             write_atomically(file.with_suffix(".pt"), state.getvalue())
@@ -205,8 +195,6 @@ class Trainer(Work[TrainResult]):
             if isinstance(state, list):
                 state = {"learner": state, "tournaments": []}
             self.learner.restore(state["learner"])
-            if self.exploiter:
-                self.exploiter.restore(state["exploiter"])
             self.snapshots = state["tournaments"]
         except Exception as error:  # PyTorch has no one type for a bad file
             raise InputError(

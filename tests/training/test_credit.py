@@ -7,7 +7,7 @@ import pytest
 
 from arena.config.structure import load_structure
 from arena.encoding.layout import Layout
-from arena.encoding.plan import CALL, MIN_RAISE
+from arena.encoding.plan import CALL
 from arena.seats.isolation.limits import Limits
 from arena.seats.lineup.player import LineUp
 from arena.training.decisions import END
@@ -65,25 +65,31 @@ def test_a_part_with_an_opponent_has_one_learner_and_its_own_value():
     assert (streets[3, :32] == 1).all() and (streets[:, 32:] == 0).all()
 
 
-def test_the_exploiter_and_the_policy_each_learn_from_their_own_decisions_alone():
-    """The policy only calls and the exploiter only raises, so an action tells who took it."""
+def checked_down(envs, horizon, **options):
+    """Play heads-up hands in which the policy only checks and calls."""
     layout = Layout.of("heads-up", version=2)
-    chosen = replace(SELF_PLAY, envs=32, horizon=5, exploiter=0.25)
-    mix = read_mix(None, load_structure("heads-up"), None)
+    chosen = replace(SELF_PLAY, envs=envs, horizon=horizon, reward="chips", **options)
+    mix = read_mix(None, load_structure("heads-up"), {"episode": "hand"})
     rollouts = RolloutBuffer(mix, layout, LineUp([], []), chosen, Limits())
     rollouts.begin(np.random.default_rng(1), [])
+    logits = np.full((envs, layout.actions), -100, np.float32)
+    logits[:, CALL] = 0
+    return rollouts.play(lambda _: (logits, np.zeros((envs, 1), np.float32))), layout
 
-    def always(action):
-        def predict(observations):
-            logits = np.full((len(observations), layout.actions), -100, np.float32)
-            logits[:, action] = 0
-            return logits, np.zeros((len(observations), 1), np.float32)
 
-        return predict
+def test_the_win_bonus_is_added_to_wins_alone():
+    plain, raised = (checked_down(16, 8, win_bonus=x)[0].decisions["reward"] for x in (0, 0.5))
+    assert (plain > 0).any() and (plain < 0).any()
+    assert np.allclose(raised, np.where(plain > 0, 1.5 * plain, plain))
 
-    first = rollouts.play(always(CALL), always(MIN_RAISE))
-    assert len(set(first.exploiters % 32)) == 8
-    second = rollouts.play(always(CALL), always(MIN_RAISE))  # it has rows that were pending
-    theirs = second.of_exploiter()
-    assert set(second.decisions["action"][second.complete]) == {CALL}
-    assert set(theirs.decisions["action"][theirs.complete]) == {MIN_RAISE}
+
+def test_a_bluffer_bets_on_every_street_and_only_the_replies_are_learnt_from():
+    batch, layout = checked_down(256, 16, bluffed_hands=1)
+    streets = batch.observations[:, layout.slices["street"]].argmax(1)
+    facing_a_bet = batch.observations[:, layout.slices["to_call"]][:, 3] == 1
+    own = batch.decisions["own_choice"]
+    assert np.array_equal(streets, batch.decisions["street"]) and own[batch.complete].all()
+    assert set(streets[facing_a_bet & own]) == set(streets[~own]) == {0, 1, 2, 3}
+    # It is one seat of the two, and it hands some later streets back to the policy.
+    first_moves = own[:256]
+    assert 0.4 < first_moves.mean() < 0.6 and own[streets == 3].mean() > 0.6

@@ -65,7 +65,8 @@ def test_the_saved_layers_are_the_network_that_was_trained(config):
     "how",
     [
         "self past random",
-        "--self-play --mix heads-up,cash6 --spot level=0 --entropy 0.02 --exploiter 0.5",
+        "--self-play --mix heads-up,cash6 --spot level=0 --entropy 0.02 --optimiser muon"
+        " --weight-decay 0.1 --magnet-average 0.2 --bluffed-hands 0.3 --street-weight 1",
     ],
 )
 def test_a_run_that_is_stopped_and_resumed_equals_one_that_is_not(command, how):
@@ -132,7 +133,8 @@ def test_any_kind_of_bot_can_be_exploited():
         ({"self_play": True, "reward": "prize"}, "needs credit"),
         ({"mix": "sng6,sgn9"}, "part 2 of the mix.*did you mean"),
         ({"mix": [{"config": "sng6", "shares": 2}]}, "did you mean 'share'"),
-        ({"exploiter": 0.5}, "needs --self-play"),
+        ({"optimiser": "sgd"}, "adam"),
+        ({"optimiser": "muon", "network": lambda layout: None}, "needs dense layers"),
         ({"mix": [{"opponent": "tag"}]}, "only with --self-play"),
         ({"self_play": True, "mix": [{"opponent": "tagg"}]}, "part 1 of the mix.*did you mean"),
         ({"self_play": True, "mix": [{"opponent": 3}]}, "must name a house bot"),
