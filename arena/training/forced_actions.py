@@ -23,7 +23,7 @@ LIMP, CALL_DOWN, RAISE, SHOVE = range(4)
 SCRIPTS = (LIMP, LIMP, CALL_DOWN, CALL_DOWN, CALL_DOWN, RAISE, SHOVE)  # each is as likely
 PASSIVE_SEATS, AGGRESSIVE_SEATS = 70, 25  # the percentage of seats that follow such a script
 SMALLEST_ODD_BET, LARGEST_ODD_BET = 0.4, 3.0  # times the size that was chosen
-STREETS = 4
+STREETS = 4  # of hold'em, which the bluffer's habits are set for
 EARLY_BLUFFS, LATE_BLUFFS = 0.1, 0.6  # a bluffer's chance of raising, before its street and from it
 SMALLEST_BLUFF, LARGEST_BLUFF = 0.15, 2.5  # in pots
 ALL_IN_BLUFFS = 0.1  # their share on the first street, and how much it grows with each
@@ -65,8 +65,9 @@ def scripted_action(share: float, rng: Rng, tournament: Tournament, hand: Hand) 
 def bluffers_action(share: float, rng: Rng, tournament: Tournament, hand: Hand) -> int:
     """Return the action of the seat that bluffs in this hand, or else NO_ACTION.
 
-    With any cards, it mostly calls until one street, and mostly raises from there. In half of its
-    hands the policy takes over on some street, and so learns to play on with a hopeless hand.
+    With any cards, it mostly calls until one street, and mostly raises from there. The policy may
+    take over on a later street, and so learns to play on with a hopeless hand. It also decides
+    whenever it cannot raise.
     """
     words = philox(tournament.card_key, tournament.deal, BLUFF_STREAM, hand.hand_number, 0)
     if hand.drawing or scale(words[0], 1 << 30) >= share * (1 << 30):
@@ -74,10 +75,11 @@ def bluffers_action(share: float, rng: Rng, tournament: Tournament, hand: Hand) 
     view = view_in(hand)
     if count_bits(view.dealt & ((1 << hand.seat) - 1)) != scale(words[1], count_bits(view.dealt)):
         return action.NO_ACTION
-    if hand.street > scale(words[2], 2 * (STREETS - 1)) or not view.can_raise:
+    last_forced_street = scale(words[2], 2 * (STREETS - 1))  # in half of the hands, none is left
+    if hand.street > last_forced_street or not view.can_raise:
         return action.NO_ACTION
-    early = hand.street < scale(words[3], STREETS)
-    if random_fraction(rng) >= (EARLY_BLUFFS if early else LATE_BLUFFS):
+    bluffing_street = scale(words[3], STREETS)
+    if random_fraction(rng) >= (EARLY_BLUFFS if hand.street < bluffing_street else LATE_BLUFFS):
         return action.CALL
     if random_fraction(rng) < ALL_IN_BLUFFS * (1 + hand.street):
         return action.ALL_IN

@@ -35,7 +35,6 @@ class Hyperparameters:
     reward: str = "icm"
     all_ins: str = "dealt"
     win_bonus: float = 0.0
-    street_weight: float = 0.0
     credit: str = "tournament"
     trace: float = 0.9
     trace_across_hands: float = 0.3
@@ -44,12 +43,13 @@ class Hyperparameters:
     horizon: int = 32
     epochs: int = 2
     minibatch: int = 4096
-    # The loss.
+    # The optimiser and the loss.
     optimiser: str = "adam"
     weight_decay: float = 0.0
     learning_rate: float = 0.001
     warm_up: float = 0.0
     clip: float = 0.2
+    street_weight: float = 0.0
     value_weight: float = 1.0
     max_gradient: float = 1.0
     entropy: float = 0.02
@@ -129,7 +129,9 @@ def read_hyperparameters(
             values[key] = _READERS[key](value)
     read = replace(defaults, **values)
     if read.magnet and not (read.average or read.magnet_average):
-        raise InputError("magnet pulls towards the average policy, so average must be above 0")
+        raise InputError("magnet pulls towards an average, so average must be above 0")
+    if read.magnet_average and not read.magnet:
+        raise InputError("magnet_average sets the magnet's pace, so magnet must be above 0")
     if read.reward == "prize" and read.credit == "hand":
         raise InputError('reward = "prize" comes at the finish, so it needs credit = "tournament"')
     max_envs = min(MAX_ENVS, int(MAX_TABLES / tables))

@@ -30,7 +30,7 @@ class Trainable(nn.Module):
 
     def hidden_weights(self) -> list[Tensor]:
         """Return the matrices of its dense hidden layers."""
-        return []
+        raise NotImplementedError
 
     def policy_bytes(self, training: Training) -> bytes:
         """Return the file that plays as this network does."""

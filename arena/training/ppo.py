@@ -60,7 +60,7 @@ def _log_chances(logits: Tensor, masks: Tensor) -> Tensor:
 
 
 def _optimisers(network: Trainable, chosen: Hyperparameters) -> list[torch.optim.Optimizer]:
-    """Return Adam, and then Muon if that is to take the hidden layers. Only one of them decays."""
+    """Return Adam for every weight, or else Adam without decay and Muon for the hidden layers."""
     if chosen.optimiser == "adam":
         return [_adam(network.parameters(), chosen.weight_decay)]
     hidden = network.hidden_weights()
@@ -113,8 +113,8 @@ class PpoLearner:
         if chosen.credit != "hand":  # or else they have been scaled already
             gains = (gains - gains[rows].mean()) / (gains[rows].std() + 1e-8)
         fields = [decisions[name].copy() for name in ("kind", "action", "log_chance")]
-        weights = 1 + chosen.street_weight * decisions["street"].astype(np.float32)
-        fields += [gains, returns, weights / weights[rows].mean()]
+        importance = 1 + chosen.street_weight * decisions["street"].astype(np.float32)
+        fields += [gains, returns, importance / importance[rows].mean()]
         columns = [*map(self.tensor, (batch.observations, batch.masks, *fields))]
         warmed_up = min(done / chosen.warm_up + 0.01, 1) if chosen.warm_up else 1
         for optimiser in self.optimisers:
@@ -133,7 +133,7 @@ class PpoLearner:
         return Losses(*torch.stack(losses).mean(0).tolist())
 
     def _descend(self, bonus: float, observations: Tensor, *minibatch: Tensor) -> Tensor:
-        masks, kinds, actions, taken, gains, returns, weights = minibatch
+        masks, kinds, actions, taken, gains, returns, importance = minibatch
         chosen, masks = self.hyperparameters, masks.T.contiguous()
         logits, values = self.network(observations)
         logs = _log_chances(logits, masks)
@@ -144,13 +144,13 @@ class PpoLearner:
         entropies = -(chances * logs).sum(0)
         values = values.gather(1, kinds[:, None])[:, 0]
         errors = functional.huber_loss(values, returns, reduction="none", delta=HUBER_DELTA)
-        loss = (weights * (chosen.value_weight * errors - profits - bonus * entropies)).mean()
+        loss = (importance * (chosen.value_weight * errors - profits - bonus * entropies)).mean()
         if chosen.magnet:
             some = slice(None, None, MAGNET_STRIDE)
             with torch.no_grad():
                 magnet = _log_chances(self.magnet(observations[some])[0], masks[:, some])
             distances = (chances[:, some] * (logs[:, some] - magnet)).sum(0)
-            loss = loss + chosen.magnet * (weights[some] * distances).mean()
+            loss = loss + chosen.magnet * (importance[some] * distances).mean()
         self.network.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), chosen.max_gradient)

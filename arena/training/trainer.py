@@ -73,7 +73,7 @@ class Trainer(Work[TrainResult]):
         if make is not None and start:
             raise InputError("network cannot go with start, whose policy has its own layers")
         if make is not None and plan.hyperparameters.optimiser == "muon":
-            raise InputError('network cannot go with optimiser = "muon", which needs dense layers')
+            raise InputError('optimiser = "muon" works only with the built-in network')
         hidden = [len(b) for _, b in start.layers[:-1]] if start else plan.hyperparameters.hidden
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(plan.result.seed % 2**63)

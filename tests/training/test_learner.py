@@ -38,11 +38,14 @@ def test_muon_descends_and_decays():
     assert torch.allclose(still, torch.tensor(0.95)) and (moved.diag() < -0.02).all()
 
 
-def learner_after_a_batch(**options):
-    """In one spot, calling gains 1 in two decisions before the flop, and loses 1 on the river."""
+def new_learner(**options):
     torch.manual_seed(1)
     chosen = replace(SELF_PLAY, steps=1000, envs=10, horizon=10, entropy=0.0, **options)
-    learner = PpoLearner(ActorCritic(LAYOUT, [8], 1), chosen, torch.device("cpu"))
+    return PpoLearner(ActorCritic(LAYOUT, [8], 1), chosen, torch.device("cpu"))
+
+
+def after_a_batch(learner):
+    """In one spot, calling gains 1 in two decisions before the flop, and loses 1 on the river."""
     rows = np.zeros(120, dtype_of(Decision))
     rows["action"], rows["log_chance"] = 1, -np.log(LAYOUT.actions)
     rows["advantage"], rows["street"] = [1, 1, -1] * 40, [0, 0, 3] * 40
@@ -52,12 +55,35 @@ def learner_after_a_batch(**options):
 
 
 def test_later_streets_count_for_more():
-    plain, weighted = (learner_after_a_batch(street_weight=x).network.actor.bias for x in (0, 1))
+    plain, weighted = (
+        after_a_batch(new_learner(street_weight=x)).network.actor.bias for x in (0, 1)
+    )
     assert plain[1] > 0 > weighted[1]
 
 
 def test_the_magnet_moves_at_its_own_pace():
-    learner = learner_after_a_batch(average=0.2, magnet_average=1.0)
+    learner = after_a_batch(new_learner(average=0.2, magnet_average=1.0))
     latest = learner.network.actor.bias  # which began at zero
     assert latest.any() and torch.allclose(learner.average.actor.bias, latest / 2)
     assert torch.allclose(learner.magnet.actor.bias, latest / 10)
+
+
+def test_the_pull_is_towards_the_magnet_and_not_the_saved_average():
+    learner = new_learner(magnet=10.0, magnet_average=1.0)
+    with torch.no_grad():
+        learner.magnet.actor.bias[2] = learner.average.actor.bias[3] = 5
+    logits = after_a_batch(learner).network.actor.bias
+    assert logits[2] > 0 > logits[3]
+
+
+@pytest.mark.parametrize(("optimiser", "biases_shrink"), [("adam", True), ("muon", False)])
+def test_weight_decay_shrinks_what_its_optimiser_steps(optimiser, biases_shrink):
+    """The observations are all zero, so the first layer's weights have no gradient."""
+    learner = new_learner(optimiser=optimiser, weight_decay=1.0, learning_rate=0.01)
+    layer = learner.network.trunk[0]
+    with torch.no_grad():
+        layer.bias.fill_(-1)  # which switches every unit off
+    before = layer.weight.detach().clone()
+    after_a_batch(learner)
+    assert torch.allclose(layer.weight, before * 0.99**4)
+    assert torch.allclose(layer.bias, torch.tensor(-(0.99**4) if biases_shrink else -1.0))
