@@ -47,27 +47,29 @@ def test_a_cluster_reuses_a_league_from_a_folder_that_its_workers_cannot_see(clu
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_result(cluster):
     address, workers = cluster
-    # The first batch that worker 0 takes says so, and never ends.
+    by_pid, busy = {worker.pid: worker for worker in workers}, Path("busy").absolute()
+    # Dask chooses who plays. The first worker to act leaves its id, and never ends its batch.
     act = f"""
-        if os.getpid() == {workers[0].pid}:
-            open({os.path.abspath("busy")!r}, "w").close()
-            time.sleep(600)
+        if os.getpid() in {list(by_pid)}:
+            with suppress(FileExistsError):
+                os.symlink(str(os.getpid()), {str(busy)!r})
+                time.sleep(600)
         if view.rng.random() < NERVE:
             return Action.all_in()
     """
     write("bots/nerve.py", "NERVE = 0.2")
-    bots = [bot("bots/a.py", act, "from nerve import NERVE"), "tag", "rock"]
+    imports = "from contextlib import suppress; from nerve import NERVE"
+    bots = [bot("bots/a.py", act, imports), "tag", "rock"]
     options = SHORT | {"tournaments": 600, "seed": 1, "trusted": True}
     local = arena.league(bots, workers=1, **options)
     with ThreadPoolExecutor(1) as pool:
         playing = pool.submit(arena.league, bots, scheduler=address, **options)
         try:
-            wait_for(lambda: Path("busy").exists() or playing.done())
+            wait_for(lambda: busy.is_symlink() or playing.done())
             shutil.rmtree("bots")  # from here on, only what was shipped can play
         finally:
-            workers[0].kill()
+            by_pid[int(os.readlink(busy))].kill()
         remote = playing.result(120)
-    assert Path("busy").exists()
     assert (remote.fingerprint, remote.agents) == (local.fingerprint, local.agents)
 
     bots, options = [bot("b.py", PLAYS_BY_CHANCE), "tag"], SHORT | {"tournaments": 6, "seed": 2}
