@@ -70,8 +70,11 @@ def _listed(mix: Any) -> tuple[list[Any], Path]:
     if isinstance(mix, str | os.PathLike):
         document = read_toml(Path(mix), MAX_CONFIG_BYTES, tomllib.loads)
         refuse_unknown(f"key in {mix}:", document, ("version", "part"))
-        if document.get("version", MIX_VERSION) != MIX_VERSION:
-            raise InputError(f"{mix}: version must be {MIX_VERSION}; a later one needs an upgrade")
+        if (version := document.get("version", MIX_VERSION)) != MIX_VERSION:
+            raise InputError(
+                f"{mix}: version must be the number {MIX_VERSION}, not {brief(version)}; "
+                "a later one needs an upgrade"
+            )
         if not isinstance(parts := document.get("part"), list):
             raise InputError(f"{mix} needs a [[part]] table for each kind of tournament")
         return parts, Path(mix).parent

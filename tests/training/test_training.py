@@ -195,6 +195,13 @@ def test_a_mix_trains_one_policy_for_all_its_games():
         assert arena.run([result.policy, "call"], config, tournaments=2, **QUIET).tournaments == 2
 
 
+@pytest.mark.parametrize(("written", "shown"), [("2", "2"), ('"1"', "'1'")])
+def test_a_mix_of_another_version_is_refused_with_what_was_written(written, shown):
+    Path("mix.toml").write_text(f'version = {written}\n[[part]]\nconfig = "draw"\n')
+    with pytest.raises(arena.InputError, match=f"version must be the number 1, not {shown};"):
+        arena.train(self_play=True, mix="mix.toml", **TINY)
+
+
 def test_a_users_module_is_trained_logged_and_saved_as_onnx():
     pytest.importorskip("onnxscript", reason="the extra onnx is not installed")
     events = pytest.importorskip("tensorboard.backend.event_processing.event_accumulator")
