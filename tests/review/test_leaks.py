@@ -112,14 +112,14 @@ def test_the_total_cost_is_the_exact_loss_in_a_small_game():
 def test_a_planted_leak_comes_first_and_the_champion_has_no_large_one():
     Path("wide.csv").write_text("position,facing,action\nBB,all-in,call\n")
     line_up = ["wide.csv,base=champion,name=wide", "champion"]
-    result = arena.run(line_up, "hyper6", tournaments=40, **RUN)
-    report = arena.leaks(result, "wide", effort=0.2, workers=2)
+    result = arena.run(line_up, "hyper6", tournaments=100, **RUN)
+    report = arena.leaks(result, "wide", effort=0.4, workers=2)
     first, costs = report.leaks[0], [leak.cost for leak in report.leaks]
     assert first.text == "calls all-ins too wide in the big blind"
     assert (first.position, first.facing, first.kind) == ("BB", "all-in", "too loose")
     assert first.frequency == 1 > first.yardstick_frequency and first.clear
     assert costs == sorted(costs, reverse=True)
-    own = arena.leaks(result, "champion", effort=0.2).leaks
+    own = arena.leaks(result, "champion", effort=0.4).leaks
     assert not any(leak.clear or leak.cost > first.cost / 3 for leak in own)
 
 
