@@ -84,7 +84,7 @@ def _percent(value: float | None, low: float | None, high: float | None) -> str:
 
 
 def _row(planted: str, report: arena.LeakReport, loss: str) -> str:
-    cells = [planted, "Nothing", "", "", _percent(report.cost, report.low, report.high), loss]
+    cells = [planted, "No leak", "", "", _percent(report.cost, report.low, report.high), loss]
     for first in report.leaks[:1]:
         text = first.text + ", which may be luck" * (not first.clear)
         cells[1:3] = text, _percent(first.cost, first.low, first.high)
